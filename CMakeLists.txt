@@ -22,3 +22,9 @@ if(LANEWISE_WERROR)
 endif()
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR})
+
+# Everything in the library. Unit tests link these objects; the tools link the shared library.
+add_library(lanewise_objects OBJECT)
+target_link_libraries(lanewise_objects PUBLIC m)
+add_subdirectory(support)
+add_subdirectory(ir)

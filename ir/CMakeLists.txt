@@ -1,0 +1,11 @@
+target_sources(lanewise_objects PRIVATE
+  builder.c
+  cfg.c
+  fold.c
+  graph.c
+  module.c
+  op.c
+  rule_log.c
+  type.c
+  uses.c
+)

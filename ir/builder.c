@@ -1,0 +1,151 @@
+#include "ir/builder.h"
+
+#include "ir/evaluate.h"
+#include "ir/fold.h"
+
+// Two nodes are the same value if they agree up to their block.
+enum { KEY_SIZE = offsetof(Node, block) };
+
+void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t expected_nodes) {
+    uint32_t size = (uint32_t)ceil_power_of_two(expected_nodes * UINT64_C(2) + 32);
+    *builder = (Builder){
+        .function = function, .scratch = scratch, .table = NEW_ZEROED(scratch, Ref, size), .table_mask = size - 1};
+    uint32_t capacity = function->nodes.count + expected_nodes;
+    if (capacity <= function->nodes.capacity) return;
+    Node *nodes = NEW_ARRAY(function->arena, Node, capacity);
+    function->nodes.items = memcpy(nodes, function->nodes.items, function->nodes.count * sizeof(Node));
+    function->nodes.capacity = capacity;
+}
+
+static inline uint32_t hash_node(const Node *node) {
+    uint64_t shape = node->op | (uint64_t)node->type << 8 | (uint64_t)node->aux << 32;
+    uint64_t operands =
+        (node->args[0] | (uint64_t)node->args[1] << 32) + (node->args[2] + node->predicate) * UINT64_C(0x10003);
+    uint64_t hash = shape * UINT64_C(0xc2b2ae3d27d4eb4f) ^ operands;
+    return (uint32_t)((hash ^ hash >> 31) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static inline Ref *find_bucket(const Builder *builder, const Node *node) {
+    for (uint32_t at = hash_node(node);; at++) {
+        Ref *bucket = &builder->table[at & builder->table_mask];
+        if (!*bucket || !memcmp(node_of(builder, *bucket), node, KEY_SIZE)) return bucket;
+    }
+}
+
+static void grow_table(Builder *builder) {
+    const Ref *old = builder->table;
+    uint32_t old_size = builder->table_mask + 1;
+    builder->table = NEW_ZEROED(builder->scratch, Ref, old_size * 4);
+    builder->table_mask = old_size * 4 - 1;
+    for (uint32_t i = 0; i < old_size; i++)
+        if (old[i]) *find_bucket(builder, node_of(builder, old[i])) = old[i];
+}
+
+bool can_reload(const Builder *builder, Ref load) {
+    const Node *node = node_of(builder, load);
+    return node->block == builder->block && !(node->flags & FLAG_VOLATILE) &&
+           load > block_at(builder->function, builder->block)->last_write;
+}
+
+static inline bool is_available(const Builder *builder, Ref ref, unsigned traits) {
+    if (traits & TRAIT_READS) return can_reload(builder, ref);
+    BlockId home = node_of(builder, ref)->block;
+    if (home == builder->block || home == NO_BLOCK || home == 0) return true;
+    const Cfg *cfg = builder->cfg;
+    return cfg && home < cfg->block_count && builder->block < cfg->block_count && dominates(cfg, home, builder->block);
+}
+
+static inline Ref append(Builder *builder, const Node *node, BlockId block) {
+    Function *function = builder->function;
+    PUSH(function->arena, function->nodes, *node);
+    Ref ref = function->nodes.count - 1;
+    node_at(function, ref)->block = block;
+    node_at(function, ref)->line = builder->line;
+    return ref;
+}
+
+Ref build_verbatim(Builder *builder, const Node *node) {
+    Function *function = builder->function;
+    if (has_effect(function, node))
+        return block_at(function, builder->block)->last_write = append(builder, node, builder->block);
+    unsigned traits = op_info(function, node->op)->traits;
+    Ref *bucket = find_bucket(builder, node);
+    // A predicate or argument is part of its user, so it stays in the user's block.
+    bool is_part = node->type == LANE_VOID;
+    if (*bucket &&
+        (is_part ? node_of(builder, *bucket)->block == builder->block : is_available(builder, *bucket, traits)))
+        return *bucket;
+    builder->table_count += !*bucket;
+    Ref ref = *bucket = append(builder, node, traits & TRAIT_FLOATING ? NO_BLOCK : builder->block);
+    if (builder->table_count * 2 > builder->table_mask) grow_table(builder);
+    return ref;
+}
+
+Ref build(Builder *builder, const Node *node) {
+    Node canonical = *node;
+    Ref value = fold_node(builder, &canonical);
+    if (!value && builder->rewrite) value = builder->rewrite(builder, &canonical);
+    return value ? value : build_verbatim(builder, &canonical);
+}
+
+Ref build_const(Builder *builder, Type type, uint64_t bits) {
+    bits &= lane_ones(type);
+    return build_verbatim(builder, &(Node){.op = OP_CONST, .type = type, .args = {(Ref)bits, (Ref)(bits >> 32)}});
+}
+
+Ref build_float(Builder *builder, Type type, double value) {
+    return build_const(builder, type, float_bits(type, value));
+}
+
+Ref build_lanes(Builder *builder, Type type, const uint64_t *lanes) {
+    unsigned count = lane_count(type), same = 1;
+    while (same < count && lanes[same] == lanes[0]) same++;
+    if (same == count) return build_const(builder, type, lanes[0]);
+    ListId list = intern(&builder->function->lists, builder->function->arena, lanes, count * sizeof *lanes);
+    return build_verbatim(builder, &(Node){.op = OP_LANES, .type = type, .aux = list});
+}
+
+Ref build_undef(Builder *builder, Type type) { return build_verbatim(builder, &(Node){.op = OP_UNDEF, .type = type}); }
+
+Ref build_not(Builder *builder, Ref a) {
+    return build_binary(builder, OP_XOR, a, build_const(builder, type_of(builder, a), ~UINT64_C(0)));
+}
+
+Ref build_resize(Builder *builder, Type type, Ref a, bool is_signed) {
+    Type from = type_of(builder, a);
+    return build_cast(builder,
+                      lane_bits(type) < lane_bits(from) ? OP_TRUNC
+                      : is_signed                       ? OP_SEXT
+                                                        : OP_ZEXT,
+                      with_lane(from, type), a);
+}
+
+Ref build_extract(Builder *builder, Ref vector, unsigned lane) {
+    return build_op(builder, OP_EXTRACT, lane_of(type_of(builder, vector)), vector,
+                    build_const(builder, LANE_I32, lane), 0, 0);
+}
+
+Ref build_insert(Builder *builder, Ref vector, Ref scalar, unsigned lane) {
+    return build_op(builder, OP_INSERT, type_of(builder, vector), vector, scalar, build_const(builder, LANE_I32, lane),
+                    0);
+}
+
+Ref build_shuffle(Builder *builder, Ref a, Ref b, const int16_t *lanes, unsigned count) {
+    Type source = type_of(builder, a);
+    ListId list = intern(&builder->function->lists, builder->function->arena, lanes, count * sizeof *lanes);
+    return build_op(builder, OP_SHUFFLE, vector_of(source, count), a, b ? b : build_undef(builder, source), 0, list);
+}
+
+Ref build_predicate(Builder *builder, Ref mask, Ref length, Ref otherwise) {
+    const Node *lanes = node_of(builder, mask);
+    if (lanes->op == OP_CONST && const_bits(lanes)) mask = 0;
+    if (node_of(builder, otherwise)->op == OP_UNDEF) otherwise = 0;
+    if (!mask && !length) return 0;
+    return build_verbatim(builder, &(Node){.op = OP_PREDICATE, .args = {mask, length, otherwise}});
+}
+
+Ref build_param(Builder *builder, BlockId block, Type type) {
+    Ref param = append(builder, &(Node){.op = OP_PARAM, .type = type}, block);
+    PUSH(builder->function->arena, block_at(builder->function, block)->params, param);
+    return param;
+}

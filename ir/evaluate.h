@@ -1,0 +1,18 @@
+// The value of one lane of a lane-wise operation: the definition that folding and the interpreter share.
+#pragma once
+
+#include "ir/op.h"
+
+typedef enum {
+    OUTCOME_VALUE,
+    OUTCOME_UNSPECIFIED, // any bits would do; `*result` is one choice
+    OUTCOME_UNDEFINED,   // a division that traps
+} Outcome;
+
+// For every generic operation with TRAIT_LANEWISE but select, ptradd, ptrtoint and inttoptr. It reads the node's op,
+// flags, aux and type; `operand` is the type of the first operand. Lanes are bits, extended with zeros.
+Outcome evaluate_lane(const Node *node, Type operand, const uint64_t lanes[3], uint64_t *result);
+
+// Between the bits of any float lane type and a double; rounds to nearest, ties to even.
+double float_value(Type type, uint64_t bits);
+uint64_t float_bits(Type type, double value);

@@ -1,0 +1,35 @@
+// What passes may ask about a target. They never learn which one it is.
+#pragma once
+
+#include "ir/graph.h"
+
+// A file of rules, compiled by rulegen: returns what replaces the node, or 0 if no rule applies.
+typedef Ref RuleSet(Builder *builder, const Node *node);
+
+typedef enum {
+    MASKS_IN_LANES = 1, // lanes of all ones or all zeros, as wide as the data they govern
+    MASKS_IN_BITS,      // one bit a lane, in a scalar or predicate register; the bits past the last lane are junk
+} MaskForm;
+
+typedef struct ShuffleTable ShuffleTable;
+
+// A type is legal if one register holds it. It need not fill the register: a short vector sits in the first lanes,
+// a narrow integer in the low bits, and the rest is junk.
+typedef struct {
+    const char *name;
+    unsigned pointer_bits;
+    unsigned integer_bits;          // the widest scalar integer; a wider one becomes a pair
+    unsigned narrowest_lane_bits;   // narrower lanes are held in lanes of this width
+    uint16_t max_lanes[LANE_KINDS]; // a power of two; 0 if no vector register holds the lane type
+    TypeSet refused;                // types that the target may refuse to compute with
+    MaskForm masks;
+    bool has_length;    // an active length needs no mask
+    bool has_c_library; // memcpy and the like can be called
+    unsigned vector_registers, scalar_registers;
+    const ShuffleTable *shuffles;
+    OpTable ops;
+    RuleSet *combine; // tried before the generic combines
+    RuleSet *split;   // for a node that is too wide, tried before splitting it
+    RuleSet *expand;  // for a node that is no instruction, tried before the generic expansions
+    bool (*is_native)(Builder *builder, const Node *node); // whether a selection rule takes the node
+} Machine;

@@ -1,0 +1,6 @@
+target_sources(lanewise_objects PRIVATE
+  arena.c
+  failure.c
+  interner.c
+  text.c
+)

@@ -1,0 +1,98 @@
+#include "support/arena.h"
+
+#include <stdlib.h>
+
+enum { CHUNK_SIZE = 128 * 1024 };
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char bytes[];
+};
+
+void arena_init(Arena *arena, Allocator allocator, Failure *failure) {
+    *arena = (Arena){.allocator = allocator, .failure = failure};
+}
+
+void arena_reset(Arena *arena) {
+    while (arena->used) {
+        ArenaChunk *chunk = arena->used;
+        arena->used = chunk->next;
+        chunk->next = arena->spare;
+        arena->spare = chunk;
+    }
+    arena->next = arena->end = NULL;
+}
+
+static void release_chunk(Arena *arena, ArenaChunk *chunk) {
+    if (arena->allocator.allocate)
+        arena->allocator.release(arena->allocator.user, chunk);
+    else
+        free(chunk);
+}
+
+void arena_release(Arena *arena) {
+    arena_reset(arena);
+    while (arena->spare) {
+        ArenaChunk *chunk = arena->spare;
+        arena->spare = chunk->next;
+        release_chunk(arena, chunk);
+    }
+}
+
+// The tightest fit, so that small requests leave the large chunks to those that need them.
+static ArenaChunk *take_spare(Arena *arena, size_t size) {
+    ArenaChunk **best = NULL;
+    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
+        if ((*link)->size >= size && (!best || (*link)->size < (*best)->size)) best = link;
+        if (best && (*best)->size == size) break;
+    }
+    if (!best) return NULL;
+    ArenaChunk *chunk = *best;
+    *best = chunk->next;
+    return chunk;
+}
+
+static ArenaChunk *new_chunk(Arena *arena, size_t size) {
+    size_t total = sizeof(ArenaChunk) + size;
+    if (total < size) fail_out_of_memory(arena->failure);
+    const Allocator *allocator = &arena->allocator;
+    ArenaChunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, total) : malloc(total);
+    if (!chunk) fail_out_of_memory(arena->failure);
+    chunk->size = size;
+    return chunk;
+}
+
+void *arena_refill(Arena *arena, size_t size) {
+    size_t wanted = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+    ArenaChunk *chunk = take_spare(arena, wanted);
+    if (!chunk) chunk = new_chunk(arena, wanted);
+    chunk->next = arena->used;
+    arena->used = chunk;
+    if (chunk->size - size > (size_t)(arena->end - arena->next)) {
+        arena->next = chunk->bytes + size;
+        arena->end = chunk->bytes + chunk->size;
+    }
+    return chunk->bytes;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_allocate(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_allocate(arena, length + 1);
+    if (length) memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+void *arena_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size) {
+    if (*capacity > UINT32_MAX / 4) fail_out_of_memory(arena->failure);
+    uint32_t larger = *capacity ? *capacity * 2 : 4;
+    void *grown = arena_allocate(arena, larger * item_size);
+    if (*capacity) memcpy(grown, items, *capacity * item_size);
+    *capacity = larger;
+    return grown;
+}
