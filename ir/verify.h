@@ -1,0 +1,7 @@
+// Checks types, operands, edges and dominance. A fault goes to the Failure of `scratch`, at the node's source line.
+#pragma once
+
+#include "ir/module.h"
+
+void verify_function(const Function *function, Arena *scratch);
+void verify_module(const Module *module, Arena *scratch);
