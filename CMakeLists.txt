@@ -28,3 +28,10 @@ add_library(lanewise_objects OBJECT)
 target_link_libraries(lanewise_objects PUBLIC m)
 add_subdirectory(support)
 add_subdirectory(ir)
+
+add_subdirectory(tools/check)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

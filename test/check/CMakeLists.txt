@@ -1,0 +1,5 @@
+add_executable(vcheck_test vcheck_test.c)
+target_compile_definitions(vcheck_test PRIVATE VCHECK="$<TARGET_FILE:vcheck>")
+target_link_libraries(vcheck_test PRIVATE cmocka)
+add_dependencies(vcheck_test vcheck)
+add_test(NAME vcheck COMMAND vcheck_test)

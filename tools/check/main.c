@@ -1,0 +1,162 @@
+// vcheck: checks text against the patterns in a test file.
+#include "tools/check/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { EXIT_PASSED = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2, KEEP_GOING } Status;
+
+static const char usage[] = "usage: vcheck [OPTION...] PATTERNS < TEXT\n"
+                            "\n"
+                            "Checks TEXT against the directives in the file PATTERNS: CHECK, CHECK-NEXT, -SAME,\n"
+                            "-NOT, -DAG, -LABEL, -EMPTY and -COUNT-n.\n"
+                            "\n"
+                            "  --check-prefix P         use P in place of CHECK; may be repeated\n"
+                            "  --check-prefixes P,Q     the same, for several\n"
+                            "  --implicit-check-not P   the pattern P must not occur between matches\n"
+                            "  --input-file FILE        read TEXT from FILE\n"
+                            "  --allow-empty            accept an empty TEXT\n"
+                            "  -DNAME=TEXT, -D#NAME=N   define a string or a numeric variable\n"
+                            "  --help, --version\n"
+                            "\n"
+                            "Exits with 0 if TEXT passes, 1 if it fails or PATTERNS is malformed, 2 for bad usage.\n";
+
+typedef struct {
+    const char *patterns_path, *input_path;
+    bool allow_empty;
+    Prefixes prefixes;
+    Variables variables;
+    Directives forbidden;
+    Source *forbidden_sources; // has room for one an argument
+} Options;
+
+static Status bad_usage(const char *problem, const char *argument) {
+    fprintf(stderr, "vcheck: error: %s '%s'\nTry 'vcheck --help'.\n", problem, argument);
+    return EXIT_BAD_USAGE;
+}
+
+static Status add_prefixes(Options *options, const char *list) {
+    Prefixes *prefixes = &options->prefixes;
+    for (Span rest = span_of(list); rest.begin <= rest.end;) {
+        Span prefix = {rest.begin, span_find(rest, ",")};
+        if (!is_valid_prefix(prefix)) return bad_usage("invalid prefix in", list);
+        for (size_t i = 0; i < prefixes->count; i++)
+            if (span_equal(prefixes->items[i], prefix)) return bad_usage("repeated prefix in", list);
+        prefixes->items = resize(prefixes->items, (prefixes->count + 1) * sizeof prefix);
+        prefixes->items[prefixes->count++] = prefix;
+        rest.begin = prefix.end + 1;
+    }
+    return KEEP_GOING;
+}
+
+static Status add_forbidden(Options *options, const char *pattern) {
+    if (!*pattern) return bad_usage("empty pattern after", "--implicit-check-not");
+    Source *source = &options->forbidden_sources[options->forbidden.count];
+    source_from_string(source, "<command line>", pattern);
+    directives_add(&options->forbidden,
+                   (Directive){CHECK_NOT, 1, span_of("--implicit-check-not"), {source, source->all, false}});
+    return KEEP_GOING;
+}
+
+static Status set_input(Options *options, const char *path) {
+    options->input_path = path;
+    return KEEP_GOING;
+}
+
+static Status define_variable(Options *options, const char *definition) {
+    Span rest = span_of(definition);
+    Variable variable = {.is_number = span_take(&rest, "#")};
+    bool ok = !variable.is_number || take_format(&rest, &variable.format);
+    variable.name = take_name(&rest);
+    ok = ok && span_size(variable.name) && span_take(&rest, "=");
+    variable.text = rest;
+    if (ok && variable.is_number) {
+        Source source;
+        source_from_string(&source, "<command line>", rest.begin);
+        ok = evaluate(&source, source.all, &options->variables, &variable.number, &variable.format);
+        source_free(&source);
+    }
+    if (!ok) return bad_usage("invalid definition", definition);
+    variables_set(&options->variables, variable);
+    return KEEP_GOING;
+}
+
+static const struct {
+    const char *name;
+    Status (*apply)(Options *options, const char *value);
+} options_with_values[] = {
+    {"check-prefix", add_prefixes},
+    {"check-prefixes", add_prefixes},
+    {"implicit-check-not", add_forbidden},
+    {"input-file", set_input},
+};
+
+// Reads the option at `**cursor`, and leaves the cursor on its last word. As in FileCheck, one dash does for two.
+static Status parse_option(Options *options, char ***cursor) {
+    const char *argument = **cursor;
+    if (argument[1] == 'D') return define_variable(options, argument + 2);
+    const char *name = argument + (argument[1] == '-' ? 2 : 1);
+    if (strcmp(name, "help") == 0 || strcmp(name, "h") == 0) {
+        fputs(usage, stdout);
+        return EXIT_PASSED;
+    }
+    if (strcmp(name, "version") == 0) {
+        puts("vcheck " VCHECK_VERSION);
+        return EXIT_PASSED;
+    }
+    if (strcmp(name, "allow-empty") == 0) {
+        options->allow_empty = true;
+        return KEEP_GOING;
+    }
+    const char *name_end = span_find(span_of(name), "=");
+    for (size_t i = 0; i < sizeof options_with_values / sizeof *options_with_values; i++) {
+        if (!span_equal((Span){name, name_end}, span_of(options_with_values[i].name))) continue;
+        const char *value = *name_end ? name_end + 1 : *++*cursor;
+        return value ? options_with_values[i].apply(options, value) : bad_usage("missing value after", argument);
+    }
+    return bad_usage("unknown option", argument);
+}
+
+static Status parse_arguments(Options *options, char **arguments) {
+    for (; *arguments; arguments++) {
+        if (**arguments == '-' && (*arguments)[1]) {
+            Status status = parse_option(options, &arguments);
+            if (status != KEEP_GOING) return status;
+        } else if (options->patterns_path) {
+            return bad_usage("a second pattern file,", *arguments);
+        } else {
+            options->patterns_path = *arguments;
+        }
+    }
+    if (!options->patterns_path) return bad_usage("missing argument", "PATTERNS");
+    if (strcmp(options->patterns_path, "-") == 0 && strcmp(options->input_path, "-") == 0)
+        return bad_usage("PATTERNS and TEXT cannot both be", "-");
+    return options->prefixes.count ? KEEP_GOING : add_prefixes(options, "CHECK");
+}
+
+static bool run(Options *options) {
+    Source patterns = {0}, input = {0};
+    Directives directives = {0};
+    bool ok = source_read(&patterns, options->patterns_path) &&
+              directives_parse(&directives, &patterns, options->prefixes) && source_read(&input, options->input_path);
+    // A tool that crashed prints nothing, and that satisfies any -NOT.
+    if (ok && !span_size(input.all) && !options->allow_empty)
+        ok = source_error(&input, input.text, "the input is empty");
+    ok = ok && check_input(&input, directives, options->forbidden, &options->variables);
+    free(directives.items);
+    source_free(&input);
+    source_free(&patterns);
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    Options options = {.input_path = "-", .forbidden_sources = resize(NULL, (size_t)argc * sizeof(Source))};
+    Status status = parse_arguments(&options, argv + 1);
+    if (status == KEEP_GOING) status = run(&options) ? EXIT_PASSED : EXIT_BAD_INPUT;
+    for (size_t i = 0; i < options.forbidden.count; i++) source_free(&options.forbidden_sources[i]);
+    free(options.forbidden_sources);
+    free(options.forbidden.items);
+    free(options.variables.items);
+    free(options.prefixes.items);
+    return (int)status;
+}
