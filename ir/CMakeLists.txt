@@ -6,6 +6,7 @@ target_sources(lanewise_objects PRIVATE
   module.c
   op.c
   rule_log.c
+  rule_support.c
   type.c
   uses.c
 )

@@ -1,0 +1,123 @@
+// Machine instructions: what the selector makes, the allocator completes, and only the printer turns into text.
+// Before allocation they are in SSA form over virtual registers, in the blocks of the IR function.
+#pragma once
+
+#include "ir/cfg.h"
+
+// A physical register: its class (1 to 3) times 64, plus its number. 0 is none.
+typedef uint8_t Reg;
+typedef uint32_t VReg; // 0 is none
+
+enum { REG_CLASSES = 4, REGS_PER_CLASS = 64 };
+
+static inline unsigned reg_class(Reg reg) { return reg / REGS_PER_CLASS; }
+static inline unsigned reg_number(Reg reg) { return reg % REGS_PER_CLASS; }
+
+typedef enum { OPERAND_REGISTER, OPERAND_NUMBER, OPERAND_TEXT, OPERAND_SYMBOL, OPERAND_ADDRESS } OperandKind;
+
+typedef enum {
+    ROLE_USE,
+    ROLE_DEF,       // written after every use is read
+    ROLE_EARLY_DEF, // shares no register with a use, unless tied to it; a scratch register is one that nobody reads
+} OperandRole;
+
+typedef enum {
+    BASE_REGISTER,
+    BASE_SLOT,     // `id` is a slot of the function
+    BASE_SYMBOL,   // `id` is a SymbolId
+    BASE_POOL,     // `id` is an index in MFunction.pool
+    BASE_INCOMING, // the stack arguments of this function
+    BASE_OUTGOING, // the stack arguments of its calls
+} AddressBase;
+
+typedef struct {
+    uint8_t kind, role;
+    Reg reg;         // of a register or an address's base: a constraint before allocation, the choice after it
+    Reg index_reg;   // after allocation
+    uint8_t tied;    // of a def: 1 + the index of the use whose register it overwrites, or 0
+    uint8_t or_tied; // likewise, a use that may trade places with that one
+    uint8_t base : 3, scale_log2 : 3;
+    uint8_t memory_bytes; // of a use: if not 0, the instruction can read that many bytes from an address instead
+    Type type;            // picks the register's name
+    VReg vreg, index;
+    uint32_t id;
+    union {
+        int64_t number; // also the offset of an address
+        const char *text;
+    };
+} Operand;
+
+// Assembly text with operands in it. FORM_OPERAND is followed by two bytes: 1 + the operand's index, then 1 + the
+// log2 of the width in bytes to name a register at, or FORM_OWN_WIDTH. '\n' separates instructions.
+enum { FORM_OPERAND = 1, FORM_TARGET = 2, FORM_OWN_WIDTH = 15, MAX_CLOBBERS = 4 };
+
+typedef struct {
+    const char *text;
+    const char *inverse_text;   // of a branch: jumps if the condition is false
+    Reg clobbers[MAX_CLOBBERS]; // ends at 0
+} Form;
+
+typedef enum {
+    INST_FORM,
+    INST_CALL,       // a form, followed by fixed uses and defs; overwrites every register that a callee need not keep
+    INST_ENTRY,      // first in the entry block: fixed defs of the register parameters
+    INST_RETURN,     // last in a returning block: fixed uses of the results
+    INST_BRANCH,     // last in a block with two edges: a form that goes to edge 0
+    INST_TABLE_JUMP, // last in a switch block: a form whose operand picks an edge; FORM_TARGET is the table's label
+    INST_MOVE,       // def, use
+    INST_LOAD,       // def, address
+    INST_STORE,      // use, address
+    INST_ADDRESS,    // def, address: the address itself
+} InstKind;
+
+typedef struct {
+    const Form *form;
+    Operand *operands;
+    uint16_t operand_count;
+    uint8_t kind;
+    uint32_t line;
+} Inst;
+
+typedef ARRAY(VReg) VRegs;
+
+typedef struct {
+    BlockId target;
+    VRegs args;
+} MEdge;
+
+// No edge and no INST_RETURN means a trap. One edge is a jump, which has no instruction of its own.
+typedef struct {
+    VRegs params;
+    ARRAY(Inst) insts;
+    ARRAY(MEdge) edges;
+} MBlock;
+
+// A constant has no defining instruction in any block: the allocator runs `rebuild` wherever it wants the value in a
+// register, and never spills it. An undefined value has neither.
+typedef struct {
+    Type type;
+    uint8_t class;
+    bool is_undefined;
+    const Inst *rebuild;   // its only register operands are the def and scratch registers
+    const Operand *memory; // where a constant can also be read, or NULL
+} VRegInfo;
+
+// Bytes that the code reads. Only entries that the printed code names are emitted.
+typedef struct {
+    const uint8_t *bytes;
+    uint32_t size; // a power of two, and the alignment
+} PoolEntry;
+
+typedef struct Target Target;
+
+typedef struct {
+    const Target *target;
+    Function *source; // for its symbol and slots
+    const Cfg *cfg;
+    Arena *arena;
+    ARRAY(MBlock) blocks; // unreachable ones are empty
+    ARRAY(VRegInfo) vregs;
+    ARRAY(PoolEntry) pool;
+    uint32_t outgoing_bytes;
+    bool has_calls;
+} MFunction;

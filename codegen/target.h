@@ -1,0 +1,81 @@
+// Everything that code generation knows about a target. rulegen fills it in from the target's `target.yaml`, whose
+// keys are these field names.
+#pragma once
+
+#include "codegen/mir.h"
+#include "ir/machine.h"
+
+typedef struct Selector Selector;
+typedef struct Syntax Syntax;
+
+enum { MAX_VIEWS = 5, MAX_ABI_REGISTERS = 16, MAX_ADDRESS_MODES = 8, MAX_TRIPLES = 6 };
+
+// The names of a class's registers when they hold at most `bits` bits.
+typedef struct {
+    unsigned bits;
+    const char *names[REGS_PER_CLASS];
+} RegisterView;
+
+// Lists of registers end at 0.
+typedef struct {
+    TypeSet types;
+    Reg registers[REGS_PER_CLASS + 1];   // all, by number; this list declares the names that YAML and rules use
+    Reg allocatable[REGS_PER_CLASS + 1]; // best first
+    Reg preserved[REGS_PER_CLASS + 1];   // by a callee
+    unsigned preserved_bits;             // if not 0, a callee keeps only this many low bits of them
+    unsigned min_spill_bytes;
+    Reg arguments[MAX_ABI_REGISTERS + 1], results[MAX_ABI_REGISTERS + 1];
+    RegisterView views[MAX_VIEWS]; // narrowest first
+} RegisterClass;
+
+typedef struct {
+    int32_t min_offset, max_offset;
+    bool offset_is_scaled; // the range counts units of the access's size
+    uint8_t scales;        // of an index register, as a set of 1, 2, 4 and 8; 0 if there is none
+    bool index_excludes_offset;
+    bool symbols; // a symbol of this module, or a pool entry, can be the base
+} AddressMode;
+
+typedef struct {
+    unsigned stack_alignment;
+    unsigned stack_argument_bytes; // the least size and alignment of one
+    bool variadic_on_stack;        // a variadic call passes everything on the stack
+    Reg variadic_vector_count;     // where a variadic call says how many vector registers it uses
+    Reg result_address;            // where an sret parameter goes, if not with the others
+    bool returns_result_address;   // a function with an sret parameter returns it
+    bool byval_by_address;         // a byval argument is the address of the caller's copy
+} Abi;
+
+struct Target {
+    Machine machine;
+    const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
+    RegisterClass classes[REG_CLASSES - 1];
+    AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
+    Abi abi;
+    unsigned min_jump_table; // the fewest cases worth a table; 0 for never
+    const Syntax *syntax;    // the C that prints moves, addresses and frames
+    const char *pipeline;    // the default one, as YAML
+    bool (*select)(Selector *selector, const Node *node);
+    bool (*select_branch)(Selector *selector, Ref condition);
+};
+
+static inline const RegisterClass *class_at(const Target *target, unsigned class) {
+    return &target->classes[class - 1];
+}
+
+static inline unsigned class_for(const Target *target, Type type) {
+    unsigned class = 1;
+    while (class < REG_CLASSES - 1 && !type_in(type, class_at(target, class)->types)) class ++;
+    return class;
+}
+
+// The bytes of a register that a value of a legal type takes up; a power of two.
+static inline unsigned register_bytes(const Target *target, Type type) {
+    unsigned least = class_at(target, class_for(target, type))->min_spill_bytes;
+    if (is_mask(type)) return least;
+    int64_t bits = max_of(lane_bits(type), target->machine.narrowest_lane_bits) * lane_count(type);
+    return (unsigned)max_of((int64_t)ceil_power_of_two((uint64_t)bits / 8), least);
+}
+
+// The targets of this build, ended by NULL.
+extern const Target *const all_targets[];
