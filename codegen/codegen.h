@@ -1,0 +1,27 @@
+// From selected instructions to assembly text. Functions only read their module, so each may go through these steps on
+// a thread of its own; the file is their texts in order, then emit_module_end.
+#pragma once
+
+#include "codegen/target.h"
+#include "ir/module.h"
+#include "support/text.h"
+
+// Gives every operand its register, and adds the moves, spills and reloads that this takes.
+void allocate_registers(MFunction *function);
+// Fails internally unless every use in an allocated function reads the value that it names. For tests and debugging.
+void check_allocation(const MFunction *function);
+
+// A constant that the code of one function reads.
+typedef struct {
+    SymbolId function;
+    uint32_t index; // in that function's pool
+    PoolEntry entry;
+} PoolUse;
+
+typedef ARRAY(PoolUse) PoolUses;
+
+// Prints an allocated function, and adds the constants that it reads to `pool`. That list and its bytes come from
+// `out`'s arena, so they outlive the function's. `line_comments` notes the source line wherever it changes.
+void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool);
+// Prints the module's data, and the constants of all its functions, of which equal ones share an entry.
+void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out);
