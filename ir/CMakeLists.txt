@@ -5,6 +5,7 @@ target_sources(lanewise_objects PRIVATE
   graph.c
   module.c
   op.c
+  rewrite.c
   rule_log.c
   rule_support.c
   type.c

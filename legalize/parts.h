@@ -1,0 +1,14 @@
+// The parts of a value that no register holds. Such a value is only ever `concat`, `pair` or `tomask` of legal ones,
+// and its users reach through to those, which leaves it dead.
+#pragma once
+
+#include "ir/builder.h"
+
+// A vector splits after the largest power of two below its lane count.
+static inline unsigned low_lane_count(unsigned count) { return (unsigned)ceil_power_of_two(count) / 2; }
+Ref low_lanes(Builder *builder, Ref vector);
+Ref high_lanes(Builder *builder, Ref vector);
+
+// The halves of each lane of an integer.
+Ref low_word(Builder *builder, Ref integer);
+Ref high_word(Builder *builder, Ref integer);
