@@ -2,5 +2,6 @@ target_sources(lanewise_objects PRIVATE
   arena.c
   failure.c
   interner.c
+  nearest.c
   text.c
 )
