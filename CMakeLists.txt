@@ -28,6 +28,7 @@ add_library(lanewise_objects OBJECT)
 target_link_libraries(lanewise_objects PUBLIC m)
 add_subdirectory(support)
 add_subdirectory(ir)
+add_subdirectory(passes)
 
 add_subdirectory(tools/check)
 

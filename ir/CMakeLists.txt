@@ -1,4 +1,5 @@
 target_sources(lanewise_objects PRIVATE
+  alias.c
   builder.c
   cfg.c
   fold.c

@@ -13,6 +13,7 @@ typedef struct {
 } Rule;
 
 typedef struct RuleLog RuleLog;
+typedef struct KnownBits KnownBits;
 
 struct Builder {
     Function *function;
@@ -24,6 +25,8 @@ struct Builder {
     RuleSet *rewrite;       // sees each node before it is added; may be NULL
     RuleLog *log;           // may be NULL
     Refs uses;              // by node, as far as the running pass knows; may be shorter than the function
+    KnownBits *known;       // by node; the cache of passes/known_bits.h
+    uint32_t known_count;
     Ref *table;
     uint32_t table_mask, table_count;
 };

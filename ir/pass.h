@@ -13,6 +13,7 @@ typedef struct {
     // The rest starts as zeros.
     unsigned legalized; // the legalizer's actions that have run
     bool is_legal;      // they all have, and nothing that needs them was made since; a pass that makes nodes clears it
+    bool has_regions;   // assign_regions has run
     Node *spare_nodes;  // the array that the last rewrite left behind, for the next one
     uint32_t spare_capacity;
 } PassContext;

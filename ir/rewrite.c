@@ -1,5 +1,6 @@
 #include "ir/rewrite.h"
 
+#include "ir/alias.h"
 #include "ir/rule_log.h"
 
 void fail_rule_depth(const Rewrite *rewrite) { fail_rule_loop(rewrite->builder.log, &rewrite->builder); }
@@ -7,6 +8,8 @@ void fail_rule_depth(const Rewrite *rewrite) { fail_rule_loop(rewrite->builder.l
 void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     Arena *scratch = context->scratch;
     uint32_t count = function->nodes.count;
+    if (!context->has_regions) assign_regions(function, scratch);
+    context->has_regions = true;
     *rewrite = (Rewrite){.context = context, .old = *function, .cfg = analyze_cfg(function, scratch)};
     rewrite->old_uses = count_uses(function, rewrite->cfg, scratch);
     rewrite->renamed = NEW_ZEROED(scratch, Ref, count);

@@ -1,0 +1,3 @@
+target_sources(lanewise_objects PRIVATE
+  known_bits.c
+)

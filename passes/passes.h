@@ -1,0 +1,11 @@
+// The passes that improve a function on any target, or without one.
+#pragma once
+
+#include "ir/pass.h"
+
+// Replaces nodes by cheaper ones, with the rules of passes/combine/ and the target's own. With `legal_only`, which
+// needs a target, it makes only what the target has an instruction for.
+void dag_combine(PassContext *context, Function *function, bool legal_only);
+
+// Moves work out of loops and branches that do not need it, and makes addresses and counters cheaper to step.
+void optimize_loops(PassContext *context, Function *function);
