@@ -30,6 +30,7 @@ add_subdirectory(support)
 add_subdirectory(ir)
 add_subdirectory(passes)
 
+add_subdirectory(sim)
 add_subdirectory(tools/check)
 
 include(CTest)

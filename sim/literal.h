@@ -1,0 +1,16 @@
+// Reads the literals among a job's arguments.
+#ifndef LANEWISE_SIM_LITERAL_H
+#define LANEWISE_SIM_LITERAL_H
+
+#include "sim/run.h"
+
+typedef struct {
+    bool is_vector;
+    size_t lane_count;
+    uint64_t *lanes; // bit patterns
+} Literal;
+
+// Reads the job's nth argument as a scalar or a vector, with integers and floats of `lane_bits`, which is 32 or 64.
+Literal literal_read(Run *run, size_t argument_index, unsigned lane_bits);
+
+#endif
