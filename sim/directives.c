@@ -130,21 +130,19 @@ static void read_float(Assembler *assembler) {
     assembler_add_data(assembler, bits, 4, 1);
 }
 
-// Reads what follows the backslash before `string.text[*index]`.
+// Reads what follows the backslash before `string.text[*index]`. Not every target's assembler knows `\x`.
 static uint8_t read_escape(const Assembler *assembler, Word string, size_t *index) {
     static const char letters[] = "bfnrt\"\\", meanings[] = "\b\f\n\r\t\"\\";
     const char *letter = memchr(letters, string.text[*index], sizeof letters - 1);
-    bool is_hex = string.text[*index] == 'x';
-    *index += letter || is_hex;
-    if (letter) return (uint8_t)meanings[letter - letters];
-    uint64_t code = 0, digit = 0;
-    size_t digits = 0;
-    unsigned base = is_hex ? 16 : 8;
-    for (; *index < string.size && (is_hex || digits < 3) &&
-           word_to_number((Word){&string.text[*index], 1}, base, &digit);
-         ++*index, digits++)
-        code = code * base + digit;
-    if (digits == 0 || (!is_hex && code > UINT8_MAX))
+    if (letter) {
+        ++*index;
+        return (uint8_t)meanings[letter - letters];
+    }
+    Word octal = {&string.text[*index], 0};
+    for (; *index < string.size && octal.size < 3 && string.text[*index] >= '0' && string.text[*index] <= '7'; ++*index)
+        octal.size++;
+    uint64_t code = 0;
+    if (!word_to_number(octal, 8, &code) || code > UINT8_MAX)
         run_fail(assembler->run, assembler->statement, "invalid escape in the string");
     return (uint8_t)code;
 }

@@ -53,6 +53,12 @@ static void require_alignment(const Machine *machine, uint32_t address, unsigned
                  alignment);
 }
 
+// The hardware ignores an address that is not accessed, but the emulator translates it and aborts.
+static void require_ram(const Machine *machine, uint32_t address, const char *user) {
+    if (address >= machine->ram_size)
+        run_fail(machine->run, machine->place, "%s has the address 0x%" PRIx32 ", which is outside RAM", user, address);
+}
+
 static uint32_t load(const Machine *machine, uint32_t address, unsigned size) {
     require_alignment(machine, address, size);
     return (uint32_t)memory_load(&machine->memory, machine->place, address, size);
@@ -74,10 +80,7 @@ static bool store_if_synced(Machine *machine, uint32_t address, uint32_t value) 
 static void transfer_lane(Machine *machine, const Instruction *instruction, unsigned lane, uint32_t address) {
     uint32_t *data = &machine->registers.vectors[instruction->data.value][lane];
     if (!is_active(machine, instruction, lane)) {
-        // The hardware ignores this lane, but the emulator translates its address and aborts.
-        if (address >= machine->ram_size)
-            run_fail(machine->run, machine->place, "lane %u is off, but its address 0x%" PRIx32 " is outside RAM", lane,
-                     address);
+        require_ram(machine, address, "a lane that is off");
     } else if (instruction->opcode == OP_LOAD_V || instruction->opcode == OP_LOAD_GATH) {
         *data = load(machine, address, 4);
     } else {
@@ -129,6 +132,7 @@ static void execute(Machine *machine, const Instruction *instruction) {
     case OP_STORE_V: transfer_block(machine, instruction); break;
     case OP_LOAD_GATH:
     case OP_STORE_SCAT: transfer_lanes(machine, instruction); break;
+    case OP_DFLUSH: require_ram(machine, *data, "dflush"); break;
     case OP_B: machine->pc = scalar_of(machine, instruction->b); break;
     case OP_BZ: machine->pc = *data == 0 ? instruction->b.value : machine->pc; break;
     case OP_BNZ: machine->pc = *data != 0 ? instruction->b.value : machine->pc; break;

@@ -64,6 +64,7 @@ typedef enum {
     OP_STORE_V,
     OP_LOAD_GATH,
     OP_STORE_SCAT,
+    OP_DFLUSH,
     OP_B,
     OP_BZ,
     OP_BNZ,

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_OPERANDS = 4, LOW_BITS = 13, LOW_MASK = (1 << LOW_BITS) - 1 };
 
@@ -126,7 +127,7 @@ static const Mnemonic mnemonics[] = {
     {"nop", OP_NOP, CLASS_BARE},
     {"membar", OP_NOP, CLASS_BARE},
     {"break", OP_TRAP, CLASS_BARE},
-    {"dflush", OP_NOP, CLASS_CACHE},
+    {"dflush", OP_DFLUSH, CLASS_CACHE},
     {"iinvalidate", OP_NOP, CLASS_CACHE},
     {"syscall", OP_TRAP, CLASS_SYSCALL},
     {"movehi", OP_MOVE, CLASS_MOVEHI},
@@ -145,6 +146,7 @@ typedef struct {
     unsigned register_number;
     Value value;
     AddressPart part;
+    Word first_word; // of an expression; empty if it starts with punctuation
     Place place;
 } Written;
 
@@ -197,6 +199,8 @@ static Written read_operand(Assembler *assembler) {
     if (take_register(lexer, &operand) || take_base(lexer, &operand) || take_address_part(assembler, &operand))
         return operand;
     int first = lexer_peek(lexer);
+    Lexer ahead = *lexer;
+    operand.first_word = lexer_take_word(&ahead, "");
     operand.value = read_expression(assembler);
     if (isdigit(first) || first == '-' || first == '+') take_base(lexer, &operand);
     return operand;
@@ -250,6 +254,15 @@ static uint64_t address_of(const Assembler *assembler, const Written *operand) {
     if (!operand->value.addresses || operand->part != PART_WHOLE)
         run_fail(assembler->run, operand->place, "expected a label");
     return operand->value.bits;
+}
+
+// The real assembler tries `offset(base)` first, and gives up on all that does not start with a plain name.
+static uint64_t lea_address(const Assembler *assembler, const Written *operand) {
+    Word word = operand->first_word;
+    if (word.size == 0 || isdigit((unsigned char)word.text[0]) ||
+        (word.size == 3 && strncasecmp(word.text, "got", 3) == 0))
+        run_fail(assembler->run, operand->place, "'lea' takes a plain name other than 'got'; use hi() and lo()");
+    return address_of(assembler, operand);
 }
 
 static Operand branch_target(const Assembler *assembler, const Written *operand, unsigned bits) {
@@ -307,7 +320,7 @@ static void add_written(Assembler *assembler, const Mnemonic *mnemonic, bool is_
     }
     case CLASS_LEA:
         if (last->letter == 'i') {
-            add_wide_move(assembler, instruction.data, address_of(assembler, last), true);
+            add_wide_move(assembler, instruction.data, lea_address(assembler, last), true);
             return;
         }
         instruction.a = register_of(last);

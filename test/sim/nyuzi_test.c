@@ -167,7 +167,7 @@ TEST(control_flow) {
 
 TEST(directives) {
     returns("lea s0, p\nload_32 s0, (s0)\nload_32 s0, (s0)\n.data\n.p2align 2\np: .long q+4\nq: .quad 0x500000004", 5);
-    returns("lea s0, p\nload_32 s0, (s0)\n.section .rodata.str,\"a\",@progbits\n.align 4\np: .ascii \"#\\n\\101\\xff\"",
+    returns("lea s0, p\nload_32 s0, (s0)\n.section .rodata.str,\"a\",@progbits\n.align 4\np: .ascii \"#\\n\\101\\377\"",
             0xff410a23);
     returns("lea s0, p\nload_32 s0, (s0)\n.data\n.p2align 2\np: .byte -1, 2f - p\n.short 7\n2:", 0x704ff);
     returns("lea s0, p\nload_32 s0, (s0)\n.data\n.p2align 2\np: .float -1.5e0", 0xbfc00000);
@@ -198,12 +198,16 @@ TEST(bad_assembly) {
     fails("setcr s0, 20", "supervisor");
     fails("movehi s0, hi(f+4)", "expected ')'");
     fails("move s0, f", "not a symbol");
+    fails("lea s0, \"f\"", "plain name");
+    fails("1: lea s0, 1b", "plain name");
+    fails("got: lea s0, got", "plain name");
     fails("li s0, f", "not a symbol");
     fails("call g", "1:9: undefined symbol 'g'");
     fails("b 1b", "no label '1'");
     fails("f:", "already defined");
     fails(".word 1", "unknown directive");
     fails(".ascii \"a", "not closed");
+    fails(".ascii \"\\xff\"", "invalid escape");
     fails(".bss\n.byte 1", "only zeros");
     fails(".data\nnop", "not executable");
     fails(".byte 0", "misaligned");
@@ -218,7 +222,8 @@ TEST(faults) {
     fails("move s0, 0\nload_32 s0, (s0)", "outside");
     fails("store_32 s0, (sp)", "outside the stack");
     fails(IOTA "store_32 s0, (s1)", "read-only");
-    fails("move s0, 0\nmove v0, -4\nload_gath_mask v0, s0, (v0)", "lane 0 is off");
+    fails("move s0, 0\nmove v0, -4\nload_gath_mask v0, s0, (v0)", "a lane that is off");
+    fails("move s0, -4\ndflush s0", "outside RAM");
     fails("move s27, 0", "preserve s27");
     fails("move s0, 256\nmove_mask v26, s0, 0", "preserve v26");
     fails("sub_i sp, sp, 64", "preserve sp");
