@@ -16,3 +16,12 @@ Outcome evaluate_lane(const Node *node, Type operand, const uint64_t lanes[3], u
 // Between the bits of any float lane type and a double; rounds to nearest, ties to even.
 double float_value(Type type, uint64_t bits);
 uint64_t float_bits(Type type, double value);
+
+// Also the bits of infinity.
+static inline uint64_t float_exponent_mask(Type type) {
+    return (lane_sign_bit(type) - 1) & ~low_bits(fraction_bits(type));
+}
+static inline uint64_t float_quiet_bit(Type type) { return (low_bits(fraction_bits(type)) + 1) / 2; }
+static inline bool is_nan_bits(Type type, uint64_t bits) {
+    return (bits & ~lane_sign_bit(type)) > float_exponent_mask(type);
+}

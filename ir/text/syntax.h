@@ -1,0 +1,41 @@
+// What the parser and the printer must agree on.
+#pragma once
+
+#include "ir/typecheck.h"
+
+// By bit of Node.flags, up to FLAG_UNORDERED.
+enum { NAMED_FLAG_COUNT = 11 };
+extern const char *const flag_names[NAMED_FLAG_COUNT];
+// By Linkage; the first is the default, and is never written.
+extern const char *const linkage_names[LINKAGE_WEAK + 1];
+
+// The flags that mean something on the operation.
+unsigned meaningful_flags(unsigned op);
+
+// An instruction names its result's type, except that compares, tests and stores name that of their first operand.
+static inline bool names_operand_type(unsigned op) {
+    if (op >= OP_FIRST_TARGET) return false;
+    const OpInfo *info = &generic_ops[op];
+    return info->signature == SIGNATURE_COMPARE || info->signature == SIGNATURE_INTEGER_TEST ||
+           info->traits & TRAIT_WRITES;
+}
+
+// What gives an instruction's literals their types.
+typedef struct {
+    unsigned op;
+    Type named;       // the type after the operation's name
+    Type address;     // `ptr`, or the type of the function's `addresses` statement
+    Type operands[3]; // as far as they are read
+} TypeContext;
+
+// The type of a literal that states none, for an operand or a part of the predicate, numbered as culprits are.
+// LANE_VOID if it must state one.
+Type implied_type(const TypeContext *context, unsigned position);
+
+// Of an access without `align`: that of one lane in memory.
+unsigned default_align_log2(const Module *module, Type value, Access access);
+
+static inline bool is_name_char(char c) {
+    static const uint64_t members[4] = {0x03ff401000000000, 0x07fffffe87fffffe}; // $ . 0-9 A-Z _ a-z
+    return members[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
+}
