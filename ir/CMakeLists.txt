@@ -2,6 +2,7 @@ target_sources(lanewise_objects PRIVATE
   alias.c
   builder.c
   cfg.c
+  evaluate.c
   fold.c
   graph.c
   module.c
@@ -9,6 +10,11 @@ target_sources(lanewise_objects PRIVATE
   rewrite.c
   rule_log.c
   rule_support.c
+  text/literal.c
+  text/print.c
+  text/syntax.c
   type.c
+  typecheck.c
   uses.c
+  verify.c
 )

@@ -48,8 +48,8 @@ static void verify_block_links(const Verifier *verifier, BlockId id) {
     static const uint8_t edge_counts[] = {[EXIT_JUMP] = 1, [EXIT_BRANCH] = 2, [EXIT_SWITCH] = 1, [EXIT_RETURN] = 1, 0};
     const Function *function = verifier->function;
     const Block *block = block_at(function, id);
-    if (block->exit > EXIT_UNREACHABLE || (block->exit == EXIT_SWITCH ? !block->edges.count
-                                                                      : block->edges.count != edge_counts[block->exit]))
+    if (block->exit > EXIT_UNREACHABLE ||
+        (block->exit == EXIT_SWITCH ? !block->edges.count : block->edges.count != edge_counts[block->exit]))
         reject(verifier, block->line, "block %u has the wrong number of edges for its exit", id);
     for (uint32_t i = 0; i < block->edges.count; i++) {
         BlockId target = block->edges.items[i].target;
@@ -60,7 +60,8 @@ static void verify_block_links(const Verifier *verifier, BlockId id) {
 }
 
 static Type type_at_exit(const Verifier *verifier, const Block *block, Ref ref) {
-    if (ref >= verifier->function->nodes.count) reject(verifier, block->line, "an exit uses a node that does not exist");
+    if (ref >= verifier->function->nodes.count)
+        reject(verifier, block->line, "an exit uses a node that does not exist");
     return node_at(verifier->function, ref)->type;
 }
 

@@ -41,8 +41,11 @@ static bool parse_magnitude(const char *text, size_t length, uint64_t *value) {
     *value = 0;
     for (size_t i = base == 16 ? 2 : 0; i < length; i++) {
         char letter = (char)(text[i] | 32);
-        unsigned digit = is_digit(text[i]) ? (unsigned)(text[i] - '0') : letter >= 'a' ? (unsigned)(letter - 'a' + 10) : 16;
-        if (digit >= base || __builtin_mul_overflow(*value, base, value) || __builtin_add_overflow(*value, digit, value))
+        unsigned digit = is_digit(text[i]) ? (unsigned)(text[i] - '0')
+                         : letter >= 'a'   ? (unsigned)(letter - 'a' + 10)
+                                           : 16;
+        if (digit >= base || __builtin_mul_overflow(*value, base, value) ||
+            __builtin_add_overflow(*value, digit, value))
             return false;
     }
     return length > 0;
@@ -114,7 +117,8 @@ bool parse_lane(Type type, const char *text, size_t length, uint64_t *bits) {
     length -= is_negative;
     if (is_float(type)) {
         // A hexadecimal integer gives the bits themselves.
-        if (is_hex(text, length) && parse_magnitude(text, length, bits)) return !is_negative && *bits <= lane_ones(type);
+        if (is_hex(text, length) && parse_magnitude(text, length, bits))
+            return !is_negative && *bits <= lane_ones(type);
         if (!parse_float_magnitude(type, text, length, bits)) return false;
         if (is_negative) *bits |= lane_sign_bit(type);
         return true;

@@ -51,7 +51,8 @@ Type implied_type(const TypeContext *context, unsigned position) {
     if (position < CULPRIT_PREDICATE) return implied_operand_type(context, position);
     switch (position - CULPRIT_PREDICATE) {
     case PREDICATE_MASK:
-        return mask_of(op == OP_REDUCE || op == OP_ACCUMULATE ? context->operands[op == OP_ACCUMULATE] : context->named);
+        return mask_of(op == OP_REDUCE || op == OP_ACCUMULATE ? context->operands[op == OP_ACCUMULATE]
+                                                              : context->named);
     case PREDICATE_LENGTH: return LANE_I32;
     default: return names_operand_type(op) ? mask_of(context->named) : context->named;
     }
