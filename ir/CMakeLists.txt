@@ -10,7 +10,12 @@ target_sources(lanewise_objects PRIVATE
   rewrite.c
   rule_log.c
   rule_support.c
+  text/lexer.c
   text/literal.c
+  text/parse_function.c
+  text/parse_instruction.c
+  text/parse_module.c
+  text/parse_operand.c
   text/print.c
   text/syntax.c
   type.c

@@ -1,0 +1,163 @@
+// The top level of a file: functions, data, and the size of a pointer.
+#include "ir/parse.h"
+#include "ir/text/parser.h"
+#include "support/text.h"
+
+#define MAX_DATA_SIZE (UINT64_C(1) << 40)
+
+typedef struct {
+    Data *data;
+    Text bytes; // up to the last one that may not be zero
+} DataText;
+
+static void append_bytes(const Parser *parser, DataText *text, const void *bytes, size_t size) {
+    uint64_t gap = text->data->size - text->bytes.length;
+    if (text->data->size > INT32_MAX)
+        fail_near(&parser->lexer, parser->lexer.token.start, "data that is not all zeros can be at most 2 GiB");
+    memset(text_reserve(&text->bytes, gap), 0, gap);
+    text->bytes.length += gap;
+    text_bytes(&text->bytes, bytes, size);
+    text->data->size += size;
+}
+
+// A scalar type takes a list of any length, and a vector type one literal for all of its lanes.
+static void parse_typed_data(Parser *parser, DataText *text, Type type, const char *place) {
+    if (is_scalable(type)) fail_near(&parser->lexer, place, "data cannot be scalable");
+    uint64_t single = 0;
+    const Lanes *list = parser->lexer.token.kind == '[' ? expect_lanes(parser, type) : NULL;
+    if (!list) single = expect_lane(parser, type);
+    if (list && is_vector(type) && list->count != lane_count(type))
+        fail_near(&parser->lexer, place, "a list of %u lanes is no %s", list->count, type_name(type).text);
+    uint64_t bits = is_mask(type) ? 1 : is_pointer(type) ? pointer_bits(parser->module) : round_up(lane_bits(type), 8);
+    uint64_t count = list ? list->count : lane_count(type), size = (count * bits + 7) / 8;
+    uint8_t *bytes = NEW_ZEROED(parser->scratch, uint8_t, size);
+    for (uint64_t i = 0; i < count; i++)
+        for (uint64_t bit = 0; bit < bits; bit += 8)
+            bytes[(i * bits + bit) / 8] |= (uint8_t)((list ? list->items[i] : single) >> bit << i * bits % 8);
+    append_bytes(parser, text, bytes, size);
+}
+
+static void parse_relocation(Parser *parser, Data *data) {
+    Lexer *lexer = &parser->lexer;
+    Relocation relocation = {.offset = data->size, .symbol = expect_symbol(parser)};
+    if (accept_token(lexer, '-'))
+        relocation.addend = (int64_t)-expect_number(parser, "an offset", UINT64_C(1) << 63);
+    else if (accept_token(lexer, '+') || lexer->token.start[0] == '-')
+        relocation.addend = (int64_t)expect_lane(parser, LANE_I64);
+    PUSH(parser->module->arena, data->relocations, relocation);
+    data->size += pointer_bits(parser->module) / 8;
+}
+
+static void parse_data_item(Parser *parser, DataText *text) {
+    Lexer *lexer = &parser->lexer;
+    Token token = lexer->token;
+    if (accept_token(lexer, TOKEN_STRING)) {
+        Spelling string = spelling_of(lexer, token, parser->scratch);
+        append_bytes(parser, text, string.bytes, string.length);
+        return;
+    }
+    if (accept_word(lexer, "zero")) {
+        text->data->size += expect_number(parser, "a size", MAX_DATA_SIZE);
+        if (text->data->size > MAX_DATA_SIZE) fail_near(lexer, token.start, "data can be at most 1 TiB");
+        return;
+    }
+    Type type = accept_type(parser);
+    if (!type) fail_expecting(lexer, "a type and a constant, a string, 'zero' or '}'");
+    // The layout now depends on the size, so a target with another one must be refused.
+    if (is_pointer(type)) parser->module->pointer_bits = pointer_bits(parser->module);
+    if (type == LANE_PTR && lexer->token.kind == TOKEN_GLOBAL)
+        parse_relocation(parser, text->data);
+    else
+        parse_typed_data(parser, text, type, token.start);
+}
+
+static Data *parse_data(Parser *parser, bool read_only) {
+    Lexer *lexer = &parser->lexer;
+    DataText text = {NEW_ZEROED(parser->module->arena, Data, 1), {.arena = parser->module->arena}};
+    text.data->read_only = read_only;
+    if (!accept_word(lexer, "align")) fail_expecting(lexer, "'align'");
+    text.data->alignment = 1U << expect_power_of_two(parser, "an alignment", 1U << 30);
+    skip_newlines(lexer);
+    expect_token(lexer, '{', "'{'");
+    for (skip_newlines(lexer); lexer->token.kind != '}'; skip_newlines(lexer)) {
+        parse_data_item(parser, &text);
+        accept_token(lexer, ',');
+    }
+    if (text.bytes.length || text.data->relocations.count) append_bytes(parser, &text, "", 0);
+    text.data->bytes = (const uint8_t *)text.bytes.bytes;
+    advance(lexer);
+    return text.data;
+}
+
+static void parse_pointer_bits(Parser *parser, bool is_first) {
+    Lexer *lexer = &parser->lexer;
+    if (!is_first) fail_near(lexer, lexer->token.start, "'pointer_bits' must come first");
+    advance(lexer);
+    unsigned bits = at_word(lexer, "32") ? 32 : at_word(lexer, "64") ? 64 : 0, known = parser->module->pointer_bits;
+    if (!bits) fail_expecting(lexer, "32 or 64");
+    if (known && known != bits)
+        fail_near(lexer, lexer->token.start, "the text has %u-bit pointers, but the target has %u-bit ones", bits,
+                  known);
+    parser->module->pointer_bits = bits;
+    advance(lexer);
+}
+
+static void parse_definition(Parser *parser) {
+    static const char *const words[] = {"func",     "global", "const",        "extern", "hidden",
+                                        "internal", "weak",   "pointer_bits", NULL};
+    Lexer *lexer = &parser->lexer;
+    Module *module = parser->module;
+    uint32_t line = lexer->line;
+    Linkage linkage = LINKAGE_WEAK;
+    while (linkage && !accept_word(lexer, linkage_names[linkage])) linkage--;
+    bool is_function = at_word(lexer, "func"), is_const = at_word(lexer, "const"), is_extern = at_word(lexer, "extern");
+    if (!is_function && !is_const && !is_extern && !at_word(lexer, "global"))
+        fail_expecting_one_of(lexer, "'func', 'global', 'const' or 'extern'", words);
+    advance(lexer);
+    Token name = lexer->token;
+    SymbolId id = expect_symbol(parser);
+    Symbol *symbol = symbol_at(module, id);
+    if (symbol->function || symbol->data)
+        fail_near(lexer, name.start, "%.*s is already defined on line %u", (int)name.length, name.start, symbol->line);
+    symbol->linkage = linkage;
+    symbol->line = line;
+    if (is_extern) return;
+    // Reading the body may move the symbol.
+    Function *function = is_function ? copy_function(parse_function(parser, id), module->arena) : NULL;
+    Data *data = is_function ? NULL : parse_data(parser, is_const);
+    symbol_at(module, id)->function = function;
+    symbol_at(module, id)->data = data;
+}
+
+// A target node that has the name of a generic one keeps its number, under a name that no word spells.
+static void name_operations(Parser *parser, Arena *arena) {
+    const OpTable *target = &parser->module->target_ops;
+    for (uint32_t op = 0; op < OP_FIRST_TARGET + target->count; op++) {
+        const char *name = op < OP_FIRST_TARGET ? generic_ops[op].name : target->ops[op - OP_FIRST_TARGET].name;
+        if (intern(&parser->op_names, arena, name, strlen(name)) <= op)
+            intern(&parser->op_names, arena, &op, sizeof op);
+    }
+}
+
+static void *borrow(void *arena, size_t size) { return arena_allocate(arena, size); }
+static void keep(void *arena, void *block) { (void)arena, (void)block; }
+
+void parse_vir(Module *module, const char *text, size_t size, Arena *scratch) {
+    // Every definition uses the same memory again, which stays in the cache.
+    Arena reused;
+    arena_init(&reused, (Allocator){borrow, keep, scratch}, scratch->failure);
+    Parser parser = {.module = module, .scratch = &reused};
+    Lexer *lexer = &parser.lexer;
+    lexer_init(lexer, text, size, module->arena->failure);
+    name_operations(&parser, scratch);
+    skip_newlines(lexer);
+    for (bool is_first = true; lexer->token.kind != TOKEN_END; is_first = false) {
+        if (at_word(lexer, "pointer_bits"))
+            parse_pointer_bits(&parser, is_first);
+        else
+            parse_definition(&parser);
+        skip_newlines(lexer);
+        parser.body = (Body){0};
+        arena_reset(&reused);
+    }
+}
