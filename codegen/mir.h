@@ -8,10 +8,14 @@
 typedef uint8_t Reg;
 typedef uint32_t VReg; // 0 is none
 
-enum { REG_CLASSES = 4, REGS_PER_CLASS = 64 };
+typedef uint64_t RegSet; // of one class, by number
+
+enum { REG_CLASSES = 4, REGS_PER_CLASS = 64, MAX_TUPLE = 4 };
 
 static inline unsigned reg_class(Reg reg) { return reg / REGS_PER_CLASS; }
 static inline unsigned reg_number(Reg reg) { return reg % REGS_PER_CLASS; }
+static inline Reg make_reg(unsigned class, unsigned number) { return (Reg)(class * REGS_PER_CLASS + number); }
+static inline RegSet reg_bit(Reg reg) { return (RegSet)1 << reg_number(reg); }
 
 typedef enum { OPERAND_REGISTER, OPERAND_NUMBER, OPERAND_TEXT, OPERAND_SYMBOL, OPERAND_ADDRESS } OperandKind;
 
@@ -28,6 +32,7 @@ typedef enum {
     BASE_POOL,     // `id` is an index in MFunction.pool
     BASE_INCOMING, // the stack arguments of this function
     BASE_OUTGOING, // the stack arguments of its calls
+    BASE_SPILL,    // `id` is the VReg whose spill slot it is
 } AddressBase;
 
 typedef struct {
@@ -37,6 +42,7 @@ typedef struct {
     uint8_t tied;    // of a def: 1 + the index of the use whose register it overwrites, or 0
     uint8_t or_tied; // likewise, a use that may trade places with that one
     uint8_t base : 3, scale_log2 : 3;
+    uint8_t part : 2;     // the member of a tuple that the text names; `reg` is always the first
     uint8_t memory_bytes; // of a use: if not 0, the instruction can read that many bytes from an address instead
     Type type;            // picks the register's name
     VReg vreg, index;
@@ -75,20 +81,23 @@ typedef struct {
     Operand *operands;
     uint16_t operand_count;
     uint8_t kind;
+    bool is_inserted; // by the allocator
     uint32_t line;
 } Inst;
 
+typedef ARRAY(Inst) Insts;
 typedef ARRAY(VReg) VRegs;
 
 typedef struct {
     BlockId target;
     VRegs args;
+    Insts moves; // after allocation: what runs on the way
 } MEdge;
 
 // No edge and no INST_RETURN means a trap. One edge is a jump, which has no instruction of its own.
 typedef struct {
     VRegs params;
-    ARRAY(Inst) insts;
+    Insts insts;
     ARRAY(MEdge) edges;
 } MBlock;
 
@@ -98,6 +107,8 @@ typedef struct {
     Type type;
     uint8_t class;
     bool is_undefined;
+    uint8_t tuple;         // if not 0, it takes this many consecutive registers, each of `type`
+    uint32_t spill_offset; // after allocation, if it has a spill slot
     const Inst *rebuild;   // its only register operands are the def and scratch registers
     const Operand *memory; // where a constant can also be read, or NULL
 } VRegInfo;
@@ -120,4 +131,8 @@ typedef struct {
     ARRAY(PoolEntry) pool;
     uint32_t outgoing_bytes;
     bool has_calls;
+    // After allocation.
+    const BlockId *order; // the reachable blocks: each after its dominator, and those of a loop together
+    RegSet written[REG_CLASSES];
+    uint32_t spill_bytes, spill_alignment;
 } MFunction;

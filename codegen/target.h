@@ -24,6 +24,7 @@ typedef struct {
     Reg preserved[REGS_PER_CLASS + 1];   // by a callee
     unsigned preserved_bits;             // if not 0, a callee keeps only this many low bits of them
     unsigned min_spill_bytes;
+    bool aligns_tuples; // a tuple starts at a multiple of its length
     Reg arguments[MAX_ABI_REGISTERS + 1], results[MAX_ABI_REGISTERS + 1];
     RegisterView views[MAX_VIEWS]; // narrowest first
 } RegisterClass;
@@ -44,6 +45,7 @@ typedef struct {
     Reg result_address;            // where an sret parameter goes, if not with the others
     bool returns_result_address;   // a function with an sret parameter returns it
     bool byval_by_address;         // a byval argument is the address of the caller's copy
+    Reg frame_pointer;             // a preserved register, given up by a function that realigns its stack
 } Abi;
 
 struct Target {
@@ -67,6 +69,12 @@ static inline unsigned class_for(const Target *target, Type type) {
     unsigned class = 1;
     while (class < REG_CLASSES - 1 && !type_in(type, class_at(target, class)->types)) class ++;
     return class;
+}
+
+static inline RegSet set_of(const Reg *list) {
+    RegSet set = 0;
+    for (; *list; list++) set |= reg_bit(*list);
+    return set;
 }
 
 // The bytes of a register that a value of a legal type takes up; a power of two.
