@@ -1,0 +1,21 @@
+// The generated files.
+#pragma once
+
+#include "tools/rulegen/program.h"
+
+// What a target's folder adds to its rules.
+typedef struct {
+    const char *machine_name;
+    Strings includes;
+    const char *registers;   // the members of a C enum
+    const char *initializer; // of the Target
+} TargetDescription;
+
+// Reads target.yaml, and pipeline.yaml beside it. The initializer refers to functions that emit_source defines.
+TargetDescription *read_target(const Program *program, const char *name, const char *root, const char *path);
+
+// `target` may be NULL.
+const char *emit_source(const Program *program, const char *name, const TargetDescription *target);
+const char *emit_header(const Program *program, const char *name, const TargetDescription *target);
+
+bool has_rules(const Program *program, RuleKind kind);

@@ -1,0 +1,76 @@
+// rulegen compiles files of rules, and a target's description, to C. docs/rules.md is its manual.
+#include "tools/rulegen/emit.h"
+#include "tools/rulegen/parse.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    const char *name, *output, *header, *depfile, *target, *root;
+    Strings inputs;
+} Options;
+
+static _Noreturn void usage(void) {
+    fputs("usage: rulegen --name NAME -o OUT.c [--target target.yaml] [--header OUT.h] [--depfile OUT.d]\n"
+          "               [--root DIRECTORY] FILE.rules...\n",
+          stderr);
+    exit(2);
+}
+
+static Options parse_options(int count, char **arguments) {
+    Options options = {.root = "."};
+    const struct {
+        const char *flag, **value;
+    } flags[] = {{"--name", &options.name},       {"-o", &options.output},       {"--header", &options.header},
+                 {"--depfile", &options.depfile}, {"--target", &options.target}, {"--root", &options.root}};
+    for (int i = 1; i < count; i++) {
+        size_t flag = 0;
+        while (flag < COUNT_OF(flags) && !equal(flags[flag].flag, arguments[i])) flag++;
+        if (flag < COUNT_OF(flags) && i + 1 < count)
+            *flags[flag].value = arguments[++i];
+        else if (arguments[i][0] == '-')
+            usage();
+        else
+            APPEND(options.inputs, arguments[i]);
+    }
+    if (!options.name || !options.output) usage();
+    return options;
+}
+
+static void append_make_path(Text *text, const char *path) {
+    for (; *path; path++) {
+        if (*path == ' ' || *path == '#') text_char(text, '\\');
+        text_char(text, *path);
+    }
+}
+
+static const char *dependencies_of(const char *output) {
+    Text text = new_text();
+    append_make_path(&text, output);
+    text_char(&text, ':');
+    for (uint32_t i = 0; i < files_read()->count; i++) {
+        text_char(&text, ' ');
+        append_make_path(&text, files_read()->items[i]);
+    }
+    text_char(&text, '\n');
+    return text_finish(&text);
+}
+
+static void generate(const Options *options) {
+    const Program *program = read_program(options->root, &options->inputs);
+    const TargetDescription *target =
+        options->target ? read_target(program, options->name, options->root, options->target) : NULL;
+    write_file(options->output, emit_source(program, options->name, target));
+    if (options->header) write_file(options->header, emit_header(program, options->name, target));
+    if (options->depfile) write_file(options->depfile, dependencies_of(options->output));
+}
+
+int main(int count, char **arguments) {
+    static Failure failure;
+    if (setjmp(failure.landing)) error_at((Location){.file = "rulegen"}, "%s", failure.message);
+    arena_init(&arena, (Allocator){0}, &failure);
+    Options options = parse_options(count, arguments);
+    generate(&options);
+    arena_release(&arena);
+    return 0;
+}

@@ -1,0 +1,224 @@
+// target.yaml becomes a C initializer, without any knowledge of the struct: the C compiler checks the field names.
+#include "codegen/mir.h"
+#include "tools/rulegen/emit.h"
+#include "tools/rulegen/parse.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <yaml.h>
+
+enum { MAX_NESTING = 32, MAX_RANGE = 4096 };
+
+typedef struct {
+    const Program *program;
+    const char *file;
+    yaml_document_t document;
+    Strings registers;
+    const yaml_node_t *machine;
+    const char *machine_fields; // those that rulegen fills in itself
+    Text out;
+    unsigned depth;
+} Converter;
+
+static Location location_of(const Converter *converter, const yaml_node_t *node) {
+    return (Location){converter->file, (uint32_t)node->start_mark.line + 1, (uint32_t)node->start_mark.column + 1};
+}
+
+static const yaml_node_t *yaml_node(Converter *converter, int index) {
+    return yaml_document_get_node(&converter->document, index);
+}
+
+static const char *scalar_text(const Converter *converter, const yaml_node_t *node) {
+    if (node->type != YAML_SCALAR_NODE) error_at(location_of(converter, node), "expected a single value");
+    return arena_string(&arena, (const char *)node->data.scalar.value, node->data.scalar.length);
+}
+
+// "Type" for `!Type`, or NULL.
+static const char *local_tag(const yaml_node_t *node) { return node->tag[0] == '!' ? (const char *)node->tag + 1 : NULL; }
+
+static const yaml_node_t *find_field(Converter *converter, const yaml_node_t *mapping, const char *key, bool required) {
+    if (mapping->type != YAML_MAPPING_NODE) error_at(location_of(converter, mapping), "expected a mapping");
+    for (yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++)
+        if (equal(scalar_text(converter, yaml_node(converter, pair->key)), key)) return yaml_node(converter, pair->value);
+    if (required) error_at(location_of(converter, mapping), "'%s' is missing", key);
+    return NULL;
+}
+
+static size_t item_count(const Converter *converter, const yaml_node_t *sequence) {
+    if (sequence->type != YAML_SEQUENCE_NODE) error_at(location_of(converter, sequence), "expected a list");
+    return (size_t)(sequence->data.sequence.items.top - sequence->data.sequence.items.start);
+}
+
+static const yaml_node_t *item_at(Converter *converter, const yaml_node_t *sequence, size_t index) {
+    return yaml_node(converter, sequence->data.sequence.items.start[index]);
+}
+
+// Appends the item, or the members of a range such as s0..s27, %xmm0..15 or %r8d..%r15d.
+static void expand_range(const Converter *converter, const yaml_node_t *item, Strings *members) {
+    const char *text = scalar_text(converter, item), *dots = strstr(text, ".."), *digits = "0123456789";
+    if (!dots) {
+        APPEND(*members, text);
+        return;
+    }
+    const char *start = dots;
+    while (start > text && !isdigit((unsigned char)start[-1])) start--;
+    while (start > text && isdigit((unsigned char)start[-1])) start--;
+    const char *end = dots + strcspn(dots, digits);
+    char *suffix;
+    long first = strtol(start, NULL, 10), last = strtol(end, &suffix, 10), step = first <= last ? 1 : -1;
+    if (!isdigit((unsigned char)*start) || !*end || labs(last - first) > MAX_RANGE)
+        error_at(location_of(converter, item), "expected a range such as r0..r7");
+    for (long number = first; number != last + step; number += step)
+        APPEND(*members, format("%.*s%ld%s", (int)(start - text), text, number, suffix));
+}
+
+static Strings expand_list(Converter *converter, const yaml_node_t *sequence) {
+    Strings members = {0};
+    for (size_t i = 0; sequence && i < item_count(converter, sequence); i++)
+        expand_range(converter, item_at(converter, sequence, i), &members);
+    return members;
+}
+
+static const char *declare_registers(Converter *converter, const yaml_node_t *classes) {
+    Text members = new_text();
+    for (size_t class = 0; class < item_count(converter, classes); class ++) {
+        const yaml_node_t *list = find_field(converter, item_at(converter, classes, class), "registers", true);
+        Strings names = expand_list(converter, list);
+        if (names.count > REGS_PER_CLASS) error_at(location_of(converter, list), "too many registers for one class");
+        for (uint32_t i = 0; i < names.count; i++) {
+            APPEND(converter->registers, names.items[i]);
+            text_format(&members, "    REG_%s = %zu,\n", upper_case(names.items[i]), (class + 1) * REGS_PER_CLASS + i);
+        }
+    }
+    return text_finish(&members);
+}
+
+// 0 unless every part between the bars is a set of types.
+static TypeSet type_set_of(const Program *program, const char *text) {
+    TypeSet set = 0;
+    for (size_t length; *(text += strspn(text, " |")); text += length) {
+        length = strcspn(text, " |");
+        bool both_shapes = *text == '*';
+        TypeSet part = find_type_set(program, arena_string(&arena, text + both_shapes, length - both_shapes));
+        if (!part) return 0;
+        set |= both_shapes ? part | part << TYPE_VECTOR | part >> TYPE_VECTOR : part;
+    }
+    return set;
+}
+
+static const char *convert_scalar(const Converter *converter, const yaml_node_t *node, const char *text) {
+    if (local_tag(node)) {
+        if (!equal(local_tag(node), "c")) error_at(location_of(converter, node), "a single value can only be tagged !c");
+        return text;
+    }
+    if (node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE) return quoted(text);
+    if (!*text) error_at(location_of(converter, node), "expected a value");
+    for (uint32_t i = 0; i < converter->registers.count; i++)
+        if (equal(converter->registers.items[i], text)) return format("REG_%s", upper_case(text));
+    TypeSet types = type_set_of(converter->program, text);
+    return types ? format("%#xU", types) : text;
+}
+
+static const char *designator(const char *key) {
+    if (find_type(key)) return format("[LANE_%s]", upper_case(key));
+    if (!islower((unsigned char)key[0])) return format("[%s]", key);
+    char *field = arena_string(&arena, key, strlen(key));
+    for (char *c = field; *c; c++) *c = *c == '-' ? '_' : *c;
+    return format(".%s", field);
+}
+
+static void convert_node(Converter *converter, const yaml_node_t *node);
+
+static void convert_fields(Converter *converter, const yaml_node_t *mapping) {
+    for (yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = yaml_node(converter, pair->key);
+        if (!converter->depth && equal(scalar_text(converter, key), "include")) continue;
+        line_directive(&converter->out, location_of(converter, key));
+        text_format(&converter->out, "%s = ", designator(scalar_text(converter, key)));
+        convert_node(converter, yaml_node(converter, pair->value));
+        text_string(&converter->out, ", ");
+    }
+    if (mapping == converter->machine) text_string(&converter->out, converter->machine_fields);
+}
+
+static void convert_items(Converter *converter, const yaml_node_t *sequence) {
+    for (size_t i = 0; i < item_count(converter, sequence); i++) {
+        const yaml_node_t *item = item_at(converter, sequence, i);
+        if (item->type != YAML_SCALAR_NODE) {
+            convert_node(converter, item);
+            text_string(&converter->out, ", ");
+            continue;
+        }
+        Strings members = {0};
+        expand_range(converter, item, &members);
+        for (uint32_t j = 0; j < members.count; j++)
+            text_format(&converter->out, "%s, ", convert_scalar(converter, item, members.items[j]));
+    }
+}
+
+static void convert_node(Converter *converter, const yaml_node_t *node) {
+    Text *out = &converter->out;
+    if (node->type == YAML_SCALAR_NODE) {
+        text_string(out, convert_scalar(converter, node, scalar_text(converter, node)));
+        return;
+    }
+    if (++converter->depth > MAX_NESTING) error_at(location_of(converter, node), "this is nested too deeply");
+    bool is_mapping = node->type == YAML_MAPPING_NODE;
+    if (local_tag(node)) text_format(out, is_mapping ? "&(const %s)" : "(const %s[])", local_tag(node));
+    text_char(out, '{');
+    size_t empty_length = out->length;
+    if (is_mapping)
+        convert_fields(converter, node);
+    else
+        convert_items(converter, node);
+    text_string(out, out->length == empty_length ? "0}" : "}");
+    converter->depth--;
+}
+
+static const yaml_node_t *load_document(Converter *converter, const char *text) {
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) fail_out_of_memory(arena.failure);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    if (!yaml_parser_load(&parser, &converter->document)) {
+        Location at = {converter->file, (uint32_t)parser.problem_mark.line + 1, (uint32_t)parser.problem_mark.column + 1};
+        error_at(at, "%s", parser.problem ? parser.problem : "malformed YAML");
+    }
+    yaml_parser_delete(&parser);
+    const yaml_node_t *top = yaml_document_get_root_node(&converter->document);
+    if (!top) error_at((Location){converter->file, 1, 1}, "expected a mapping");
+    return top;
+}
+
+static const char *machine_fields(const Program *program, const char *name) {
+    Text fields = new_text();
+    text_format(&fields, ".ops = {target_nodes, %u}, .is_native = target_is_native, ", program->operations.count - OP_FIRST_TARGET);
+    for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
+        if (has_rules(program, kind))
+            text_format(&fields, ".%s = %s_%s, ", rule_kind_names[kind], name, rule_kind_names[kind]);
+    return text_finish(&fields);
+}
+
+static const char *read_pipeline(const char *target_path) {
+    const char *slash = strrchr(target_path, '/');
+    int folder_length = slash ? (int)(slash + 1 - target_path) : 0;
+    return read_file(format("%.*spipeline.yaml", folder_length, target_path), (Location){.file = target_path});
+}
+
+TargetDescription *read_target(const Program *program, const char *name, const char *root, const char *path) {
+    Converter converter = {.program = program,
+                           .file = path_from_root(root, path),
+                           .machine_fields = machine_fields(program, name),
+                           .out = new_text()};
+    const yaml_node_t *top = load_document(&converter, read_file(path, (Location){.file = "rulegen"}));
+    converter.machine = find_field(&converter, top, "machine", true);
+    TargetDescription *target = NEW(TargetDescription);
+    target->machine_name = scalar_text(&converter, find_field(&converter, converter.machine, "name", true));
+    target->includes = expand_list(&converter, find_field(&converter, top, "include", false));
+    target->registers = declare_registers(&converter, find_field(&converter, top, "classes", true));
+    convert_fields(&converter, top);
+    yaml_document_delete(&converter.document);
+    target->initializer = format("{%s\n.pipeline = %s,\n.select = target_select, .select_branch = target_branch, "
+                                 ".select_jump_table = target_jump_table}",
+                                 text_finish(&converter.out), quoted(read_pipeline(path)));
+    return target;
+}
