@@ -26,9 +26,12 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJEC
 # Everything in the library. Unit tests link these objects; the tools link the shared library.
 add_library(lanewise_objects OBJECT)
 target_link_libraries(lanewise_objects PUBLIC m)
+include(cmake/Rules.cmake)
+add_subdirectory(tools/rulegen)
 add_subdirectory(support)
 add_subdirectory(ir)
 add_subdirectory(passes)
+add_subdirectory(codegen/targets)
 
 add_subdirectory(sim)
 add_subdirectory(tools/check)

@@ -59,6 +59,7 @@ struct Target {
     const char *pipeline;    // the default one, as YAML
     bool (*select)(Selector *selector, const Node *node);
     bool (*select_branch)(Selector *selector, Ref condition);
+    bool (*select_jump_table)(Selector *selector, Ref index);
 };
 
 static inline const RegisterClass *class_at(const Target *target, unsigned class) {

@@ -9,6 +9,7 @@ target_sources(lanewise_objects PRIVATE
   op.c
   rewrite.c
   rule_log.c
+  rule_runtime.c
   rule_support.c
   text/lexer.c
   text/literal.c

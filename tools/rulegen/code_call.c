@@ -45,7 +45,8 @@ static const char *operand_type(const Construction *node, unsigned index) {
     case OP_SCATTER: return NULL;
     default:
         if (peer) return peer;
-        return operands_have_result_type(node->operation) || node->operation->number >= OP_FIRST_TARGET ? expected : NULL;
+        return operands_have_result_type(node->operation) || node->operation->number >= OP_FIRST_TARGET ? expected
+                                                                                                        : NULL;
     }
 }
 
@@ -106,9 +107,9 @@ static void code_operands(Coder *coder, Construction *node, const char *values[M
             node->peer_type = code_type_of(operand.text);
     }
     for (unsigned i = 0; i < MAX_OPERANDS; i++)
-        values[i] = i >= call->operands.count
-                        ? "0"
-                        : convert(coder, node->operands[i], KIND_VALUE, operand_type(node, i), call->operands.items[i]->at);
+        values[i] = i >= call->operands.count ? "0"
+                                              : convert(coder, node->operands[i], KIND_VALUE, operand_type(node, i),
+                                                        call->operands.items[i]->at);
 }
 
 // An int is the constant's bits.
@@ -191,7 +192,9 @@ static bool has_modifiers(const Expression *call) {
 
 Code code_call(Coder *coder, const Expression *call, const char *type) {
     Cond cond = find_condition(call->text);
-    const Operation *operation = find_operation(coder->program, !cond ? call->text : cond & COND_INTEGER ? "icmp" : "fcmp");
+    const Operation *operation = find_operation(coder->program, !cond                 ? call->text
+                                                                : cond & COND_INTEGER ? "icmp"
+                                                                                      : "fcmp");
     if (operation) return code_node(coder, call, operation, type);
     if (equal(call->text, "not") || equal(call->text, "neg")) return code_shorthand(coder, call, type);
     Helper *helper = find_helper(coder->program, call->text);
@@ -199,5 +202,6 @@ Code code_call(Coder *coder, const Expression *call, const char *type) {
     if (has_modifiers(call)) error_at(call->at, "'%s' is no operation, so it takes only arguments", call->text);
     if (helper) return code_helper_call(coder, call, helper, type);
     check_argument_count(call, 1);
-    return (Code){.kind = KIND_TYPE, .text = format("%s->type", code_as(coder, call->operands.items[0], KIND_NODE, NULL))};
+    return (Code){.kind = KIND_TYPE,
+                  .text = format("%s->type", code_as(coder, call->operands.items[0], KIND_NODE, NULL))};
 }

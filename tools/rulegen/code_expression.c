@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 
-const char *const c_types[KIND_BUILDER] = {"Ref", "int64_t", "double", "Type", "const char *", "const Node *", "Operand"};
+const char *const c_types[KIND_BUILDER] = {"Ref",          "int64_t",      "double", "Type",
+                                           "const char *", "const Node *", "Operand"};
 
 static const char *new_temporary(Coder *coder) { return format("t%u", ++coder->temporaries); }
 
@@ -81,8 +82,10 @@ static Code code_unary(Coder *coder, const Expression *unary, const char *type) 
     if (operand.kind == KIND_VALUE)
         return symbol == '-' ? code_arithmetic(coder, "OP_SUB", int_code("0"), operand, unary->at)
                              : code_arithmetic(coder, "OP_XOR", operand, int_code("-1"), unary->at);
-    if (operand.kind == KIND_REAL && symbol == '-') return (Code){.kind = KIND_REAL, .text = format("(-%s)", operand.text)};
-    Code result = int_code(format("(int64_t)%c(uint64_t)%s", symbol, convert(coder, operand, KIND_INT, NULL, unary->at)));
+    if (operand.kind == KIND_REAL && symbol == '-')
+        return (Code){.kind = KIND_REAL, .text = format("(-%s)", operand.text)};
+    Code result =
+        int_code(format("(int64_t)%c(uint64_t)%s", symbol, convert(coder, operand, KIND_INT, NULL, unary->at)));
     result.is_literal = operand.is_literal && symbol == '-';
     return result;
 }
@@ -110,25 +113,32 @@ static Code code_binary(Coder *coder, const Expression *binary, const char *type
         const char *symbol, *on_values, *on_ints;
         bool on_reals;
     } operators[] = {
-        {"+", "OP_ADD", "wrapping_add", true},      {"-", "OP_SUB", "wrapping_subtract", true},
-        {"*", "OP_MUL", "wrapping_multiply", true}, {"/", NULL, "total_quotient", true},
-        {"%", NULL, "total_remainder", false},      {"<<", "OP_SHL", "total_shift_left", false},
-        {">>", "OP_LSHR", "total_shift_right", false}, {"&", "OP_AND", NULL, false},
-        {"|", "OP_OR", NULL, false},                {"^", "OP_XOR", NULL, false},
+        {"+", "OP_ADD", "wrapping_add", true},
+        {"-", "OP_SUB", "wrapping_subtract", true},
+        {"*", "OP_MUL", "wrapping_multiply", true},
+        {"/", NULL, "total_quotient", true},
+        {"%", NULL, "total_remainder", false},
+        {"<<", "OP_SHL", "total_shift_left", false},
+        {">>", "OP_LSHR", "total_shift_right", false},
+        {"&", "OP_AND", NULL, false},
+        {"|", "OP_OR", NULL, false},
+        {"^", "OP_XOR", NULL, false},
     };
     const char *symbol = binary->text;
     if (equal(symbol, "&&") || equal(symbol, "||")) return code_logical(coder, binary);
     size_t i = 0;
     while (i < COUNT_OF(operators) && !equal(operators[i].symbol, symbol)) i++;
     Code left = code_expression(coder, binary->operands.items[0], type);
-    Code right = code_expression(coder, binary->operands.items[1], left.kind == KIND_VALUE ? code_type_of(left.text) : type);
+    Code right =
+        code_expression(coder, binary->operands.items[1], left.kind == KIND_VALUE ? code_type_of(left.text) : type);
     if (i == COUNT_OF(operators)) return code_comparison(binary, left, right);
 
     const char *as_in_c = format("(%s %s %s)", left.text, symbol, right.text);
     if ((left.kind == KIND_VALUE || right.kind == KIND_VALUE) && operators[i].on_values)
         return code_arithmetic(coder, operators[i].on_values, left, right, binary->at);
     if (left.kind == KIND_INT && right.kind == KIND_INT)
-        return int_code(operators[i].on_ints ? format("%s(%s, %s)", operators[i].on_ints, left.text, right.text) : as_in_c);
+        return int_code(operators[i].on_ints ? format("%s(%s, %s)", operators[i].on_ints, left.text, right.text)
+                                             : as_in_c);
     if (is_number(left) && is_number(right) && operators[i].on_reals) return (Code){.kind = KIND_REAL, .text = as_in_c};
     error_at(binary->at, "cannot apply '%s' to '%s' and '%s'", symbol, kind_names[left.kind], kind_names[right.kind]);
 }
@@ -151,7 +161,8 @@ static Code code_choice(Coder *coder, const Expression *choice, const char *type
         sides[i] = code_expression(coder, choice->operands.items[1 + i], type);
     }
     coder->out = out;
-    Code result = {common_kind(sides[0].kind, sides[1].kind), new_temporary(coder), sides[0].is_literal && sides[1].is_literal};
+    Code result = {common_kind(sides[0].kind, sides[1].kind), new_temporary(coder),
+                   sides[0].is_literal && sides[1].is_literal};
     EMIT(coder, "%s %s; if (%s) ", c_types[result.kind], result.text, condition);
     for (unsigned i = 0; i < 2; i++) {
         EMIT(coder, "%s{ %s", i ? "else " : "", text_finish(&statements[i]));
@@ -171,8 +182,9 @@ static Code code_let(Coder *coder, const Expression *let, const char *type) {
 
 static Code code_is(Coder *coder, const Expression *test) {
     Code subject = code_expression(coder, test->operands.items[0], NULL);
-    const char *type = subject.kind == KIND_TYPE ? subject.text
-                                                 : format("%s->type", convert(coder, subject, KIND_NODE, NULL, test->at));
+    const char *type = subject.kind == KIND_TYPE
+                           ? subject.text
+                           : format("%s->type", convert(coder, subject, KIND_NODE, NULL, test->at));
     return int_code(format("type_in(%s, %#xU)", type, test->types));
 }
 

@@ -15,7 +15,9 @@ typedef struct {
 
 static void match_value(Matcher *matcher, const Pattern *pattern, const char *ref);
 
-static bool reads_memory(const Pattern *pattern) { return pattern->operation && pattern->operation->traits & TRAIT_READS; }
+static bool reads_memory(const Pattern *pattern) {
+    return pattern->operation && pattern->operation->traits & TRAIT_READS;
+}
 
 bool needs_folding(const Pattern *root) {
     for (unsigned i = 0; i < MAX_OPERANDS + PREDICATE_PARTS; i++) {
@@ -85,7 +87,9 @@ static const char *code_order(Matcher *matcher, const Pattern *pattern, const ch
     const char *preferred = "0";
     if (may_be_memory(matcher, a) != may_be_memory(matcher, b)) {
         const char *other = format("%s->args[%d]", node, may_be_memory(matcher, a));
-        preferred = hold(coder, KIND_INT, format("node_of(builder, %s)->op == OP_LOAD && can_fold(selector, %s)", other, other)).text;
+        preferred =
+            hold(coder, KIND_INT, format("node_of(builder, %s)->op == OP_LOAD && can_fold(selector, %s)", other, other))
+                .text;
     }
     if (are_symmetric(matcher, a, b)) return preferred;
     const char *turn = format("turn%u", ++coder->temporaries);
@@ -142,7 +146,8 @@ static void match_node(Matcher *matcher, const Pattern *pattern, const char *ref
     case PATTERN_INTEGER: require(coder, format("const_is_integer(%s, (int64_t)%sULL)", node, pattern->text)); break;
     case PATTERN_REAL: require(coder, format("const_is_real(%s, %s)", node, pattern->text)); break;
     case PATTERN_CONSTANT:
-        if (pattern->text) bind_or_compare(coder, pattern->text, KIND_INT, format("const_signed(%s)", node), pattern->at);
+        if (pattern->text)
+            bind_or_compare(coder, pattern->text, KIND_INT, format("const_signed(%s)", node), pattern->at);
         break;
     case PATTERN_OPERATION: match_operation(matcher, pattern, node); break;
     }
@@ -165,7 +170,8 @@ static void finish_match(const Matcher *matcher, const Matched *matched) {
     Coder *coder = matcher->coder;
     const Pattern *pattern = matched->pattern;
     if (pattern->immediate && pattern->immediate->operands.count)
-        require(coder, format("%s->aux == (uint32_t)%s", matched->node, code_as(coder, pattern->immediate, KIND_INT, NULL)));
+        require(coder,
+                format("%s->aux == (uint32_t)%s", matched->node, code_as(coder, pattern->immediate, KIND_INT, NULL)));
     if (!matched->ref) {
         if (pattern->once) error_at(pattern->at, "the root of this pattern cannot be ':once'");
     } else if (is_rewrite(matcher->rule->kind)) {

@@ -24,8 +24,8 @@ bool has_rules(const Program *program, RuleKind kind) {
 }
 
 static void emit_action(Coder *coder, const RuleDefinition *rule) {
-    EMIT(coder, "static const Rule rule = {.name = %s, .file = %s, .is_optional = %d, .line = %u}; ", quoted(rule->name),
-         quoted(rule->at.file), rule->kind == RULE_COMBINE, rule->at.line);
+    EMIT(coder, "static const Rule rule = {.name = %s, .file = %s, .is_optional = %d, .line = %u}; ",
+         quoted(rule->name), quoted(rule->at.file), rule->kind == RULE_COMBINE, rule->at.line);
     require(coder, "rule_fires(builder, &rule)");
     if (rule->instruction) {
         code_instruction(coder, rule->instruction);
@@ -81,14 +81,16 @@ static void emit_dispatcher(Emitter *emitter, Dispatcher dispatcher) {
             text_format(&cases, "    case %s: return %s_on_%s(%s, self);\n", operation->constant, dispatcher.name,
                         operation->name, dispatcher.argument);
     }
-    text_format(&emitter->out, "\n%s%s %s(%s, const Node *self) {\n    switch (self->op) {\n%s    default: return 0;\n    }\n}\n",
+    text_format(&emitter->out,
+                "\n%s%s %s(%s, const Node *self) {\n    switch (self->op) {\n%s    default: return 0;\n    }\n}\n",
                 is_rewrite(dispatcher.kind) ? "" : "static ", dispatcher.result, dispatcher.name, dispatcher.parameter,
                 text_finish(&cases));
 }
 
 static void emit_exit_selector(Emitter *emitter, RuleKind kind) {
     text_format(&emitter->out,
-                "\nstatic bool target_%s(Selector *selector, Ref root) {\n    %s\n    const Node *self = node_of(builder, root);",
+                "\nstatic bool target_%s(Selector *selector, Ref root) {\n    %s\n    const Node *self = "
+                "node_of(builder, root);",
                 rule_kind_names[kind], selector_prologue);
     for (uint32_t i = 0; i < emitter->program->rules.count; i++)
         if (emitter->program->rules.items[i]->kind == kind) emit_rule(emitter, emitter->program->rules.items[i], false);
@@ -122,8 +124,10 @@ static void emit_target_nodes(Emitter *emitter, const TargetDescription *target)
 
 static void emit_target(Emitter *emitter, const char *name, const TargetDescription *target) {
     emit_target_nodes(emitter, target);
-    emit_dispatcher(emitter, (Dispatcher){RULE_SELECT, "target_is_native", "bool", "Builder *builder", "builder", true});
-    emit_dispatcher(emitter, (Dispatcher){RULE_SELECT, "target_select", "bool", "Selector *selector", "selector", false});
+    emit_dispatcher(emitter,
+                    (Dispatcher){RULE_SELECT, "target_is_native", "bool", "Builder *builder", "builder", true});
+    emit_dispatcher(emitter,
+                    (Dispatcher){RULE_SELECT, "target_select", "bool", "Selector *selector", "selector", false});
     emit_exit_selector(emitter, RULE_BRANCH);
     emit_exit_selector(emitter, RULE_JUMP_TABLE);
     text_format(&emitter->out, "\nconst Target %s_target = %s;\n", name, target->initializer);
@@ -175,7 +179,8 @@ const char *emit_header(const Program *program, const char *name, const TargetDe
     if (program->operations.count > OP_FIRST_TARGET) {
         text_string(&out, "\nenum {\n");
         for (uint32_t op = OP_FIRST_TARGET; op < program->operations.count; op++)
-            text_format(&out, "    %s = OP_FIRST_TARGET + %u,\n", program->operations.items[op]->constant, op - OP_FIRST_TARGET);
+            text_format(&out, "    %s = OP_FIRST_TARGET + %u,\n", program->operations.items[op]->constant,
+                        op - OP_FIRST_TARGET);
         text_string(&out, "};\n");
     }
     text_string(&out, "\n#endif\n");

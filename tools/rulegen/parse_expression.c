@@ -125,8 +125,8 @@ static Expression *parse_unary(const Program *program, Cursor *cursor) {
 // As in C; 0 if the next token is no binary operator.
 static unsigned next_precedence(const Cursor *cursor) {
     static const char *const levels[][5] = {
-        {"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", "<=", ">", ">=", "is"}, {"<<", ">>"}, {"+", "-"},
-        {"*", "/", "%"},
+        {"||"},       {"&&"},     {"|"},           {"^"}, {"&"}, {"==", "!="}, {"<", "<=", ">", ">=", "is"},
+        {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
     };
     for (unsigned level = 0; level < COUNT_OF(levels); level++)
         for (unsigned i = 0; i < COUNT_OF(levels[0]) && levels[level][i]; i++)

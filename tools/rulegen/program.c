@@ -5,7 +5,8 @@
 
 const char *const kind_names[KIND_COUNT] = {"value", "int",     "real",    "type",    "text",
                                             "node",  "operand", "builder", "selector"};
-const char *const rule_kind_names[RULE_KINDS] = {"combine", "expand", "split", "pair", "select", "branch", "jump_table"};
+const char *const rule_kind_names[RULE_KINDS] = {"combine", "expand", "split",     "pair",
+                                                 "select",  "branch", "jump_table"};
 
 Program *new_program(void) {
     static const char *const constants[] = {

@@ -177,7 +177,8 @@ static inline Pattern *subpattern(const Pattern *pattern, unsigned index) {
     return index < MAX_OPERANDS ? pattern->operands[index] : pattern->predicate[index - MAX_OPERANDS];
 }
 static inline bool has_predicate(const Pattern *pattern) {
-    return pattern->predicate[PREDICATE_MASK] || pattern->predicate[PREDICATE_LENGTH] || pattern->predicate[PREDICATE_ELSE];
+    return pattern->predicate[PREDICATE_MASK] || pattern->predicate[PREDICATE_LENGTH] ||
+           pattern->predicate[PREDICATE_ELSE];
 }
 // Whether the first two operands match in either order.
 bool commutes(const Pattern *pattern);

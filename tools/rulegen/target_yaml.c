@@ -34,12 +34,15 @@ static const char *scalar_text(const Converter *converter, const yaml_node_t *no
 }
 
 // "Type" for `!Type`, or NULL.
-static const char *local_tag(const yaml_node_t *node) { return node->tag[0] == '!' ? (const char *)node->tag + 1 : NULL; }
+static const char *local_tag(const yaml_node_t *node) {
+    return node->tag[0] == '!' ? (const char *)node->tag + 1 : NULL;
+}
 
 static const yaml_node_t *find_field(Converter *converter, const yaml_node_t *mapping, const char *key, bool required) {
     if (mapping->type != YAML_MAPPING_NODE) error_at(location_of(converter, mapping), "expected a mapping");
     for (yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++)
-        if (equal(scalar_text(converter, yaml_node(converter, pair->key)), key)) return yaml_node(converter, pair->value);
+        if (equal(scalar_text(converter, yaml_node(converter, pair->key)), key))
+            return yaml_node(converter, pair->value);
     if (required) error_at(location_of(converter, mapping), "'%s' is missing", key);
     return NULL;
 }
@@ -108,7 +111,8 @@ static TypeSet type_set_of(const Program *program, const char *text) {
 
 static const char *convert_scalar(const Converter *converter, const yaml_node_t *node, const char *text) {
     if (local_tag(node)) {
-        if (!equal(local_tag(node), "c")) error_at(location_of(converter, node), "a single value can only be tagged !c");
+        if (!equal(local_tag(node), "c"))
+            error_at(location_of(converter, node), "a single value can only be tagged !c");
         return text;
     }
     if (node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE) return quoted(text);
@@ -180,7 +184,8 @@ static const yaml_node_t *load_document(Converter *converter, const char *text) 
     if (!yaml_parser_initialize(&parser)) fail_out_of_memory(arena.failure);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
     if (!yaml_parser_load(&parser, &converter->document)) {
-        Location at = {converter->file, (uint32_t)parser.problem_mark.line + 1, (uint32_t)parser.problem_mark.column + 1};
+        Location at = {converter->file, (uint32_t)parser.problem_mark.line + 1,
+                       (uint32_t)parser.problem_mark.column + 1};
         error_at(at, "%s", parser.problem ? parser.problem : "malformed YAML");
     }
     yaml_parser_delete(&parser);
@@ -191,7 +196,8 @@ static const yaml_node_t *load_document(Converter *converter, const char *text) 
 
 static const char *machine_fields(const Program *program, const char *name) {
     Text fields = new_text();
-    text_format(&fields, ".ops = {target_nodes, %u}, .is_native = target_is_native, ", program->operations.count - OP_FIRST_TARGET);
+    text_format(&fields, ".ops = {target_nodes, %u}, .is_native = target_is_native, ",
+                program->operations.count - OP_FIRST_TARGET);
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind))
             text_format(&fields, ".%s = %s_%s, ", rule_kind_names[kind], name, rule_kind_names[kind]);
