@@ -34,7 +34,12 @@ add_subdirectory(passes)
 add_subdirectory(codegen/targets)
 
 add_subdirectory(sim)
+add_subdirectory(driver)
 add_subdirectory(tools/check)
+add_subdirectory(tools/common)
+add_subdirectory(tools/llc-like)
+add_subdirectory(tools/opt)
+add_subdirectory(tools/run)
 
 include(CTest)
 if(BUILD_TESTING)

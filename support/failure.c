@@ -31,3 +31,13 @@ void fail_out_of_memory(Failure *failure) {
     snprintf(failure->message, sizeof failure->message, "out of memory");
     unwind(failure, FAILURE_OUT_OF_MEMORY, 0, 0);
 }
+
+void fail_output(Failure *failure) {
+    snprintf(failure->message, sizeof failure->message, "cannot write the output");
+    unwind(failure, FAILURE_OUTPUT, 0, 0);
+}
+
+void fail_again(Failure *failure, const Failure *caught) {
+    if (failure != caught) snprintf(failure->message, sizeof failure->message, "%s", caught->message);
+    unwind(failure, caught->kind, caught->line, caught->column);
+}

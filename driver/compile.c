@@ -1,0 +1,157 @@
+// Takes a module's functions through workers, and hands on their products in the module's order.
+#include "driver/worker.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+// Threads meet after each batch, so that only its products wait in memory.
+enum { FUNCTIONS_PER_THREAD = 256, THREAD_STACK_SIZE = 8 << 20 };
+
+typedef struct {
+    Symbol *symbol;
+    Product product;
+    const Failure *failure;
+} Task;
+
+typedef struct {
+    Task *tasks;
+    uint32_t count;
+    atomic_uint next;
+} Batch;
+
+typedef struct {
+    Worker worker;
+    Batch *batch;
+    pthread_t handle;
+} Thread;
+
+typedef struct {
+    Request request;
+    lw_output output;
+    Thread *threads; // the first is the caller's
+    uint32_t thread_count;
+    PoolUses pool;
+} Run;
+
+// A thread stops at its first failure. Every earlier task has been taken by then, so the earliest failure is found.
+static void *work(void *argument) {
+    Thread *thread = argument;
+    Batch *batch = thread->batch;
+    for (uint32_t index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count;) {
+        Task *task = &batch->tasks[index];
+        if (make_product(&thread->worker, task->symbol->function, &task->product)) continue;
+        task->failure = &thread->worker.failure;
+        atomic_store(&batch->next, batch->count);
+    }
+    return NULL;
+}
+
+static bool start_thread(Thread *thread) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes)) return false;
+    bool started = !pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE) &&
+                   !pthread_create(&thread->handle, &attributes, work, thread);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+// If the system has no more threads to give, fewer do the work.
+static void work_through(Run *run, Batch *batch) {
+    for (uint32_t i = 0; i < run->thread_count; i++) {
+        run->threads[i].batch = batch;
+        arena_reset(&run->threads[i].worker.products);
+    }
+    uint32_t started = 1;
+    while (started < run->thread_count && started < batch->count && start_thread(&run->threads[started])) started++;
+    work(&run->threads[0]);
+    while (--started) pthread_join(run->threads[started].handle, NULL);
+}
+
+static void hand_on(Run *run, Task *task) {
+    lw_module *module = run->request.module;
+    Arena *arena = &module->context->call;
+    Product *product = &task->product;
+    if (task->failure) fail_again(arena->failure, task->failure);
+    if (!run->request.emits) {
+        task->symbol->function = copy_function(product->function, &module->arena);
+        return;
+    }
+    product->assembly.arena = arena;
+    flush_text(&product->assembly, run->output);
+    for (uint32_t i = 0; i < product->pool.count; i++) {
+        PoolUse use = product->pool.items[i];
+        use.entry.bytes = arena_copy(arena, use.entry.bytes, use.entry.size);
+        PUSH(arena, run->pool, use);
+    }
+}
+
+static void hire_workers(Run *run) {
+    lw_context *context = run->request.module->context;
+    uint32_t count = run->request.emits && !must_be_serial(&run->request) ? (uint32_t)context->options[LW_JOBS] : 1;
+    run->threads = NEW_ARRAY(&context->call, Thread, count);
+    for (; run->thread_count < count; run->thread_count++)
+        worker_init(&run->threads[run->thread_count].worker, &run->request);
+}
+
+static void dismiss_workers(Run *run) {
+    while (run->thread_count) worker_release(&run->threads[--run->thread_count].worker);
+}
+
+static void process_functions(Run *run) {
+    const lw_module *module = run->request.module;
+    uint32_t capacity = run->thread_count == 1 ? 1 : run->thread_count * FUNCTIONS_PER_THREAD;
+    Task *tasks = NEW_ARRAY(&module->context->call, Task, capacity);
+    for (SymbolId id = 0; id < module->ir->symbols.count;) {
+        Batch batch = {.tasks = tasks};
+        for (; id < module->ir->symbols.count && batch.count < capacity; id++)
+            if (symbol_at(module->ir, id)->function) tasks[batch.count++] = (Task){.symbol = symbol_at(module->ir, id)};
+        work_through(run, &batch);
+        for (uint32_t i = 0; i < batch.count; i++) hand_on(run, &tasks[i]);
+    }
+}
+
+static void choose_pipeline(Request *request, const lw_pipeline *pipeline) {
+    const lw_module *module = request->module;
+    lw_context *context = module->context;
+    request->pipeline = pipeline ? pipeline->contents : default_pipeline(context, module->target, &context->call);
+    arena_release(&context->scratch);
+    for (uint32_t i = 0; !module->target && i < request->pipeline.steps.count; i++) {
+        const Step *step = &request->pipeline.steps.items[i];
+        if (step_needs_target(step)) fail_at(&context->failure, 0, 0, "pass '%s' needs a target", step->pass->name);
+    }
+}
+
+static void end_module(Run *run) {
+    const lw_module *module = run->request.module;
+    uint64_t start = start_timing(module->context);
+    Text text = {.arena = &module->context->call};
+    emit_module_end(module->target, module->ir, run->pool.items, run->pool.count, &text);
+    flush_text(&text, run->output);
+    charge_time(module->context, "printing", start);
+}
+
+static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
+    const lw_module *module = run->request.module;
+    lw_context *context = module->context;
+    begin_call(context);
+    if (setjmp(context->failure.landing)) {
+        dismiss_workers(run);
+        return report_failure(context, &context->failure, module->name);
+    }
+    require_whole(module);
+    if (run->request.emits && !module->target) fail_at(&context->failure, 0, 0, "compiling needs a target");
+    choose_pipeline(&run->request, pipeline);
+    hire_workers(run);
+    process_functions(run);
+    dismiss_workers(run);
+    if (run->request.emits) end_module(run);
+    return LW_OK;
+}
+
+lw_status lw_module_transform(lw_module *module, const lw_pipeline *pipeline) {
+    return process_module(&(Run){.request = {.module = module}}, pipeline);
+}
+
+lw_status lw_module_compile(lw_module *module, const lw_pipeline *pipeline, lw_output output) {
+    return process_module(&(Run){.request = {.module = module, .emits = true}, .output = output}, pipeline);
+}

@@ -1,0 +1,86 @@
+// The entry points that make, read, verify and print a module.
+#include "driver/context.h"
+#include "driver/sniff.h"
+#include "ir/llvm/reader.h"
+#include "ir/parse.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+
+enum { MAX_TEXT_SIZE = 1 << 30 };
+
+lw_status lw_module_create(lw_context *context, const lw_target *target, const char *name, lw_module **module) {
+    *module = NULL;
+    begin_call(context);
+    if (setjmp(context->failure.landing)) {
+        lw_module_destroy(*module);
+        *module = NULL;
+        return report_failure(context, &context->failure, name);
+    }
+    lw_module *made = *module = new_owner(context, sizeof *made);
+    made->context = context;
+    made->target = target_of(target);
+    made->name = name ? arena_string(&made->arena, name, strlen(name)) : NULL;
+    made->ir = new_module(&made->arena);
+    if (target) {
+        made->ir->pointer_bits = made->target->machine.pointer_bits;
+        made->ir->target_ops = made->target->machine.ops;
+    }
+    return LW_OK;
+}
+
+void lw_module_destroy(lw_module *module) {
+    if (module) release_owner(&module->arena);
+}
+
+void require_whole(const lw_module *module) {
+    if (module->is_broken) fail_at(&module->context->failure, 0, 0, "the module was not read to its end");
+}
+
+static void read_text(lw_module *module, lw_format format, const char *text, size_t size) {
+    lw_context *context = module->context;
+    if (size > MAX_TEXT_SIZE) fail_at(&context->failure, 0, 0, "the text is larger than the limit of 1 GiB");
+    require_text(&context->failure, text, size);
+    if (size && !text[size - 1])
+        size--;
+    else
+        text = arena_string(&context->call, text, size);
+    format = detect_format(&context->failure, format, text);
+    module->is_broken = true;
+    if (format == LW_FORMAT_LLVM)
+        read_llvm(module->ir, text, size, module->target ? &module->target->machine : NULL, &context->scratch);
+    else
+        parse_vir(module->ir, text, size, &context->scratch);
+    module->is_broken = false;
+}
+
+lw_status lw_module_read(lw_module *module, lw_format format, const char *text, size_t size) {
+    lw_context *context = module->context;
+    CATCH_FAILURES(context, module->name);
+    require_whole(module);
+    uint64_t start = start_timing(context);
+    read_text(module, format, text, size);
+    charge_time(context, "reading", start);
+    return LW_OK;
+}
+
+lw_status lw_module_verify(lw_module *module) {
+    lw_context *context = module->context;
+    CATCH_FAILURES(context, module->name);
+    require_whole(module);
+    uint64_t start = start_timing(context);
+    verify_module(module->ir, &context->scratch);
+    charge_time(context, "verifying", start);
+    return LW_OK;
+}
+
+lw_status lw_module_print(lw_module *module, lw_output output) {
+    lw_context *context = module->context;
+    CATCH_FAILURES(context, module->name);
+    require_whole(module);
+    uint64_t start = start_timing(context);
+    Text text = {.arena = &context->call};
+    (context->options[LW_SOURCE_LINES] ? print_module_with_lines : print_module)(&text, module->ir, &context->scratch);
+    flush_text(&text, output);
+    charge_time(context, "printing", start);
+    return LW_OK;
+}

@@ -1,0 +1,70 @@
+#include "driver/registry.h"
+
+#include "driver/pending.h"
+#include "legalize/legalize.h"
+
+static void run_dag_combine(PassContext *context, Function *function, const Step *step) {
+    dag_combine(context, function, step->options[0]);
+}
+
+static void run_promote_slots(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    promote_slots(context, function);
+}
+
+static void run_simplify_cfg(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    simplify_cfg(context, function);
+}
+
+static void run_optimize_loops(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    optimize_loops(context, function);
+}
+
+static void run_pack_constants(PassContext *context, Function *function, const Step *step) {
+    pack_constants(context, function, step->options[0]);
+}
+
+#define LEGALIZER_PART(bits) .actions = (bits), .needs_target = true
+
+static const Pass built_in_passes[] = {
+    {"promote-slots", run_promote_slots, .summary = "Turns stack slots whose address does not escape into values."},
+    {"simplify-cfg", run_simplify_cfg, .summary = "Merges blocks and removes needless jumps."},
+    {"dag-combine", run_dag_combine, .summary = "Folds, simplifies and finds idioms.",
+     .options = {{"legal-only", false, true, "make only what the target has"}}},
+    {"legalize-length", LEGALIZER_PART(LEGALIZE_LENGTH),
+     .summary = "Keeps an active length where the hardware has one, else folds it into the mask."},
+    {"legalize-masks", LEGALIZER_PART(LEGALIZE_MASKS), .summary = "Chooses each mask's form: bits, or lanes."},
+    {"legalize-types", LEGALIZER_PART(LEGALIZE_TYPES),
+     .summary = "Splits, widens and promotes values until each fits a register."},
+    {"legalize-ops", LEGALIZER_PART(LEGALIZE_OPS), .summary = "Expands the operations that the target lacks."},
+    {"lower-shuffles", LEGALIZER_PART(LEGALIZE_SHUFFLES), .summary = "Turns shuffles into the target's own."},
+    {"invert-setcc", LEGALIZER_PART(LEGALIZE_SETCC),
+     .summary = "Makes the predicates that the target lacks by swapping and inverting."},
+    {"optimize-loops", run_optimize_loops, .summary = "Hoists invariants and reduces addressing."},
+    {"pack-constants", run_pack_constants, .summary = "Makes constant masks packed bits.",
+     .options = {{"immediates", true, false, "use an immediate where the bits fit, not the pool"}}},
+};
+
+const Pass *pass_at(const lw_context *context, size_t index) {
+    (void)context;
+    return index < COUNT_OF(built_in_passes) ? &built_in_passes[index] : NULL;
+}
+
+lw_status lw_context_print_passes(lw_context *context, lw_output output) {
+    CATCH_FAILURES(context, NULL);
+    Text text = {.arena = &context->call};
+    text_format(&text, "| %-15s | Target | What it does |\n|-----------------|--------|---|\n", "Pass");
+    const Pass *pass;
+    for (size_t i = 0; (pass = pass_at(context, i)); i++) {
+        text_format(&text, "| %-15s | %-6s | %s", pass->name, pass->needs_target ? "needed" : "", pass->summary);
+        for (const PassOption *option = pass->options; option < pass->options + MAX_PASS_OPTIONS; option++)
+            if (option->name)
+                text_format(&text, " Option `%s` (%s by default): %s.", option->name,
+                            option->initial ? "true" : "false", option->summary);
+        text_string(&text, " |\n");
+    }
+    flush_text(&text, output);
+    return LW_OK;
+}

@@ -1,0 +1,33 @@
+// The passes that a pipeline can name.
+#pragma once
+
+#include "driver/context.h"
+#include "ir/pass.h"
+
+enum { MAX_PASS_OPTIONS = 2 };
+
+typedef struct {
+    const char *name; // NULL past the last option
+    bool initial, needs_target;
+    const char *summary;
+} PassOption;
+
+typedef struct Step Step;
+
+typedef struct {
+    const char *name;
+    void (*run)(PassContext *context, Function *function, const Step *step); // NULL for a part of the legalizer
+    unsigned actions;                                                        // and then, which part
+    bool needs_target;
+    const char *summary;
+    PassOption options[MAX_PASS_OPTIONS];
+} Pass;
+
+// One entry of a pipeline.
+struct Step {
+    const Pass *pass;
+    bool options[MAX_PASS_OPTIONS];
+};
+
+// NULL past the last.
+const Pass *pass_at(const lw_context *context, size_t index);

@@ -1,0 +1,47 @@
+#include "driver/context.h"
+#include "support/nearest.h"
+
+const lw_target *lw_target_at(size_t index) {
+    const Target *const *target = all_targets;
+    for (; *target && index; index--) target++;
+    return (const lw_target *)*target;
+}
+
+const char *lw_target_name(const lw_target *target) { return target_of(target)->machine.name; }
+const char *lw_target_pipeline(const lw_target *target) { return target_of(target)->pipeline; }
+
+// A prefix counts in whole parts, so that a machine's triple is not mistaken for its big-endian relative's.
+static bool starts_triple(const char *prefix, const char *triple) {
+    size_t length = strlen(prefix);
+    return !strncmp(triple, prefix, length) && (prefix[length - 1] == '-' || !triple[length] || triple[length] == '-');
+}
+
+static const Target *target_named(const char *name) {
+    for (const Target *const *target = all_targets; *target; target++)
+        if (!strcmp((*target)->machine.name, name)) return *target;
+    for (const Target *const *target = all_targets; *target; target++)
+        for (unsigned i = 0; i < MAX_TRIPLES && (*target)->triples[i]; i++)
+            if (starts_triple((*target)->triples[i], name)) return *target;
+    return NULL;
+}
+
+static _Noreturn void fail_unknown_target(lw_context *context, const char *name) {
+    Text names = {.arena = &context->call};
+    Nearest nearest = {.wanted = name, .length = name ? strlen(name) : 0};
+    for (const Target *const *target = all_targets; *target; target++) {
+        text_format(&names, "%s%s", names.length ? ", " : "", (*target)->machine.name);
+        offer_name(&nearest, (*target)->machine.name);
+    }
+    if (!name)
+        fail_at(&context->failure, 0, 0, "there is no target for this machine, %s (the targets are %s)", LANEWISE_HOST,
+                text_finish(&names));
+    fail_at(&context->failure, 0, 0, "unknown target '%.100s' (the targets are %s)%s", name, text_finish(&names),
+            suggest(likely_name(&nearest)).text);
+}
+
+lw_status lw_target_find(lw_context *context, const char *name, const lw_target **target) {
+    CATCH_FAILURES(context, NULL);
+    *target = (const lw_target *)target_named(name ? name : LANEWISE_HOST);
+    if (!*target) fail_unknown_target(context, name);
+    return LW_OK;
+}

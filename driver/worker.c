@@ -1,0 +1,142 @@
+#include "driver/worker.h"
+
+#include "codegen/select.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+#include "legalize/legalize.h"
+
+static lw_context *context_of(const Worker *worker) { return worker->request->module->context; }
+static uint64_t option(const Worker *worker, lw_option which) { return context_of(worker)->options[which]; }
+
+bool must_be_serial(const Request *request) {
+    const uint64_t *options = request->module->context->options;
+    return options[LW_REMARKS] || options[LW_TIME_STEPS] || options[LW_PRINT_AFTER_ALL] || options[LW_TRACE_RULES] ||
+           options[LW_RULE_LIMIT] != UINT64_MAX;
+}
+
+static void trace_rule(void *user, const Rule *rule, uint32_t line) {
+    Worker *worker = user;
+    Text text = {.arena = &worker->scratch};
+    text_format(&text, "; rule %llu: %s (%s:%u) at line %u\n", (unsigned long long)worker->log.fired, rule->name,
+                rule->file, rule->line, line);
+    flush_text(&text, context_of(worker)->trace);
+}
+
+static void report_remark(void *user, uint32_t line, const char *message) {
+    const lw_module *module = ((Worker *)user)->request->module;
+    report_diagnostic(module->context, &(lw_diagnostic){LW_REMARK, module->name, line, 0, message});
+}
+
+void worker_init(Worker *worker, const Request *request) {
+    *worker = (Worker){.request = request};
+    Allocator allocator = context_of(worker)->allocator;
+    arena_init(&worker->function, allocator, &worker->failure);
+    arena_init(&worker->scratch, allocator, &worker->failure);
+    arena_init(&worker->products, allocator, &worker->failure);
+    worker->log = (RuleLog){.combine_limit = option(worker, LW_RULE_LIMIT), .budget = UINT64_MAX, .user = worker};
+    if (option(worker, LW_TRACE_RULES)) worker->log.observe = trace_rule;
+    // Work that the user watches must not happen twice, so it has a log from the start.
+    worker->is_logging = must_be_serial(request);
+}
+
+void worker_release(Worker *worker) {
+    arena_release(&worker->function);
+    arena_release(&worker->scratch);
+    arena_release(&worker->products);
+}
+
+static void end_step(Worker *worker, const char *name) {
+    arena_reset(&worker->scratch);
+    worker->clock = charge_time(context_of(worker), name, worker->clock);
+}
+
+static void trace_function(Worker *worker, const Function *function, const char *pass) {
+    Text text = {.arena = &worker->products};
+    text_format(&text, "; after %s\n", pass);
+    (option(worker, LW_SOURCE_LINES) ? print_function_with_lines : print_function)(&text, function, &worker->scratch);
+    text_char(&text, '\n');
+    flush_text(&text, context_of(worker)->trace);
+}
+
+static void verify_after(Worker *worker, const Function *function, const char *pass) {
+    Failure failure;
+    worker->scratch.failure = &failure;
+    if (setjmp(failure.landing)) {
+        worker->scratch.failure = &worker->failure;
+        if (failure.kind == FAILURE_OUT_OF_MEMORY) fail_again(&worker->failure, &failure);
+        fail_internally(&worker->failure, failure.line, "after %s: %s", pass, failure.message);
+    }
+    verify_function(function, &worker->scratch);
+    worker->scratch.failure = &worker->failure;
+}
+
+static void end_pass(Worker *worker, const Function *function, const char *name) {
+    end_step(worker, name);
+    if (option(worker, LW_PRINT_AFTER_ALL)) {
+        trace_function(worker, function, name);
+        end_step(worker, "tracing");
+    }
+    if (option(worker, LW_VERIFY_EACH)) {
+        verify_after(worker, function, name);
+        end_step(worker, "verifying");
+    }
+}
+
+static void run_passes(Worker *worker, PassContext *context, Function *function) {
+    const Pipeline *pipeline = &worker->request->pipeline;
+    const Step *step = pipeline->steps.items;
+    bool shares_walks = !option(worker, LW_PRINT_AFTER_ALL) && !option(worker, LW_TIME_STEPS);
+    for (uint32_t left = pipeline->steps.count; left; left--, step++) {
+        if (step->pass->run) {
+            step->pass->run(context, function, step);
+        } else {
+            unsigned actions = step->pass->actions;
+            for (; shares_walks && left > 1 && step[1].pass->actions; left--) actions |= (++step)->pass->actions;
+            legalize(context, function, actions);
+        }
+        end_pass(worker, function, step->pass->name);
+    }
+}
+
+static void generate_code(Worker *worker, PassContext *context, Function *function, Product *product) {
+    const Request *request = worker->request;
+    finish_legalizing(context, function, request->pipeline.strict);
+    end_pass(worker, function, "finishing legalization");
+    MFunction *code = select_instructions(request->module->target, function, &worker->function, context->log);
+    end_step(worker, "selection");
+    allocate_registers(code);
+    end_step(worker, "allocation");
+    if (option(worker, LW_CHECK_ALLOCATION)) {
+        check_allocation(code);
+        end_step(worker, "checking allocation");
+    }
+    emit_function(code, option(worker, LW_SOURCE_LINES), &product->assembly, &product->pool);
+    end_step(worker, "printing");
+}
+
+static bool attempt(Worker *worker, const Function *original, Product *product, RuleLog *log) {
+    if (setjmp(worker->failure.landing)) return false;
+    worker->clock = start_timing(context_of(worker));
+    arena_reset(&worker->function);
+    Function *function = copy_function(original, &worker->function);
+    *product = (Product){.function = function, .assembly = {.arena = &worker->products}};
+    end_step(worker, "copying");
+    const Target *target = worker->request->module->target;
+    PassContext context = {
+        .scratch = &worker->scratch,
+        .machine = target ? &target->machine : NULL,
+        .log = log,
+        .remark = option(worker, LW_REMARKS) ? report_remark : NULL,
+        .user = worker,
+    };
+    run_passes(worker, &context, function);
+    if (worker->request->emits) generate_code(worker, &context, function, product);
+    return true;
+}
+
+bool make_product(Worker *worker, const Function *function, Product *product) {
+    if (worker->is_logging) return attempt(worker, function, product, &worker->log);
+    if (attempt(worker, function, product, NULL)) return true;
+    // Rules that loop are named only by a log, which costs too much to keep always.
+    return worker->failure.kind == FAILURE_INTERNAL && attempt(worker, function, product, &worker->log);
+}

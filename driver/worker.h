@@ -1,0 +1,36 @@
+// Takes one function through a pipeline, and on to assembly. Each thread has a worker of its own.
+#pragma once
+
+#include "codegen/codegen.h"
+#include "driver/pipeline.h"
+#include "ir/rule_log.h"
+
+// What is asked for; workers share it.
+typedef struct {
+    lw_module *module;
+    Pipeline pipeline;
+    bool emits; // assembly; else the product is the function after the passes
+} Request;
+
+typedef struct {
+    const Function *function; // until the worker's next one
+    Text assembly;            // this and the pool, until the worker's `products` are reset
+    PoolUses pool;
+} Product;
+
+typedef struct {
+    const Request *request;
+    Failure failure;
+    Arena function, scratch, products;
+    RuleLog log;
+    bool is_logging;
+    uint64_t clock; // when the running step began
+} Worker;
+
+void worker_init(Worker *worker, const Request *request);
+void worker_release(Worker *worker);
+// False if it failed, and then the worker's Failure says why.
+bool make_product(Worker *worker, const Function *function, Product *product);
+
+// Whether the work calls back to the user or keeps counts, which only one thread may do.
+bool must_be_serial(const Request *request);

@@ -1,0 +1,2 @@
+add_executable(vllc main.c)
+target_link_libraries(vllc PRIVATE lanewise_tool)

@@ -1,0 +1,55 @@
+// vllc: compiles IR to assembly.
+#include "tools/common/arguments.h"
+#include "tools/common/files.h"
+#include "tools/common/report.h"
+#include "tools/common/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Session session = NEW_SESSION;
+static uint64_t jobs = 1;
+static bool checks_allocation, lists_targets;
+
+static const Flag flags[] = {
+    {"--target", "TARGET", "the target, by name or triple; this machine by default", .text = &session.target_name},
+    {"--jobs", "N", "compile functions on N threads; the output is the same", .number = &jobs},
+    PIPELINE_FLAGS(session),
+    {"--check-allocation", NULL, "check the register allocator's work", .on = &checks_allocation},
+    {"--list-targets", NULL, "print the name of each target, and stop", .on = &lists_targets},
+    {0},
+};
+
+static const Command command = {"vllc", "[FILE]", "Compiles .vir or LLVM text from FILE or standard input to assembly.",
+                                flags};
+
+static void list_targets(lw_output output) {
+    for (size_t i = 0; lw_target_at(i); i++) {
+        const char *name = lw_target_name(lw_target_at(i));
+        output.write(output.user, name, strlen(name));
+        output.write(output.user, "\n", 1);
+    }
+}
+
+static void compile(const char *path, lw_output output) {
+    if (!session.target) require_usage(lw_target_find(session.context, NULL, &session.target));
+    load_pipeline(&session);
+    load_module(&session, path);
+    require(lw_module_compile(session.module, session.pipeline, output));
+}
+
+int main(int argc, char **argv) {
+    const char *path = input_operand(read_arguments(&command, argc, argv), argv);
+    begin_session(&session);
+    require_usage(lw_context_set_option(session.context, LW_JOBS, jobs));
+    lw_context_set_option(session.context, LW_CHECK_ALLOCATION, checks_allocation);
+
+    Output *output = open_output(session.output_path);
+    if (lists_targets)
+        list_targets(writer_for(output));
+    else
+        compile(path, writer_for(output));
+    finish_output(output);
+    end_session(&session);
+    return EXIT_SUCCESS;
+}
