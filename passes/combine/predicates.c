@@ -1,0 +1,73 @@
+#include "passes/combine/predicates.h"
+
+#include "ir/rule_support.h"
+
+static const Rule no_active_lane = {"no_active_lane", "passes/combine/predicates.c", true, __LINE__};
+static const Rule mask_to_length = {"mask_to_length", "passes/combine/predicates.c", true, __LINE__};
+
+static bool is_zero(const Builder *builder, Ref ref) {
+    return node_of(builder, ref)->op == OP_CONST && !const_bits(node_of(builder, ref));
+}
+
+static Ref value_without_lanes(Builder *builder, const Node *node, Ref otherwise) {
+    if (node->op == OP_REDUCE) return build_const(builder, node->type, reduction_identity(node->aux, node->type));
+    // A store has no value, so anything can stand for it.
+    if (node->op == OP_ACCUMULATE || node->type == LANE_VOID) return node->args[0];
+    return otherwise ? otherwise : build_undef(builder, node->type);
+}
+
+static Ref use_length(Builder *builder, const Node *node, Ref mask, Ref otherwise) {
+    const Node *first = node_of(builder, mask);
+    Ref rest = 0;
+    if (first->op == OP_AND && !first->predicate) {
+        bool is_second = node_of(builder, first->args[1])->op == OP_FIRST;
+        rest = first->args[!is_second];
+        first = node_of(builder, first->args[is_second]);
+    }
+    if (first->op != OP_FIRST || !is_mask(first->type) || !rule_fires(builder, &mask_to_length)) return 0;
+    Node limited = *node;
+    limited.predicate = build_predicate(builder, rest, first->args[0], otherwise);
+    return build(builder, &limited);
+}
+
+Ref simplify_predicate(Builder *builder, const Node *node) {
+    if (node->op >= OP_FIRST_TARGET || node->flags & FLAG_VOLATILE) return 0;
+    const Ref *parts = node_of(builder, node->predicate)->args;
+    Ref mask = parts[PREDICATE_MASK], length = parts[PREDICATE_LENGTH], otherwise = parts[PREDICATE_ELSE];
+    if ((is_zero(builder, mask) || is_zero(builder, length)) && rule_fires(builder, &no_active_lane))
+        return value_without_lanes(builder, node, otherwise);
+    if (length || (builder->machine && !builder->machine->has_length)) return 0;
+    return use_length(builder, node, mask, otherwise);
+}
+
+static Node masked_node(Builder *builder, Ref mask, Ref value, Ref otherwise) {
+    Node node = *node_of(builder, value);
+    node.predicate = build_predicate(builder, mask, 0, otherwise);
+    return node;
+}
+
+bool can_mask(Builder *builder, Ref mask, Ref value, Ref otherwise) {
+    const Node *node = node_of(builder, value);
+    const Machine *machine = builder->machine;
+    if (node->block != builder->block || !is_used_once(builder, value) || !is_vector(type_of(builder, mask)))
+        return false;
+    if (node->predicate) {
+        // Only the pass-through changes, which the target must provide one way or another.
+        bool is_repeatable = has_trait(builder->function, node, TRAIT_READS) ? can_reload(builder, value) : true;
+        return is_repeatable && predicate_part(builder->function, node, PREDICATE_MASK) == mask &&
+               !predicate_part(builder->function, node, PREDICATE_LENGTH);
+    }
+    if (!has_trait(builder->function, node, TRAIT_LANEWISE) || node->op == OP_SELECT || is_mask(node->type))
+        return false;
+    if (!machine) return true;
+    if (machine->masks == MASKS_IN_LANES || !fits_register(machine, node->type) ||
+        !fits_register(machine, type_of(builder, node->args[0])))
+        return false;
+    Node masked = masked_node(builder, mask, value, otherwise);
+    return machine->is_native(builder, &masked);
+}
+
+Ref build_masked(Builder *builder, Ref mask, Ref value, Ref otherwise) {
+    Node masked = masked_node(builder, mask, value, otherwise);
+    return build(builder, &masked);
+}

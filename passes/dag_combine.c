@@ -1,0 +1,72 @@
+#include "passes/passes.h"
+
+#include "ir/rewrite.h"
+#include "ir/rule_support.h"
+#include "passes/combine/predicates.h"
+#include "passes/simplify_rules.h"
+
+// One node of the input may set off only so much rewriting, so that long chains cost neither stack nor quadratic time.
+enum { MAX_DEPTH = 24, MAX_STEPS = 256 };
+
+typedef struct {
+    Rewrite rewrite;
+    unsigned steps;
+    bool made_illegal; // the rule that is running has built a node that the target lacks
+    bool has_fired;
+} Combiner;
+
+static inline Ref try_rules(Combiner *combiner, RuleSet *rules, const Node *node) {
+    bool outer_made_illegal = combiner->made_illegal;
+    combiner->made_illegal = false;
+    Ref value = rules(&combiner->rewrite.builder, node);
+    if (combiner->made_illegal) value = 0;
+    combiner->made_illegal = outer_made_illegal;
+    return value;
+}
+
+static Ref combine(Builder *builder, const Node *node) {
+    Combiner *combiner = (Combiner *)builder;
+    unsigned *depth = &combiner->rewrite.depth;
+    combiner->steps = *depth ? combiner->steps + 1 : 0;
+    if (*depth >= MAX_DEPTH || combiner->steps >= MAX_STEPS) return 0;
+    ++*depth;
+    Ref value = 0;
+    if (builder->machine && builder->machine->combine) value = try_rules(combiner, builder->machine->combine, node);
+    if (!value && node->predicate) value = try_rules(combiner, simplify_predicate, node);
+    if (!value) value = try_rules(combiner, simplify_combine, node);
+    --*depth;
+    combiner->has_fired |= value != 0;
+    return value;
+}
+
+// Shuffles and compares are lowered by later passes, so any that fit in registers will do.
+static bool is_legal(Builder *builder, const Node *node) {
+    const Machine *machine = builder->machine;
+    if (!fits_register(machine, node->type)) return false;
+    for (unsigned i = 0; i < 3; i++)
+        if (!fits_register(machine, type_of(builder, node->args[i]))) return false;
+    if (node->op == OP_SHUFFLE) return !is_mask(node->type);
+    if (node->op != OP_ICMP && node->op != OP_FCMP) return machine->is_native(builder, node);
+    return !(is_mask(node->type) && machine->masks == MASKS_IN_LANES);
+}
+
+// A rule whose result needs a node that the target lacks is dropped, and what it built is left dead.
+static Ref combine_legally(Builder *builder, const Node *node) {
+    Combiner *combiner = (Combiner *)builder;
+    Ref value = combine(builder, node);
+    if (!value && combiner->rewrite.depth && !combiner->made_illegal) {
+        RuleSet *hook = builder->rewrite;
+        builder->rewrite = NULL; // asking the target may build nodes
+        combiner->made_illegal = !is_legal(builder, node);
+        builder->rewrite = hook;
+    }
+    return value;
+}
+
+void dag_combine(PassContext *context, Function *function, bool legal_only) {
+    Combiner combiner = {0};
+    begin_rewrite(&combiner.rewrite, context, function);
+    combiner.rewrite.builder.rewrite = legal_only && context->machine ? combine_legally : combine;
+    finish_rewrite(&combiner.rewrite);
+    if (combiner.has_fired) context->is_legal = false;
+}
