@@ -19,21 +19,22 @@ static const Function *find_function(const lw_module *module, const char *name) 
 
 static bool read_lane(const char **text, Type type, uint64_t *bits) {
     const char *start = *text + strspn(*text, " ");
-    size_t length = strcspn(start, ",> ");
+    size_t length = strcspn(start, ",]> ");
     *text = start + length + strspn(start + length, " ");
     return length && parse_lane(lane_of(type), start, length, bits);
 }
 
 static bool read_literal(const char *text, Value *value) {
     unsigned count = lane_count(value->type);
-    if (*text != '<') {
+    char opener = *text;
+    if (opener != '[' && opener != '<') {
         if (!read_lane(&text, value->type, value->lanes)) return false;
         for (unsigned i = 1; i < count; i++) value->lanes[i] = value->lanes[0];
         return !*text;
     }
     for (unsigned i = 0; i < count; i++)
-        if (*text++ != (i ? ',' : '<') || !read_lane(&text, value->type, &value->lanes[i])) return false;
-    return is_vector(value->type) && !strcmp(text, ">");
+        if (*text++ != (i ? ',' : opener) || !read_lane(&text, value->type, &value->lanes[i])) return false;
+    return is_vector(value->type) && !strcmp(text, opener == '[' ? "]" : ">");
 }
 
 static void bind_arguments(Execution *execution, const Function *function, const lw_argument *arguments, Arena *arena) {
@@ -72,13 +73,13 @@ static lw_result describe_result(const Value *value, Arena *arena) {
     const uint64_t *unspecified = value->unspecified ? value->unspecified : NEW_ZEROED(arena, uint64_t, count);
     Text text = {.arena = arena};
     for (unsigned i = 0; i < count; i++) {
-        if (is_vector(value->type)) text_string(&text, i ? ", " : "<");
+        if (is_vector(value->type)) text_string(&text, i ? ", " : "[");
         if (unspecified[i] == lane_ones(value->type))
             text_string(&text, "undef");
         else
             print_lane(&text, lane_of(value->type), value->lanes[i]);
     }
-    if (is_vector(value->type)) text_char(&text, '>');
+    if (is_vector(value->type)) text_char(&text, ']');
     return (lw_result){text_finish(&text), count, value->lanes, unspecified};
 }
 

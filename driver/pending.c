@@ -14,11 +14,9 @@
 #define MISSING(arena)                                                                                                 \
     { fail_internally((arena)->failure, 0, "%s is not written yet", __func__); }
 
-WEAK const Target *const all_targets[] = {NULL};
-WEAK void dag_combine(PassContext *c, Function *f, bool l) MISSING(c->scratch) WEAK
-    void promote_slots(PassContext *c, Function *f) MISSING(c->scratch) WEAK
-    void simplify_cfg(PassContext *c, Function *f) MISSING(c->scratch) WEAK
-    void optimize_loops(PassContext *c, Function *f) MISSING(c->scratch) WEAK
+    void promote_slots(PassContext *c, Function *f) {} WEAK
+    void simplify_cfg(PassContext *c, Function *f) {} WEAK
+    void optimize_loops(PassContext *c, Function *f) {} WEAK
     void legalize(PassContext *c, Function *f, unsigned a) MISSING(c->scratch) WEAK
     void pack_constants(PassContext *c, Function *f, bool a) MISSING(c->scratch) WEAK
     void finish_legalizing(PassContext *c, Function *f, bool a)

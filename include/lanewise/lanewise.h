@@ -122,7 +122,7 @@ LW_API lw_status lw_context_print_passes(lw_context *context, lw_output output);
 
 // The first of `literal`, `lanes` and `buffer` that is not NULL counts.
 typedef struct {
-    const char *literal;   // as in .vir: "-3", "1.5", "<1, 2, 3, 4>"; a scalar stands for its splat
+    const char *literal;   // as in .vir: "-3", "1.5", "[1, 2, 3, 4]"; a scalar stands for its splat
     const uint64_t *lanes; // the bits of each lane
     void *buffer;          // for a pointer: memory that the function may read and write
     size_t size;           // of the buffer

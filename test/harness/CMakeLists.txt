@@ -1,0 +1,41 @@
+find_program(LANEWISE_CLANG NAMES clang-22 clang-21 clang-20 clang-19 clang-18 clang-17 clang-16 clang-15
+  DOC "The compiler that turns C kernels into LLVM text for tests")
+set(clang "$<$<BOOL:${LANEWISE_CLANG}>:${LANEWISE_CLANG}>")
+
+# The tests link it with the plain C compiler, so it is built without this project's flags.
+set(kernel_main ${CMAKE_CURRENT_BINARY_DIR}/kernel_main.o)
+add_custom_command(OUTPUT ${kernel_main}
+  COMMAND ${CMAKE_C_COMPILER} -O1 -fPIC -c ${CMAKE_CURRENT_SOURCE_DIR}/kernel_main.c -o ${kernel_main}
+  DEPENDS kernel_main.c buffers.h
+  VERBATIM)
+add_custom_target(kernel_main DEPENDS ${kernel_main})
+
+add_executable(check-kernel buffers.c check_kernel.c)
+set_target_properties(check-kernel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+target_compile_definitions(check-kernel PRIVATE _XOPEN_SOURCE=700 CLANG="${clang}" KERNEL_MAIN="${kernel_main}"
+  HARNESS="${CMAKE_CURRENT_SOURCE_DIR}" TOOLS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_libraries(check-kernel PRIVATE lanewise_tool m)
+add_dependencies(check-kernel kernel_main vllc vopt vrun vcheck)
+
+function(add_file_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120)
+endfunction()
+
+set(root ${PROJECT_SOURCE_DIR}/test)
+file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/targets targets/*.conf)
+list(TRANSFORM targets REPLACE "\\.conf$" "")
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.vir ${root}/*.ll ${root}/*.test ${root}/kernels/*.c)
+list(FILTER files EXCLUDE REGEX "(^|/)inputs/")
+foreach(file IN LISTS files)
+  file(STRINGS ${root}/${file} is_kernel REGEX "^(;|//) buffers:" LIMIT_COUNT 1)
+  file(STRINGS ${root}/${file} has_commands REGEX "RUN:" LIMIT_COUNT 1)
+  if(is_kernel)
+    foreach(target IN LISTS targets)
+      add_file_test(${file}:${target} check-kernel ${target} ${root}/${file})
+    endforeach()
+  endif()
+  if(has_commands OR NOT is_kernel)
+    add_file_test(${file} ${CMAKE_CURRENT_SOURCE_DIR}/run-test ${PROJECT_BINARY_DIR} ${root}/${file})
+  endif()
+endforeach()
