@@ -319,7 +319,8 @@ static bool check_predicate(const Checker *checker, const OpInfo *info, const Re
         if (mask && !require_mask(checker, MASK, governed)) return false;
     }
     if (length && !require_scalar_integer(checker, LENGTH)) return false;
-    if (otherwise && !node->type) return reject(checker, ELSE, "'%s' has no result for 'else' to give", info->name);
+    if (otherwise && (!node->type || node->op == OP_REDUCE || node->op == OP_ACCUMULATE))
+ return reject(checker, ELSE, "'%s' has no result lanes for 'else' to fill", info->name);
     return !otherwise || require_type(checker, ELSE, node->type);
 }
 
