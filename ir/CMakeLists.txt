@@ -5,6 +5,12 @@ target_sources(lanewise_objects PRIVATE
   evaluate.c
   fold.c
   graph.c
+  interpreter/lanewise.c
+  interpreter/library.c
+  interpreter/memory.c
+  interpreter/program.c
+  interpreter/run.c
+  interpreter/vectors.c
   module.c
   op.c
   rewrite.c

@@ -320,7 +320,7 @@ static bool check_predicate(const Checker *checker, const OpInfo *info, const Re
     }
     if (length && !require_scalar_integer(checker, LENGTH)) return false;
     if (otherwise && (!node->type || node->op == OP_REDUCE || node->op == OP_ACCUMULATE))
- return reject(checker, ELSE, "'%s' has no result lanes for 'else' to fill", info->name);
+        return reject(checker, ELSE, "'%s' has no result lanes for 'else' to fill", info->name);
     return !otherwise || require_type(checker, ELSE, node->type);
 }
 

@@ -25,8 +25,8 @@ Cell computed_float(Type type, uint64_t bits) {
 bool lane_refines(Type type, uint64_t expected, uint64_t expected_unspecified, uint64_t actual,
                   uint64_t actual_unspecified) {
     uint64_t wrong = ((expected ^ actual) | actual_unspecified) & ~expected_unspecified;
-    bool is_computed_nan =
-        is_surely_nan(type, (Cell){expected, expected_unspecified}) && !(~expected_unspecified & (float_quiet_bit(type) - 1));
+    bool is_computed_nan = is_surely_nan(type, (Cell){expected, expected_unspecified}) &&
+                           !(~expected_unspecified & (float_quiet_bit(type) - 1));
     if (!is_computed_nan) return !wrong;
     return is_surely_nan(type, (Cell){actual, actual_unspecified}) && !(wrong & lane_sign_bit(type));
 }
@@ -59,7 +59,7 @@ static bool is_compare_decided(Cond cond, Type type, Cell a, Cell b) {
         a.bits ^= lane_sign_bit(type);
         b.bits ^= lane_sign_bit(type);
     }
-    bool can_be_less = least_value(a) < most_value(b), can_be_greater = most_value(a) > least_value(b);
+    bool can_be_less = least_value(a)<most_value(b), can_be_greater = most_value(a)> least_value(b);
     bool can_be_equal = least_value(a) <= most_value(b) && most_value(a) >= least_value(b);
     unsigned possible = can_be_less * IF_LESS | can_be_greater * IF_GREATER | can_be_equal * IF_EQUAL;
     return !(possible & cond) || !(possible & ~cond);
@@ -174,7 +174,8 @@ void run_lanewise(const Interpreter *interpreter, const Node *node, Cell *out) {
         operands[i] = node->args[i] ? cells_of(interpreter, node->args[i]) : &absent;
         strides[i] = is_vector(running_node(interpreter, node->args[i])->type);
     }
-    Type first = running_node(interpreter, node->args[0])->type, second = running_node(interpreter, node->args[1])->type;
+    Type first = running_node(interpreter, node->args[0])->type,
+         second = running_node(interpreter, node->args[1])->type;
     Activity activity = node->predicate ? activity_of(interpreter, node) : (Activity){0};
     for (unsigned lane = 0, count = lane_count(node->type); lane < count; lane++) {
         Cell active = is_active(&activity, lane), value = unspecified_cell(node->type);

@@ -15,15 +15,52 @@ typedef struct {
 static double power_of_ten(double x) { return pow(10, x); }
 static float power_of_ten_float(float x) { return powf(10, x); }
 
-#define UNARY(function) {#function, function, function##f, NULL, NULL}
-#define BINARY(function) {#function, NULL, NULL, function, function##f}
+#define UNARY(function)                                                                                                \
+    { #function, function, function##f, NULL, NULL }
+#define BINARY(function)                                                                                               \
+    { #function, NULL, NULL, function, function##f }
 
 static const MathFunction math_functions[] = {
-    UNARY(sin), UNARY(cos), UNARY(tan), UNARY(asin), UNARY(acos), UNARY(atan), UNARY(sinh), UNARY(cosh), UNARY(tanh),
-    UNARY(asinh), UNARY(acosh), UNARY(atanh), UNARY(exp), UNARY(exp2), UNARY(expm1), UNARY(log), UNARY(log2), UNARY(log10),
-    UNARY(log1p), UNARY(sqrt), UNARY(cbrt), UNARY(erf), UNARY(erfc), UNARY(tgamma), UNARY(fabs), UNARY(floor), UNARY(ceil),
-    UNARY(trunc), UNARY(round), UNARY(rint), UNARY(nearbyint), BINARY(pow), BINARY(atan2), BINARY(fmod),
-    BINARY(remainder), BINARY(hypot), BINARY(fmin), BINARY(fmax), BINARY(fdim), BINARY(copysign),
+    UNARY(sin),
+    UNARY(cos),
+    UNARY(tan),
+    UNARY(asin),
+    UNARY(acos),
+    UNARY(atan),
+    UNARY(sinh),
+    UNARY(cosh),
+    UNARY(tanh),
+    UNARY(asinh),
+    UNARY(acosh),
+    UNARY(atanh),
+    UNARY(exp),
+    UNARY(exp2),
+    UNARY(expm1),
+    UNARY(log),
+    UNARY(log2),
+    UNARY(log10),
+    UNARY(log1p),
+    UNARY(sqrt),
+    UNARY(cbrt),
+    UNARY(erf),
+    UNARY(erfc),
+    UNARY(tgamma),
+    UNARY(fabs),
+    UNARY(floor),
+    UNARY(ceil),
+    UNARY(trunc),
+    UNARY(round),
+    UNARY(rint),
+    UNARY(nearbyint),
+    BINARY(pow),
+    BINARY(atan2),
+    BINARY(fmod),
+    BINARY(remainder),
+    BINARY(hypot),
+    BINARY(fmin),
+    BINARY(fmax),
+    BINARY(fdim),
+    BINARY(copysign),
     {"exp10", power_of_ten, power_of_ten_float, NULL, NULL},
 };
 
@@ -84,7 +121,8 @@ static Scalar call_math(const Call *call) {
     if (type) {
         check_arguments(call, "xxx", type);
         Node node = {.op = OP_FMA, .type = type};
-        return (Scalar){type, compute_lane(call->interpreter, &node, type, (Cell[]){given[0].cell, given[1].cell, given[2].cell})};
+        return (Scalar){
+            type, compute_lane(call->interpreter, &node, type, (Cell[]){given[0].cell, given[1].cell, given[2].cell})};
     }
     type = math_type(call, "ldexp");
     if (!type) FAIL(call->interpreter, "@%s is called, but not defined", call->name);

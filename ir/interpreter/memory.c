@@ -79,14 +79,14 @@ static void fill_region(Interpreter *interpreter, Region *region) {
     }
 }
 
-_Noreturn static void fail_outside(const Interpreter *interpreter, const Region *region, uint64_t address, uint64_t size,
-                                   const char *verb) {
+_Noreturn static void fail_outside(const Interpreter *interpreter, const Region *region, uint64_t address,
+                                   uint64_t size, const char *verb) {
     if (!region || address - region->address > region->size + OBJECT_GAP)
         FAIL(interpreter, "a %s of %" PRIu64 " bytes at 0x%" PRIx64 " is outside every object", verb, size, address);
     if (region->symbol && !region->symbol->data)
         FAIL(interpreter, "a %s touches @%s, which is not data of this module", verb, region->symbol->name);
-    FAIL(interpreter, "a %s of %" PRIu64 " bytes at offset %" PRIu64 " is outside %s%s, which has %" PRIu64 " bytes", verb,
-         size, address - region->address, region->symbol ? "@" : "its buffer or slot",
+    FAIL(interpreter, "a %s of %" PRIu64 " bytes at offset %" PRIu64 " is outside %s%s, which has %" PRIu64 " bytes",
+         verb, size, address - region->address, region->symbol ? "@" : "its buffer or slot",
          region->symbol ? region->symbol->name : "", region->size);
 }
 
@@ -105,7 +105,8 @@ Span find_span(Interpreter *interpreter, uint64_t address, uint64_t size, bool i
 
 static Cell read_cell(Span span, size_t offset, unsigned size) {
     Cell cell = {0};
-    while (size--) cell = (Cell){cell.bits << 8 | span.bytes[offset + size], cell.unknown << 8 | span.unknown[offset + size]};
+    while (size--)
+        cell = (Cell){cell.bits << 8 | span.bytes[offset + size], cell.unknown << 8 | span.unknown[offset + size]};
     return cell;
 }
 
@@ -202,7 +203,8 @@ static Cell load_lane(Interpreter *interpreter, const LaneAccess *access, unsign
     Cell cell = read_cell(span, 0, size);
     if (!is_indexed(access->node) || !access->node->access.sign_extends) return cell;
     uint64_t ones = lane_ones(access->type);
-    return (Cell){(uint64_t)sign_extend(cell.bits, size * 8) & ones, (uint64_t)sign_extend(cell.unknown, size * 8) & ones};
+    return (Cell){(uint64_t)sign_extend(cell.bits, size * 8) & ones,
+                  (uint64_t)sign_extend(cell.unknown, size * 8) & ones};
 }
 
 static void store_lane(Interpreter *interpreter, const LaneAccess *access, unsigned lane, Cell cell) {
@@ -238,12 +240,13 @@ void run_access(Interpreter *interpreter, const Node *node, Cell *out) {
         return;
     }
     // A constant in the place of the base may be narrower than an address.
-    LaneAccess access = {node,
-                         type,
-                         is_indexed(node) && node->access.narrow_lane ? node->access.narrow_lane : lane_of(type),
-                         (uint64_t)sign_extend(base.bits, lane_bits(running_node(interpreter, node->args[is_store])->type)),
-                         steps ? cells_of(interpreter, steps) : NULL,
-                         running_node(interpreter, steps)->type};
+    LaneAccess access = {
+        node,
+        type,
+        is_indexed(node) && node->access.narrow_lane ? node->access.narrow_lane : lane_of(type),
+        (uint64_t)sign_extend(base.bits, lane_bits(running_node(interpreter, node->args[is_store])->type)),
+        steps ? cells_of(interpreter, steps) : NULL,
+        running_node(interpreter, steps)->type};
     Activity activity = activity_of(interpreter, node);
     for (unsigned lane = 0; lane < lane_count(type); lane++) {
         bool is_on = follow(interpreter, is_active(&activity, lane));

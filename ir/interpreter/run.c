@@ -10,7 +10,8 @@ static uint64_t frame_cost(const Program *program) {
 }
 
 static Frame *take_frame(Interpreter *interpreter, Program *program) {
-    if (interpreter->stack_used > STACK_LIMIT || program->stack_bytes > STACK_LIMIT) FAIL(interpreter, "the stack overflows");
+    if (interpreter->stack_used > STACK_LIMIT || program->stack_bytes > STACK_LIMIT)
+        FAIL(interpreter, "the stack overflows");
     if (interpreter->frame) interpreter->stack_used += frame_cost(program);
     Frame *frame = program->spare_frames;
     if (frame) {
@@ -80,7 +81,8 @@ static void call_builtin(Interpreter *interpreter, Ref call, const char *name) {
     for (uint32_t i = count; i--;) {
         argument = running_node(interpreter, argument->args[1]);
         if (i < MOST_LIBRARY_ARGUMENTS)
-            arguments[i] = (Scalar){running_node(interpreter, argument->args[0])->type, *cells_of(interpreter, argument->args[0])};
+            arguments[i] =
+                (Scalar){running_node(interpreter, argument->args[0])->type, *cells_of(interpreter, argument->args[0])};
     }
     Scalar result = call_library(interpreter, name, arguments, count);
     const Ref *next_result = interpreter->frame->program->next_result;
@@ -104,7 +106,8 @@ static void call_function(Interpreter *interpreter, const Node *call, const Symb
     for (uint32_t i = count; i--;) {
         argument = running_node(interpreter, argument->args[1]);
         if (i >= params->count) continue;
-        Type given = running_node(interpreter, argument->args[0])->type, wanted = node_at(callee, params->items[i])->type;
+        Type given = running_node(interpreter, argument->args[0])->type,
+             wanted = node_at(callee, params->items[i])->type;
         if (given != wanted)
             FAIL(interpreter, "argument %u of @%s must be %s, not %s", i + 1, symbol->name, type_name(wanted).text,
                  type_name(given).text);
@@ -134,7 +137,8 @@ static void return_to_caller(Interpreter *interpreter, const Refs *values) {
     for (Ref ref = program->next_result[call]; ref; ref = program->next_result[ref]) {
         const Node *wanted = node_at(program->function, ref);
         Ref value = wanted->aux < values->count ? values->items[wanted->aux] : 0;
-        check_result(interpreter, symbol_at(interpreter->module, callee->symbol)->name, wanted, node_at(callee, value)->type);
+        check_result(interpreter, symbol_at(interpreter->module, callee->symbol)->name, wanted,
+                     node_at(callee, value)->type);
         copy_cells(cells_in(caller, ref), cells_in(frame, value), wanted->type);
     }
     interpreter->regions.count = frame->outer_region_count;
@@ -241,14 +245,16 @@ static void pass_arguments(Interpreter *interpreter, Frame *frame) {
         const Value *value = &execution->arguments[i];
         Type type = node_at(function, params->items[i])->type;
         for (unsigned lane = 0; lane < lane_count(type); lane++)
-            cells_in(frame, params->items[i])[lane] = (Cell){
-                value->lanes[lane] & lane_ones(type), value->unspecified ? value->unspecified[lane] & lane_ones(type) : 0};
+            cells_in(frame, params->items[i])[lane] =
+                (Cell){value->lanes[lane] & lane_ones(type),
+                       value->unspecified ? value->unspecified[lane] & lane_ones(type) : 0};
     }
 }
 
 static Value export_value(const Interpreter *interpreter, Type type, const Cell *cells) {
     unsigned count = lane_count(type);
-    Value value = {type, NEW_ARRAY(interpreter->arena, uint64_t, count), NEW_ARRAY(interpreter->arena, uint64_t, count)};
+    Value value = {type, NEW_ARRAY(interpreter->arena, uint64_t, count),
+                   NEW_ARRAY(interpreter->arena, uint64_t, count)};
     for (unsigned lane = 0; lane < count; lane++) {
         value.lanes[lane] = cells[lane].bits;
         value.unspecified[lane] = cells[lane].unknown;

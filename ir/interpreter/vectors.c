@@ -70,8 +70,8 @@ static void compress_or_expand(bool compresses, Operand vector, Operand mask, Ce
 typedef struct {
     unsigned count;
     bool has_nan;
-    double sum, unit;         // of the finite magnitudes; the largest power of two that divides them all
-    double most, least, odd;  // the products of the magnitudes above 1, of those below, and of their odd parts
+    double sum, unit;        // of the finite magnitudes; the largest power of two that divides them all
+    double most, least, odd; // the products of the magnitudes above 1, of those below, and of their odd parts
 } FloatBounds;
 
 static void note_float(FloatBounds *bounds, double value) {
@@ -101,7 +101,8 @@ static Cell reduce(const Interpreter *interpreter, const Node *node) {
     bool accumulates = node->op == OP_ACCUMULATE;
     Operand vector = operand_of(interpreter, node, accumulates);
     Node join = {.op = (uint16_t)node->aux, .flags = node->flags & ~(FLAG_NSW | FLAG_NUW), .type = node->type};
-    bool rounds_in_any_order = (join.op == OP_FADD || join.op == OP_FMUL) && (!accumulates || node->flags & FLAG_REASSOC);
+    bool rounds_in_any_order =
+        (join.op == OP_FADD || join.op == OP_FMUL) && (!accumulates || node->flags & FLAG_REASSOC);
     Activity activity = activity_of(interpreter, node);
     Cell identity = {reduction_identity(join.op, node->type), 0};
     Cell total = accumulates ? *cells_of(interpreter, node->args[0]) : identity;
@@ -115,11 +116,13 @@ static Cell reduce(const Interpreter *interpreter, const Node *node) {
         if (!most_value(active) && !is_float(node->type)) continue;
         if (!most_value(active)) {
             // Joining the identity in an inactive lane's place may change a NaN.
-            if (is_nan_bits(node->type, total.bits)) total.unknown |= lane_sign_bit(node->type) | low_bits(fraction_bits(node->type));
+            if (is_nan_bits(node->type, total.bits))
+                total.unknown |= lane_sign_bit(node->type) | low_bits(fraction_bits(node->type));
             continue;
         }
         if (rounds_in_any_order) note_float(&bounds, float_value(node->type, cell.bits));
-        bool skips_identity = is_empty && join.flags & (FLAG_NNAN | FLAG_NINF) && join.op != OP_FADD && join.op != OP_FMUL;
+        bool skips_identity =
+            is_empty && join.flags & (FLAG_NNAN | FLAG_NINF) && join.op != OP_FADD && join.op != OP_FMUL;
         total = compute_lane(interpreter, &join, node->type, (Cell[3]){skips_identity ? cell : total, cell});
         is_empty = false;
     }
@@ -151,7 +154,8 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_NATIVE_SHUFFLE: {
         const int16_t *lanes = shuffle_lanes(interpreter->frame->program->function, node);
         for (unsigned i = 0; i < count; i++)
-            out[i] = (unsigned)lanes[i] < a.count ? a.cells[lanes[i]] : lane_or_unspecified(b, type, lanes[i] - a.count);
+            out[i] =
+                (unsigned)lanes[i] < a.count ? a.cells[lanes[i]] : lane_or_unspecified(b, type, lanes[i] - a.count);
         break;
     }
     case OP_PERMUTE:
@@ -167,6 +171,7 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_EXPAND: compress_or_expand(node->op == OP_COMPRESS, a, b, out); break;
     case OP_REDUCE:
     case OP_ACCUMULATE: *out = reduce(interpreter, node); break;
-    default: fail_internally(interpreter->arena->failure, node->line, "cannot interpret '%s'", generic_ops[node->op].name);
+    default:
+        fail_internally(interpreter->arena->failure, node->line, "cannot interpret '%s'", generic_ops[node->op].name);
     }
 }
