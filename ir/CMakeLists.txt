@@ -30,3 +30,4 @@ target_sources(lanewise_objects PRIVATE
   uses.c
   verify.c
 )
+add_subdirectory(llvm)

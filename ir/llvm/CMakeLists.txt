@@ -1,0 +1,20 @@
+target_sources(lanewise_objects PRIVATE
+  arithmetic.c
+  body.c
+  calls.c
+  casts.c
+  globals.c
+  helpers.c
+  index.c
+  instructions.c
+  intrinsics.c
+  lanewise_intrinsics.c
+  lexer.c
+  memory.c
+  memory_intrinsics.c
+  operands.c
+  reader.c
+  types.c
+  vector_intrinsics.c
+  wide.c
+)

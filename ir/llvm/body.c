@@ -1,0 +1,390 @@
+// A function's blocks, phis and terminators.
+//
+// A block is read only after an edge from a block already read has reached it. All that dominate it then come first,
+// so every value is defined before it is used, and blocks that nothing reaches are never read. The operands of phis are
+// the exception: they are looked up when the function ends.
+#include "ir/llvm/state.h"
+
+typedef struct {
+    Token value;    // a local name, or the first token of a constant
+    uint32_t label; // of the block that it comes from
+} Incoming;
+
+typedef struct {
+    LlvmType type;
+    const char *at;
+    uint32_t first_incoming, incoming_count;
+} Phi;
+
+typedef struct {
+    Token name;
+    BlockId block;     // NO_BLOCK until an edge reaches it
+    BlockId last;      // the one that holds its terminator
+    Position position; // of its first instruction, once the text has got there
+    uint32_t first_phi, phi_count;
+    ARRAY(Predecessor) predecessors;
+} Label;
+
+typedef struct {
+    Reader *reader;
+    Function *function;
+    Header header;
+    bool takes_phis;
+    uint64_t next_number; // of the next value or block that has no name
+    ARRAY(Label) labels;
+    ARRAY(Phi) phis;
+    ARRAY(Incoming) incomings;
+    ARRAY(uint32_t) ready; // labels that the text passed before an edge reached them
+} Body;
+
+void ll_begin_function(Reader *reader, SymbolId symbol, uint32_t expected_nodes) {
+    Function *function = new_function(reader->module, reader->scratch, symbol);
+    builder_init(&reader->builder, function, reader->scratch, expected_nodes);
+    add_block(function);
+}
+
+static Token numbered_name(const Body *body) {
+    const char *start = peek(body->reader)->start;
+    return (Token){.is_numbered = true, .number = body->next_number, .start = start, .name = start};
+}
+
+static void define_value(Body *body, const Token *name, Value value) {
+    Local *local = ll_local(body->reader, name);
+    if (!is_void(local->value.type) || local->label)
+        ll_fail_at(&body->reader->lexer, name->start, "%%%.*s is defined twice", shown_length(name), name->name);
+    local->value = value;
+    if (name->is_numbered) body->next_number = name->number + 1;
+}
+
+static uint32_t label_named(Body *body, const Token *name) {
+    Local *local = ll_local(body->reader, name);
+    if (!local->label) {
+        PUSH(body->reader->scratch, body->labels, (Label){.name = *name, .block = NO_BLOCK, .last = NO_BLOCK});
+        local->label = body->labels.count;
+    }
+    return local->label - 1;
+}
+
+static uint32_t read_label_name(Body *body) {
+    if (peek(body->reader)->kind != TOKEN_LOCAL) ll_fail_expecting(&body->reader->lexer, "the name of a block");
+    uint32_t label = label_named(body, peek(body->reader));
+    advance(body->reader);
+    return label;
+}
+
+static Edge *read_edge(Body *body) {
+    Reader *reader = body->reader;
+    expect_keyword(reader, KEYWORD_LABEL);
+    uint32_t index = read_label_name(body);
+    Label *label = &body->labels.items[index];
+    if (!label->block) REFUSE(reader, "nothing may branch to the entry block");
+    if (label->block == NO_BLOCK) {
+        label->block = add_block(body->function);
+        if (label->position.at) PUSH(reader->scratch, body->ready, index);
+    }
+    BlockId from = reader->builder.block;
+    PUSH(reader->scratch, label->predecessors, (Predecessor){from, block_at(body->function, from)->edges.count});
+    return add_edge(body->function, from, label->block);
+}
+
+static Block *present_block(const Body *body) { return block_at(body->function, body->reader->builder.block); }
+
+static ExitKind read_branch(Body *body) {
+    Reader *reader = body->reader;
+    if (peek(reader)->keyword == KEYWORD_LABEL) {
+        read_edge(body);
+        return EXIT_JUMP;
+    }
+    Value condition = read_operand(reader);
+    require_type(reader, condition.type, plain_type(LANE_I1));
+    present_block(body)->value = condition.ref;
+    for (int i = 0; i < 2; i++) {
+        expect(reader, ',');
+        read_edge(body);
+    }
+    return EXIT_BRANCH;
+}
+
+// An integer of several limbs switches on the number of its case.
+static ExitKind read_switch(Body *body) {
+    Reader *reader = body->reader;
+    Value value = read_operand(reader), number = ll_constant(reader, plain_type(LANE_I32), 0);
+    if (!is_integer(value.type.held) || is_vector(value.type.held)) ll_fail_type(reader, value.type, "an integer");
+    expect(reader, ',');
+    read_edge(body);
+    expect(reader, '[');
+    for (uint32_t count = 1; !accept(reader, ']'); count++) {
+        ll_expect_type(reader, value.type);
+        uint64_t bits = count;
+        if (is_wide(value.type)) {
+            Ref matches = ll_compare(reader, COND_EQ, value, ll_read_value(reader, value.type), 0);
+            number = ll_select(reader, matches, ll_constant(reader, number.type, count), number, 0);
+        } else if (!ll_accept_literal(reader, value.type, &bits)) {
+            ll_fail_expecting(&reader->lexer, "a number");
+        }
+        expect(reader, ',');
+        read_edge(body)->value = bits;
+    }
+    present_block(body)->value = is_wide(value.type) ? number.ref : value.ref;
+    return EXIT_SWITCH;
+}
+
+static ExitKind read_return(Body *body) {
+    Reader *reader = body->reader;
+    const Parameter *result = &body->header.result;
+    require_type(reader, ll_read_type_or_void(reader), result->type);
+    Edge *edge = add_edge(body->function, reader->builder.block, NO_BLOCK);
+    if (is_void(result->type)) return EXIT_RETURN;
+    Value value = ll_send(reader, ll_read_value(reader, result->type), &result->attributes);
+    for (uint32_t i = 0; i < ll_part_count(reader, value.type); i++)
+        PUSH(reader->scratch, edge->args, parts_of(&value)[i]);
+    return EXIT_RETURN;
+}
+
+static ExitKind read_terminator(Body *body) {
+    Keyword keyword = peek(body->reader)->keyword;
+    body->reader->statement = peek(body->reader)->start;
+    advance(body->reader);
+    return keyword == KEYWORD_BR       ? read_branch(body)
+           : keyword == KEYWORD_SWITCH ? read_switch(body)
+           : keyword == KEYWORD_RET    ? read_return(body)
+                                       : EXIT_UNREACHABLE;
+}
+
+static Value add_params(Reader *reader, LlvmType type) {
+    Value value = ll_new_value(reader, type);
+    for (uint32_t i = 0; i < ll_part_count(reader, type); i++)
+        parts_of(&value)[i] = build_param(&reader->builder, reader->builder.block, ll_part(reader, type, i).type.held);
+    return value;
+}
+
+static Value read_phi(Body *body) {
+    Reader *reader = body->reader;
+    Phi phi = {.at = reader->statement = peek(reader)->start, .first_incoming = body->incomings.count};
+    if (!body->takes_phis) REFUSE(reader, "a phi must be at the start of a block other than the entry");
+    advance(reader);
+    read_flags(reader);
+    phi.type = ll_read_type(reader);
+    for (bool more = peek(reader)->kind == '['; more; more = accept_operand_comma(reader), phi.incoming_count++) {
+        expect(reader, '[');
+        Incoming incoming = {.value = *peek(reader)};
+        if (accept(reader, TOKEN_LOCAL))
+            expect(reader, ',');
+        else
+            while (!accept(reader, ',')) ll_skip_group(&reader->lexer);
+        incoming.label = read_label_name(body);
+        expect(reader, ']');
+        PUSH(reader->scratch, body->incomings, incoming);
+    }
+    PUSH(reader->scratch, body->phis, phi);
+    return add_params(reader, phi.type);
+}
+
+// Passes one `!name !node`. The debug location sets the source line of what follows.
+static void read_attachment(Reader *reader) {
+    const Token *token = peek(reader);
+    bool is_location = token->kind == TOKEN_METADATA && spells(token, "dbg");
+    if (!accept(reader, TOKEN_METADATA) || token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
+    uint32_t line = is_location && token->is_numbered ? ll_source_line(reader, token->number) : 0;
+    if (line) reader->scope.source_line = line;
+    bool is_inline = !token->is_numbered;
+    advance(reader);
+    if (is_inline) ll_skip_group(&reader->lexer);
+}
+
+static void read_attachments(Reader *reader, Ref first_node) {
+    while (accept(reader, ',')) read_attachment(reader);
+    if (!reader->scope.source_line || reader->scope.source_line == reader->builder.line) return;
+    Function *function = reader->builder.function;
+    reader->builder.line = reader->scope.source_line;
+    for (Ref ref = first_node; ref < function->nodes.count; ref++) node_at(function, ref)->line = reader->builder.line;
+}
+
+static void read_statement(Body *body) {
+    Reader *reader = body->reader;
+    Token name = *peek(reader);
+    bool is_named = accept(reader, TOKEN_LOCAL);
+    if (is_named) expect(reader, '=');
+    bool is_phi = peek(reader)->keyword == KEYWORD_PHI;
+    body->takes_phis &= is_phi;
+    Value value = is_phi ? read_phi(body) : ll_read_instruction(reader, false);
+    if (is_void(value.type)) {
+        if (is_named) REFUSE(reader, "this instruction has no value to name");
+        return;
+    }
+    if (!is_named) name = numbered_name(body);
+    define_value(body, &name, value);
+}
+
+static void read_block(Body *body, uint32_t label) {
+    Reader *reader = body->reader;
+    reader->builder.block = body->labels.items[label].block;
+    body->takes_phis = reader->builder.block != 0;
+    uint32_t first_phi = body->phis.count;
+    ExitKind exit = EXIT_NONE;
+    while (!exit) {
+        if (peek(reader)->kind == '#') { // a debug record
+            ll_leave_line(&reader->lexer, peek(reader)->line);
+            continue;
+        }
+        Ref first_node = body->function->nodes.count;
+        reader->builder.line = reader->scope.source_line ? reader->scope.source_line : peek(reader)->line;
+        if (is_keyword_in(reader, KEYWORD_BR, KEYWORD_UNREACHABLE))
+            exit = read_terminator(body);
+        else
+            read_statement(body);
+        read_attachments(reader, first_node);
+    }
+    present_block(body)->exit = exit;
+    present_block(body)->line = reader->builder.line;
+    body->labels.items[label].last = reader->builder.block;
+    body->labels.items[label].first_phi = first_phi;
+    body->labels.items[label].phi_count = body->phis.count - first_phi;
+}
+
+static uint32_t start_block(Body *body) {
+    Reader *reader = body->reader;
+    Token name = peek(reader)->kind == TOKEN_LABEL ? *peek(reader) : numbered_name(body);
+    accept(reader, TOKEN_LABEL);
+    if (name.is_numbered) body->next_number = name.number + 1;
+    uint32_t label = label_named(body, &name);
+    if (body->labels.items[label].position.at || !is_void(ll_local(reader, &name)->value.type))
+        ll_fail_at(&reader->lexer, name.start, "%%%.*s is defined twice", shown_length(&name), name.name);
+    body->labels.items[label].position = position_of(reader);
+    return label;
+}
+
+static void skip_block(Reader *reader) {
+    while (peek(reader)->kind != TOKEN_LABEL && peek(reader)->kind != '}') ll_skip_group(&reader->lexer);
+}
+
+static void read_blocks(Body *body) {
+    Reader *reader = body->reader;
+    uint32_t entry = start_block(body);
+    body->labels.items[entry].block = 0;
+    read_block(body, entry);
+    while (peek(reader)->kind != '}') {
+        if (peek(reader)->keyword == KEYWORD_USELISTORDER) {
+            skip_block(reader);
+            continue;
+        }
+        if (peek(reader)->kind == TOKEN_END) ll_fail_expecting(&reader->lexer, "'}'");
+        uint32_t label = start_block(body);
+        if (body->labels.items[label].block == NO_BLOCK)
+            skip_block(reader);
+        else
+            read_block(body, label);
+        if (!body->ready.count) continue;
+        Position resume = position_of(reader);
+        while (body->ready.count) {
+            label = body->ready.items[--body->ready.count];
+            ll_seek(&reader->lexer, body->labels.items[label].position);
+            read_block(body, label);
+        }
+        ll_seek(&reader->lexer, resume);
+    }
+}
+
+static Value incoming_value(Reader *reader, const Incoming *incoming, LlvmType type, BlockId from) {
+    if (incoming->value.kind == TOKEN_LOCAL) return ll_local_value(reader, &incoming->value, type);
+    reader->builder.block = from;
+    reader->builder.line = block_at(reader->builder.function, from)->line;
+    ll_seek(&reader->lexer, (Position){incoming->value.start, incoming->value.line});
+    return ll_read_value(reader, type);
+}
+
+// `arguments` is by block: what its edges pass to this one. It is all NULL between calls.
+static void pass_phi_operands(Body *body, const Label *label, Ref **arguments) {
+    Reader *reader = body->reader;
+    uint32_t count = block_at(body->function, label->block)->params.count, done = 0;
+    const Predecessor *first = label->predecessors.items, *end = first + label->predecessors.count;
+    for (const Predecessor *from = first; from < end; from++) {
+        if (!arguments[from->block]) arguments[from->block] = NEW_ZEROED(reader->scratch, Ref, count);
+        block_at(body->function, from->block)->edges.items[from->edge].args =
+            (Refs){arguments[from->block], count, count};
+    }
+    for (uint32_t p = 0; p < label->phi_count; p++) {
+        const Phi *phi = &body->phis.items[label->first_phi + p];
+        uint32_t parts = ll_part_count(reader, phi->type);
+        reader->statement = phi->at;
+        for (uint32_t i = 0; i < phi->incoming_count; i++) {
+            const Incoming *incoming = &body->incomings.items[phi->first_incoming + i];
+            BlockId from = body->labels.items[incoming->label].last;
+            if (from == NO_BLOCK || !arguments[from]) continue;
+            Value value = incoming_value(reader, incoming, phi->type, from);
+            for (uint32_t part = 0; part < parts; part++) arguments[from][done + part] = parts_of(&value)[part];
+        }
+        for (const Predecessor *from = first; from < end && parts; from++)
+            if (!arguments[from->block][done])
+                REFUSE(reader, "this phi has no value for one of its block's predecessors");
+        done += parts;
+    }
+    for (const Predecessor *from = first; from < end; from++) arguments[from->block] = NULL;
+}
+
+static void connect_blocks(Body *body) {
+    Reader *reader = body->reader;
+    Ref **arguments = NEW_ZEROED(reader->scratch, Ref *, body->function->blocks.count);
+    for (uint32_t i = 0; i < body->labels.count; i++) {
+        const Label *label = &body->labels.items[i];
+        if (!label->position.at)
+            ll_fail_at(&reader->lexer, label->name.start, "there is no block %%%.*s", shown_length(&label->name),
+                       label->name.name);
+        if (label->phi_count) pass_phi_operands(body, label, arguments);
+    }
+}
+
+static void define_signature(Body *body) {
+    Reader *reader = body->reader;
+    LlvmType result = ll_passed_type(body->header.result.type, &body->header.result.attributes);
+    for (uint32_t i = 0; i < ll_part_count(reader, result); i++)
+        PUSH(reader->scratch, body->function->results, ll_part(reader, result, i).type.held);
+    const Parameter *parameters = body->header.parameters.items;
+    Value *passed = NEW_ARRAY(reader->scratch, Value, body->header.parameters.count);
+    for (uint32_t i = 0; i < body->header.parameters.count; i++) {
+        passed[i] = add_params(reader, ll_passed_type(parameters[i].type, &parameters[i].attributes));
+        if (parameters[i].type.held == LANE_PTR)
+            ll_mark_passed(reader, node_at(body->function, passed[i].ref), &parameters[i].attributes);
+    }
+    for (uint32_t i = 0; i < body->header.parameters.count; i++) {
+        Token name = parameters[i].name.kind ? parameters[i].name : numbered_name(body);
+        define_value(body, &name, ll_receive(reader, passed[i], parameters[i].type));
+    }
+}
+
+static void pass_function_attributes(Reader *reader) {
+    while (peek(reader)->kind != '{') {
+        if (peek(reader)->kind == TOKEN_END || peek(reader)->kind == TOKEN_LABEL)
+            ll_fail_expecting(&reader->lexer, "'{'");
+        if (peek(reader)->kind == TOKEN_METADATA)
+            read_attachment(reader);
+        else
+            ll_skip_group(&reader->lexer);
+    }
+}
+
+void ll_read_function(Reader *reader, uint32_t fixed_line) {
+    uint32_t line = fixed_line ? fixed_line : peek(reader)->line;
+    Body body = {.reader = reader, .header = ll_read_header(reader, reader->scratch)};
+    const Parameter *result = &body.header.result;
+    reader->scope = (Scope){.source_line = fixed_line};
+    pass_function_attributes(reader);
+    if (result->attributes.is_elsewhere) {
+        ll_global(reader, &result->name)->is_declared = true;
+        ll_skip_group(&reader->lexer);
+        return;
+    }
+    advance(reader);
+    SymbolId symbol = ll_define_symbol(reader, &result->name, &result->attributes);
+    ll_begin_function(reader, symbol, ll_global(reader, &result->name)->line_count * 3 / 2 + 16);
+    body.function = reader->builder.function;
+    body.function->line = reader->builder.line = reader->scope.source_line ? reader->scope.source_line : line;
+    symbol_at(reader->module, symbol)->line = body.function->line;
+    define_signature(&body);
+    read_blocks(&body);
+    Position end = position_of(reader);
+    connect_blocks(&body);
+    ll_seek(&reader->lexer, end);
+    advance(reader);
+    symbol_at(reader->module, symbol)->function = copy_function(body.function, reader->arena);
+}

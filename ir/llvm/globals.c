@@ -1,0 +1,249 @@
+// Global names, variables and their initializers.
+#include "ir/llvm/intrinsics.h"
+
+#include <stdio.h>
+
+enum { MAX_INITIALIZED_BYTES = 1 << 30 };
+
+Global *ll_global(Reader *reader, const Token *name) {
+    uint32_t id = intern(&reader->global_names, reader->arena, name->name, name->length);
+    if (id > reader->globals.count) PUSH(reader->arena, reader->globals, NEW_ZEROED(reader->arena, Global, 1));
+    return reader->globals.items[id - 1];
+}
+
+SymbolId ll_symbol(Reader *reader, Global *global, const Token *name) {
+    if (global->symbol_number) return global->symbol_number - 1;
+    char *bytes = arena_allocate(reader->scratch, name->length + 32);
+    size_t length = name->is_numbered ? (size_t)snprintf(bytes, 32, "__unnamed_%u", (unsigned)name->number)
+                                      : ll_unescape(name, bytes);
+    bool is_verbatim = length && *bytes == 1; // asks for no mangling, and there is none
+    if (length == is_verbatim || memchr(bytes, 0, length) || is_intrinsic_name(name))
+        ll_fail_at(&reader->lexer, name->start, "@%.*s cannot be the name of a symbol", shown_length(name), name->name);
+    SymbolId symbol = module_symbol(reader->module, bytes + is_verbatim, length - is_verbatim);
+    global->symbol_number = symbol + 1;
+    global->first_use = name->start;
+    return symbol;
+}
+
+SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *attributes) {
+    Global *global = ll_global(reader, name);
+    SymbolId id = ll_symbol(reader, global, name);
+    Symbol *symbol = symbol_at(reader->module, id);
+    if (global->is_defined || symbol->function || symbol->data)
+        ll_fail_at(&reader->lexer, name->start, "@%.*s is defined twice", shown_length(name), name->name);
+    global->is_declared = true;
+    global->is_defined = !attributes->is_elsewhere;
+    symbol->linkage = attributes->linkage;
+    symbol->line = name->line;
+    return id;
+}
+
+// A constant that the linker can work out: a symbol's address plus a number, or only the number.
+typedef struct {
+    bool has_symbol;
+    SymbolId symbol;
+    uint64_t number;
+} Address;
+
+static Address resolve_address(Reader *reader, Ref ref) {
+    for (uint64_t number = 0;;) {
+        const Node *node = node_for(reader, ref);
+        if (node->op == OP_SYMBOL) return (Address){true, node->aux, number};
+        if (node->op == OP_CONST) return (Address){.number = number + const_bits(node)};
+        if (node->op == OP_UNDEF) return (Address){0};
+        const Node *second = node_for(reader, node->args[1]);
+        bool adds = (node->op == OP_PTRADD || node->op == OP_ADD || node->op == OP_SUB) && second->op == OP_CONST;
+        bool converts = node->op == OP_PTRTOINT || node->op == OP_INTTOPTR;
+        if (!(adds || converts) || (is_integer(node->type) && lane_of(node->type) != address_lane(reader)))
+            REFUSE(reader, "an initializer that computes more than an address plus a constant is not supported");
+        if (adds) {
+            uint64_t step = (uint64_t)sign_extend(const_bits(second), lane_bits(second->type));
+            number += node->op == OP_SUB ? -step : step;
+        }
+        ref = node->args[0];
+    }
+}
+
+static uint8_t *bytes_at(Reader *reader, Data *data, uint64_t offset) {
+    if (data->size > MAX_INITIALIZED_BYTES) REFUSE(reader, "more than 1 GiB of initialized data is not supported");
+    if (!data->bytes) data->bytes = arena_zeroed(reader->arena, data->size);
+    return (uint8_t *)data->bytes + offset;
+}
+
+static void write_bits(Reader *reader, Data *data, uint64_t offset, uint64_t bits) {
+    if (!bits) return;
+    for (uint8_t *byte = bytes_at(reader, data, offset); bits; bits >>= 8) *byte++ = (uint8_t)bits;
+}
+
+static void write_scalar(Reader *reader, Data *data, uint64_t offset, Ref ref) {
+    Address address = resolve_address(reader, ref);
+    if (address.has_symbol)
+        PUSH(reader->arena, data->relocations, (Relocation){offset, address.symbol, (int64_t)address.number});
+    else if (is_pointer(type_of(&reader->builder, ref)))
+        write_bits(reader, data, offset, address.number & lane_ones(address_lane(reader)));
+    else
+        write_bits(reader, data, offset, address.number & lane_ones(type_of(&reader->builder, ref)));
+}
+
+// Looks through the inserts that put addresses in a constant vector.
+static Ref lane_of_constant(Reader *reader, Ref vector, unsigned lane) {
+    for (const Node *node; (node = node_for(reader, vector))->op == OP_INSERT; vector = node->args[0]) {
+        const Node *index = node_for(reader, node->args[2]);
+        if (index->op != OP_CONST) break;
+        if (const_bits(index) == lane) return node->args[1];
+    }
+    return build_extract(&reader->builder, vector, lane);
+}
+
+static void write_value(Reader *reader, Data *data, uint64_t offset, Value value) {
+    LlvmType type = value.type;
+    if (!is_vector(type.held)) {
+        for (uint32_t i = 0; i < ll_part_count(reader, type); i++)
+            write_scalar(reader, data, offset + ll_part(reader, type, i).offset, parts_of(&value)[i]);
+    } else if (is_plain(type) && type.bits > 1) {
+        uint64_t size = ll_size_of(reader, element_type(type));
+        for (unsigned i = 0; i < lane_count(type.held); i++)
+            write_scalar(reader, data, offset + i * size, lane_of_constant(reader, value.ref, i));
+    } else {
+        LlvmType packed = ll_with_bits(reader, plain_type(LANE_I64), type.bits * lane_count(type.held));
+        write_value(reader, data, offset, ll_cast(reader, OP_BITCAST, value, packed, 0));
+    }
+}
+
+static void write_string(Reader *reader, Data *data, uint64_t offset, LlvmType type) {
+    if (peek(reader)->kind != TOKEN_STRING) ll_fail_expecting(&reader->lexer, "a string");
+    char *bytes = arena_allocate(reader->scratch, peek(reader)->length);
+    size_t count = ll_unescape(peek(reader), bytes);
+    if (count != ll_size_of(reader, type))
+        REFUSE_TOKEN(reader, "this string of %zu bytes does not fit its type", count);
+    if (count) memcpy(bytes_at(reader, data, offset), bytes, count);
+    advance(reader);
+}
+
+static void read_initializer(Reader *reader, Data *data, uint64_t offset, LlvmType type) {
+    uint64_t bits;
+    if (ll_accept_literal(reader, type, &bits)) {
+        write_bits(reader, data, offset, bits);
+    } else if (is_keyword_in(reader, KEYWORD_UNDEF, KEYWORD_ZEROINITIALIZER)) {
+        advance(reader);
+    } else if (!is_aggregate(type)) {
+        write_value(reader, data, offset, ll_read_value(reader, type));
+    } else if (accept_keyword(reader, KEYWORD_C)) {
+        write_string(reader, data, offset, type);
+    } else {
+        char closing = ll_open_members(reader, type);
+        for (uint64_t i = 0; i < aggregate_of(reader, type)->count; i++) {
+            if (i) expect(reader, ',');
+            Member member = ll_member(reader, type, i);
+            ll_expect_type(reader, member.type);
+            read_initializer(reader, data, offset + member.offset, member.type);
+        }
+        ll_close_members(reader, closing);
+    }
+}
+
+// LLVM turns a private table of addresses into 32-bit distances from the table, which only llvm.load.relative reads.
+// Relocations are whole addresses here, so the table is turned back.
+static bool read_relative_table(Reader *reader, SymbolId symbol, Data *data, LlvmType type) {
+    static const char start[] = "[i32 trunc (i64 sub (";
+    if (!is_aggregate(type) || strncmp(peek(reader)->start, start, strlen(start)) != 0) return false;
+    uint64_t count = aggregate_of(reader, type)->count, step = pointer_bits(reader->module) / 8;
+    data->size = count * step;
+    data->alignment = (uint32_t)step;
+    for (uint64_t i = 0; i < count; i++) {
+        expect(reader, i ? ',' : '[');
+        const Node *cut = node_for(reader, read_operand(reader).ref);
+        const Node *distance = cut->op == OP_TRUNC ? node_for(reader, cut->args[0]) : cut;
+        Address base = distance->op == OP_SUB ? resolve_address(reader, distance->args[1]) : (Address){0};
+        if (!base.has_symbol || base.symbol != symbol || base.number)
+            REFUSE(reader, "an initializer that holds the distance between two addresses is not supported");
+        write_scalar(reader, data, i * step, distance->args[0]);
+    }
+    expect(reader, ']');
+    EXTEND(reader->arena, reader->widened_tables, symbol + 1);
+    return reader->widened_tables.items[symbol] = true;
+}
+
+static void read_properties(Reader *reader, Data *data, uint32_t line) {
+    const Token *token = peek(reader);
+    while (token->line == line && token->kind != TOKEN_END) {
+        if (accept_keyword(reader, KEYWORD_ALIGN)) {
+            data->alignment =
+                (uint32_t)max_of(ll_read_alignment(reader), data->relocations.count ? data->alignment : 1);
+        } else if (accept_keyword(reader, KEYWORD_SECTION)) {
+            if (!strncmp(token->start, "\".init_array", 12) || !strncmp(token->start, "\".fini_array", 12))
+                REFUSE_TOKEN(reader, "constructors and destructors (%.*s) are not supported", shown_length(token),
+                             token->name);
+        } else {
+            ll_skip_group(&reader->lexer);
+        }
+    }
+}
+
+static void read_alias(Reader *reader, SymbolId symbol) {
+    ll_read_type_or_void(reader);
+    expect(reader, ',');
+    Address target = resolve_address(reader, read_address(reader));
+    if (!target.has_symbol || target.number) REFUSE(reader, "an alias of anything but a whole symbol is not supported");
+    PUSH(reader->arena, reader->aliases, (Alias){symbol, target.symbol, reader->statement});
+}
+
+void ll_read_variable(Reader *reader) {
+    Token name = *peek(reader);
+    if (is_intrinsic_name(&name)) {
+        if (spells(&name, "llvm.global_ctors") || spells(&name, "llvm.global_dtors"))
+            REFUSE(reader, "constructors and destructors (%.*s) are not supported", shown_length(&name), name.name);
+        ll_leave_line(&reader->lexer, name.line);
+        return;
+    }
+    advance(reader);
+    expect(reader, '=');
+    Attributes attributes = ll_read_attributes(reader);
+    SymbolId symbol = ll_define_symbol(reader, &name, &attributes);
+    if (attributes.is_elsewhere && is_keyword_in(reader, KEYWORD_GLOBAL, KEYWORD_CONSTANT)) {
+        ll_leave_line(&reader->lexer, name.line);
+        return;
+    }
+    reader->scope = (Scope){0};
+    ll_begin_function(reader, symbol, 0);
+    if (peek(reader)->keyword == KEYWORD_IFUNC) REFUSE_TOKEN(reader, "ifunc is not supported");
+    if (accept_keyword(reader, KEYWORD_ALIAS)) {
+        read_alias(reader, symbol);
+        ll_leave_line(&reader->lexer, name.line);
+        return;
+    }
+    Data *data = NEW_ZEROED(reader->arena, Data, 1);
+    data->read_only = accept_keyword(reader, KEYWORD_CONSTANT);
+    if (!data->read_only) expect_keyword(reader, KEYWORD_GLOBAL);
+    LlvmType type = ll_read_type(reader);
+    data->size = ll_size_of(reader, type);
+    data->alignment = ll_alignment_of(reader, type);
+    if (attributes.linkage != LINKAGE_INTERNAL || !data->read_only || !read_relative_table(reader, symbol, data, type))
+        read_initializer(reader, data, 0, type);
+    if (peek(reader)->kind == ',' || peek(reader)->kind == '#') read_properties(reader, data, peek(reader)->line);
+    symbol_at(reader->module, symbol)->data = data;
+}
+
+// An alias becomes a copy, which only code and constants allow.
+static void resolve_alias(Reader *reader, const Alias *alias) {
+    Symbol *symbol = symbol_at(reader->module, alias->symbol);
+    const Symbol *target = symbol_at(reader->module, alias->target);
+    if (target->function) {
+        symbol->function = copy_function(target->function, reader->arena);
+        symbol->function->symbol = alias->symbol;
+    } else if (target->data && target->data->read_only) {
+        symbol->data = arena_copy(reader->arena, target->data, sizeof(Data));
+    } else {
+        ll_fail_at(&reader->lexer, alias->at, "an alias of anything but a function or constant is not supported");
+    }
+}
+
+void ll_finish_globals(Reader *reader) {
+    for (uint32_t i = 0; i < reader->globals.count; i++) {
+        const Global *global = reader->globals.items[i];
+        if (global->symbol_number && !global->is_declared)
+            ll_fail_at(&reader->lexer, global->first_use, "@%.200s is not declared",
+                       (const char *)interned(&reader->global_names, i + 1)->bytes);
+    }
+    for (uint32_t i = 0; i < reader->aliases.count; i++) resolve_alias(reader, &reader->aliases.items[i]);
+}

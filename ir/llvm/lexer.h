@@ -1,0 +1,89 @@
+// The tokens of LLVM text, one at a time.
+#pragma once
+
+#include "ir/module.h"
+
+enum {
+    FAST_MATH_FLAGS = FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_ARCP | FLAG_CONTRACT | FLAG_REASSOC | FLAG_AFN,
+    KEYWORD_BUCKETS = 1024,
+};
+
+typedef enum {
+    KEYWORD_NONE,
+#define KEYWORD(constant, ...) KEYWORD_##constant,
+#include "ir/llvm/keywords.def"
+#undef KEYWORD
+    KEYWORD_COUNT
+} Keyword;
+
+typedef struct {
+    const char *spelling;
+    uint16_t length, meaning;
+} KeywordInfo;
+
+extern const KeywordInfo ll_keywords[KEYWORD_COUNT];
+
+// A punctuation mark is its own kind.
+enum {
+    TOKEN_END = 0,
+    TOKEN_WORD = 128,
+    TOKEN_INTEGER_TYPE, // `number` is the width
+    TOKEN_LOCAL,
+    TOKEN_GLOBAL,
+    TOKEN_LABEL,
+    TOKEN_METADATA,
+    TOKEN_INTEGER, // `number` is the low 64 bits
+    TOKEN_FLOAT,
+    TOKEN_STRING,
+    TOKEN_ELLIPSIS,
+};
+
+typedef struct {
+    uint8_t kind, keyword;
+    bool is_numbered; // a name of digits only, whose value is `number`
+    uint32_t line;
+    const char *start;
+    const char *name; // without sigil and quotes; escapes are not decoded
+    size_t length;
+    uint64_t number;
+} Token;
+
+typedef struct {
+    const char *at;
+    uint32_t line;
+} Position;
+
+typedef struct {
+    Token token;
+    const char *next, *text, *end;
+    Failure *failure;
+    uint8_t keywords[KEYWORD_BUCKETS];
+} Lexer;
+
+void ll_lexer_init(Lexer *lexer, Failure *failure);
+// Goes to the first token of a text that ends in a zero byte.
+void ll_open_text(Lexer *lexer, const char *text, size_t size);
+void ll_advance(Lexer *lexer);
+void ll_seek(Lexer *lexer, Position position);
+// Goes to the first token after the line, if the present token is on it.
+void ll_leave_line(Lexer *lexer, uint32_t line);
+// Passes one token, or all up to the bracket that closes it.
+void ll_skip_group(Lexer *lexer);
+Keyword ll_find_keyword(const Lexer *lexer, const char *word, size_t length);
+// Writes at most `token->length` bytes, and returns how many.
+size_t ll_unescape(const Token *token, char *bytes);
+
+_Noreturn void ll_fail_at(const Lexer *lexer, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void ll_fail_expecting(const Lexer *lexer, const char *expected);
+
+static inline bool is_decimal_digit(char c) { return (unsigned)(c - '0') < 10; }
+// 16 if `c` is no such digit.
+static inline unsigned hex_digit(char c) {
+    unsigned letter = (unsigned)((c | 0x20) - 'a');
+    return is_decimal_digit(c) ? (unsigned)(c - '0') : letter < 6 ? letter + 10 : 16;
+}
+static inline bool spells(const Token *token, const char *word) {
+    return token->length == strlen(word) && !memcmp(token->name, word, token->length);
+}
+// For printing a name with "%.*s".
+static inline int shown_length(const Token *token) { return (int)min_of((int64_t)token->length, 200); }

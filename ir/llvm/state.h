@@ -1,0 +1,362 @@
+// What the parts of the LLVM reader share.
+//
+// An LLVM value is held in one or more nodes, its parts:
+//  - an integer of an odd width in the next wider lane, always extended with zeros;
+//  - an integer of more than 64 bits in i64 limbs, lowest first, the last one extended with zeros;
+//  - a struct or array in the parts of its members, in order.
+#pragma once
+
+#include "ir/builder.h"
+#include "ir/llvm/lexer.h"
+
+enum {
+    MAX_INTEGER_BITS = 4096,
+    MAX_LIMBS = MAX_INTEGER_BITS / 64,
+    MAX_PARTS = 4096,  // of a value; memory may hold larger aggregates
+    MAX_NESTING = 200, // of types and constants
+};
+
+typedef struct {
+    Type held;     // of the node or of each limb; LANE_VOID for void and aggregates
+    uint32_t bits; // of one lane; for an aggregate, its number from 1
+} LlvmType;
+
+typedef struct {
+    LlvmType type;
+    union {
+        Ref ref;
+        Ref *parts; // if is_split(type)
+    };
+} Value;
+
+// A member of an aggregate, or a part of a value.
+typedef struct {
+    LlvmType type;
+    uint64_t offset;
+    uint32_t first_part;
+} Member;
+
+typedef struct {
+    bool is_array;
+    uint64_t count, size;
+    uint32_t alignment;
+    uint32_t part_count; // any number past MAX_PARTS means too many
+    Member *members;     // only the first one of an array
+    Member *parts;       // listed on first use
+} Aggregate;
+
+// What the attributes of a parameter, argument, result or symbol say.
+typedef struct {
+    uint16_t flags;
+    uint8_t extension; // OP_ZEXT, OP_SEXT or 0
+    uint8_t linkage;
+    bool is_elsewhere;
+    uint32_t alignment; // 0 if not stated
+    LlvmType copied;    // by FLAG_BYVAL
+} Attributes;
+
+typedef struct {
+    LlvmType type;
+    Attributes attributes;
+    Token name; // TOKEN_END if it has none
+} Parameter;
+
+typedef struct {
+    Parameter result; // named like the function
+    ARRAY(Parameter) parameters;
+} Header;
+
+typedef struct {
+    Value value; // void for metadata, whose word is in `condition`
+    Attributes attributes;
+    Keyword condition;
+} Argument;
+
+typedef struct Intrinsic Intrinsic;
+
+typedef struct {
+    uint32_t symbol_number; // the SymbolId plus 1; 0 until something needs the symbol
+    bool is_declared, is_defined;
+    bool is_predicated; // a vp. intrinsic
+    const Intrinsic *intrinsic;
+    Position header_position;
+    const Header *header; // read on the first call
+    uint32_t line_count;  // of its body
+    const char *first_use;
+} Global;
+
+typedef struct {
+    Position definition;
+    LlvmType type;
+    bool is_read;
+} NamedType;
+
+typedef struct {
+    const char *text;
+    uint32_t line; // the source line, once it is known
+} Metadata;
+
+typedef struct {
+    SymbolId symbol, target;
+    const char *at;
+} Alias;
+
+typedef struct {
+    char kind; // 'i', 'f' or 'v'
+    uint32_t bits, alignment;
+} AlignmentRule;
+
+typedef struct {
+    Value value;    // void until it is defined
+    uint32_t label; // from 1, if the name is a block's
+} Local;
+
+// The state of the function being read; all of it is in the scratch arena.
+typedef struct {
+    ARRAY(Local) numbered, named;
+    Interner names;
+    ARRAY(Argument) arguments; // of the present call
+    uint32_t source_line;      // the latest from debug information; 0 without it
+} Scope;
+
+typedef enum { HELPER_COPY, HELPER_FILL, HELPER_DIVIDE, HELPER_COUNT } Helper;
+
+typedef struct {
+    Lexer lexer;
+    Builder builder;
+    Scope scope;
+    const char *statement; // where errors of meaning point
+    Ref predicate;         // for lane-wise operations, inside a vp. intrinsic
+    unsigned nesting;
+    Module *module;
+    const Machine *machine;
+    Arena *arena, *scratch;
+    Interner global_names, type_names, aggregate_keys;
+    ARRAY(Global *) globals;
+    ARRAY(NamedType) named_types;
+    ARRAY(Aggregate *) aggregates;
+    ARRAY(LlvmType) type_stack;
+    ARRAY(Metadata) metadata;
+    ARRAY(Alias) aliases;
+    ARRAY(bool) widened_tables; // by symbol; see read_relative_table
+    ARRAY(AlignmentRule) alignments;
+    uint32_t scalable_lanes;            // the N of every <vscale x N x T>
+    uint32_t named_parameters;          // of the latest function type; UINT32_MAX unless it is variadic
+    uint32_t helper_line[HELPER_COUNT]; // of the first use; 0 if there is none
+} Reader;
+
+#define REFUSE(reader, ...) ll_fail_at(&(reader)->lexer, (reader)->statement, __VA_ARGS__)
+#define REFUSE_TOKEN(reader, ...) ll_fail_at(&(reader)->lexer, (reader)->lexer.token.start, __VA_ARGS__)
+
+// Makes an array at least `size` items long; the new ones are zero.
+#define EXTEND(arena, array, size)                                                                                     \
+    do {                                                                                                               \
+        while ((array).capacity < (size))                                                                              \
+            (array).items = arena_grow(arena, (array).items, &(array).capacity, sizeof *(array).items);                \
+        if ((array).count < (size)) {                                                                                  \
+            memset((array).items + (array).count, 0, ((array).capacity - (array).count) * sizeof *(array).items);      \
+            (array).count = (array).capacity;                                                                          \
+        }                                                                                                              \
+    } while (0)
+
+// Tokens.
+
+static inline const Token *peek(const Reader *reader) { return &reader->lexer.token; }
+static inline Position position_of(const Reader *reader) { return (Position){peek(reader)->start, peek(reader)->line}; }
+static inline void advance(Reader *reader) { ll_advance(&reader->lexer); }
+static inline bool is_keyword_in(const Reader *reader, Keyword first, Keyword last) {
+    return peek(reader)->keyword >= first && peek(reader)->keyword <= last;
+}
+static inline bool accept(Reader *reader, unsigned kind) {
+    if (peek(reader)->kind != kind) return false;
+    advance(reader);
+    return true;
+}
+static inline bool accept_keyword(Reader *reader, Keyword keyword) {
+    if (peek(reader)->keyword != keyword) return false;
+    advance(reader);
+    return true;
+}
+static inline void expect(Reader *reader, char mark) {
+    if (!accept(reader, (unsigned)mark)) ll_fail_expecting(&reader->lexer, (char[]){'\'', mark, '\'', 0});
+}
+static inline void expect_keyword(Reader *reader, Keyword keyword) {
+    if (!accept_keyword(reader, keyword)) ll_fail_expecting(&reader->lexer, ll_keywords[keyword].spelling);
+}
+static inline uint64_t read_count(Reader *reader) {
+    const Token *token = peek(reader);
+    if (token->kind != TOKEN_INTEGER || *token->start == '-' || token->length > 19)
+        ll_fail_expecting(&reader->lexer, "a count");
+    uint64_t count = token->number;
+    advance(reader);
+    return count;
+}
+// A comma that is followed by another operand, not by metadata.
+static inline bool accept_operand_comma(Reader *reader) {
+    if (peek(reader)->kind != ',') return false;
+    const char *next = reader->lexer.next;
+    while (*next == ' ' || *next == '\t') next++;
+    return *next != '!' && accept(reader, ',');
+}
+static inline unsigned read_flags(Reader *reader) {
+    unsigned flags = 0;
+    for (; is_keyword_in(reader, KEYWORD_NSW, KEYWORD_FAST); advance(reader))
+        flags |= ll_keywords[peek(reader)->keyword].meaning;
+    return flags;
+}
+static inline void enter_nesting(Reader *reader) {
+    if (++reader->nesting > MAX_NESTING)
+        REFUSE_TOKEN(reader, "a type or constant holds itself, or is nested more than %d deep", MAX_NESTING);
+}
+
+// Types: types.c.
+
+static inline LlvmType plain_type(Type type) { return (LlvmType){type, lane_bits(type)}; }
+static inline LlvmType integer_type(unsigned bits) { return (LlvmType){integer_lane(bits), bits}; }
+static inline LlvmType element_type(LlvmType type) { return (LlvmType){lane_of(type.held), type.bits}; }
+static inline bool same_type(LlvmType a, LlvmType b) { return a.held == b.held && a.bits == b.bits; }
+static inline bool same_shape(LlvmType a, LlvmType b) { return mask_of(a.held) == mask_of(b.held); }
+static inline bool is_void(LlvmType type) { return !type.held && !type.bits; }
+static inline bool is_aggregate(LlvmType type) { return !type.held && type.bits; }
+static inline bool is_wide(LlvmType type) { return type.held && type.bits > 64; }
+static inline bool is_split(LlvmType type) { return !type.held || type.bits > 64; }
+// Whether the IR has the very same type.
+static inline bool is_plain(LlvmType type) { return type.held && type.bits == lane_bits(type.held); }
+static inline unsigned limb_count(LlvmType type) { return (type.bits + 63) / 64; }
+static inline Aggregate *aggregate_of(const Reader *reader, LlvmType type) {
+    return reader->aggregates.items[type.bits - 1];
+}
+static inline Lane address_lane(const Reader *reader) { return integer_lane(pointer_bits(reader->module)); }
+
+typedef struct {
+    char text[48];
+} LlvmTypeName;
+
+LlvmTypeName ll_type_name(const Reader *reader, LlvmType type);
+void ll_read_data_layout(Reader *reader);
+void ll_read_triple(Reader *reader);
+NamedType *ll_named_type(Reader *reader, const char *name, size_t length);
+// Of a function type, the result; see Reader.named_parameters.
+LlvmType ll_read_type_or_void(Reader *reader);
+LlvmType ll_read_type(Reader *reader);
+// The lanes of `shape`, as integers of `bits` bits.
+LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits);
+uint32_t ll_read_alignment(Reader *reader);
+// The distance between two elements of an array.
+uint64_t ll_size_of(Reader *reader, LlvmType type);
+uint32_t ll_alignment_of(const Reader *reader, LlvmType type);
+Member ll_member(Reader *reader, LlvmType aggregate, uint64_t index);
+uint32_t ll_part_count(const Reader *reader, LlvmType type);
+Member ll_part(Reader *reader, LlvmType type, uint32_t index);
+
+// Values: operands.c.
+
+static inline Value value_of(LlvmType type, Ref ref) { return (Value){.type = type, .ref = ref}; }
+static inline Value plain_value(const Reader *reader, Ref ref) {
+    return value_of(plain_type(type_of(&reader->builder, ref)), ref);
+}
+static inline Ref *parts_of(Value *value) { return is_split(value->type) ? value->parts : &value->ref; }
+static inline const Node *node_for(const Reader *reader, Ref ref) { return node_of(&reader->builder, ref); }
+static inline bool is_known(const Reader *reader, Value value) {
+    return !is_split(value.type) && node_for(reader, value.ref)->op == OP_CONST;
+}
+static inline uint64_t known_bits_of(const Reader *reader, Value value) {
+    return const_bits(node_for(reader, value.ref));
+}
+// A lane-wise node, under the present predicate.
+static inline Ref build_lanewise(Reader *reader, Node node) {
+    node.predicate = is_vector(node.type) ? reader->predicate : 0;
+    return build(&reader->builder, &node);
+}
+
+// The pointer is good until the next look-up.
+Local *ll_local(Reader *reader, const Token *name);
+Value ll_local_value(Reader *reader, const Token *name, LlvmType type);
+// Its parts are yet to be filled in.
+Value ll_new_value(Reader *reader, LlvmType type);
+// `number` is extended with its sign, and stands in every part that is not a higher limb.
+Value ll_constant(Reader *reader, LlvmType type, int64_t number);
+// Whether the token is a number, true or false of a type of up to 64 bits. Then its bits are given, and it is passed.
+bool ll_accept_literal(Reader *reader, LlvmType type, uint64_t *bits);
+// These two read the brackets of an aggregate constant; the first returns the closing one.
+char ll_open_members(Reader *reader, LlvmType type);
+void ll_close_members(Reader *reader, char closing);
+// Reads the type that stands before a member, and checks it.
+void ll_expect_type(Reader *reader, LlvmType type);
+Value ll_read_value(Reader *reader, LlvmType type);
+static inline Value read_operand(Reader *reader) { return ll_read_value(reader, ll_read_type(reader)); }
+_Noreturn void ll_fail_type(Reader *reader, LlvmType type, const char *expected);
+static inline void require_type(Reader *reader, LlvmType type, LlvmType expected) {
+    if (!same_type(type, expected)) ll_fail_type(reader, type, ll_type_name(reader, expected).text);
+}
+static inline Ref read_address(Reader *reader) {
+    Value address = read_operand(reader);
+    require_type(reader, address.type, plain_type(LANE_PTR));
+    return address.ref;
+}
+
+// Arithmetic on every type: arithmetic.c, wide.c, casts.c.
+
+// Clears the bits past the type's width.
+Ref ll_wrap(Reader *reader, LlvmType type, Ref ref);
+// Fills them with the sign instead.
+Ref ll_fill_sign(Reader *reader, LlvmType type, Ref ref);
+// Any operation of the signatures INTEGER, INTEGER_TEST and FLOAT, on operands that have the right types.
+Value ll_operate(Reader *reader, Op op, const Value *operands, unsigned flags);
+static inline Value combine(Reader *reader, Op op, Value a, Value b) {
+    return ll_operate(reader, op, (Value[]){a, b}, 0);
+}
+Ref ll_compare(Reader *reader, Cond cond, Value a, Value b, unsigned flags);
+Value ll_select(Reader *reader, Ref condition, Value a, Value b, unsigned flags);
+Value ll_wide_operate(Reader *reader, Op op, const Value *operands);
+Ref ll_wide_compare(Reader *reader, Cond cond, Value a, Value b);
+Value ll_wide_resize(Reader *reader, Value value, LlvmType type, bool is_signed);
+Value ll_resize(Reader *reader, Value value, LlvmType type, bool is_signed);
+// Checks the types itself.
+Value ll_cast(Reader *reader, Op op, Value value, LlvmType type, unsigned flags);
+
+// Instructions: instructions.c, memory.c, calls.c, body.c.
+
+// Any instruction but a phi or terminator. A constant expression has its operands in parentheses.
+Value ll_read_instruction(Reader *reader, bool is_constant_expression);
+// The result of an icmp or fcmp whose condition is the keyword.
+Value ll_compare_by_word(Reader *reader, bool is_float_compare, Keyword word, Value a, Value b, unsigned flags);
+Value ll_read_element_address(Reader *reader, unsigned flags);
+Value ll_read_alloca(Reader *reader);
+Value ll_read_load(Reader *reader, unsigned flags);
+void ll_read_store(Reader *reader, unsigned flags);
+Ref ll_offset_address(Reader *reader, Ref address, uint64_t offset);
+// A plain load if `stored` is 0, else a store. `alignment` is that of `address`.
+Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offset, uint32_t alignment, unsigned flags);
+Attributes ll_read_attributes(Reader *reader);
+// From after `define` or `declare` to the closing parenthesis.
+Header ll_read_header(Reader *reader, Arena *arena);
+// The type in which a value crosses a call.
+LlvmType ll_passed_type(LlvmType type, const Attributes *attributes);
+Value ll_send(Reader *reader, Value value, const Attributes *attributes);
+Value ll_receive(Reader *reader, Value passed, LlvmType type);
+// Puts what the attributes say on a parameter or argument.
+void ll_mark_passed(Reader *reader, Node *node, const Attributes *attributes);
+Value ll_read_call(Reader *reader, unsigned flags);
+// Returns the call node.
+Ref ll_call_by_name(Reader *reader, const char *name, const Ref *arguments, unsigned count);
+Ref ll_call_result(Reader *reader, Ref call, Type type, unsigned index);
+// Starts a function in the scratch arena.
+void ll_begin_function(Reader *reader, SymbolId symbol, uint32_t expected_nodes);
+// From after `define`. A `fixed_line` other than 0 is the source line of all of it.
+void ll_read_function(Reader *reader, uint32_t fixed_line);
+
+// The module: index.c, globals.c, helpers.c.
+
+// Notes where types, headers and metadata are, since the text may use them first.
+void ll_index_text(Reader *reader);
+// The source line of a debug location or subprogram; 0 if it has none.
+uint32_t ll_source_line(Reader *reader, uint64_t metadata);
+Global *ll_global(Reader *reader, const Token *name);
+SymbolId ll_symbol(Reader *reader, Global *global, const Token *name);
+SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *attributes);
+void ll_read_variable(Reader *reader);
+// Resolves aliases, and checks that every name was declared.
+void ll_finish_globals(Reader *reader);
+Ref ll_call_helper(Reader *reader, Helper helper, const Ref *arguments, unsigned count);
+void ll_add_helpers(Reader *reader);

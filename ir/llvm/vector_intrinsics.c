@@ -1,0 +1,317 @@
+// Intrinsics that move or join the lanes of vectors.
+#include "ir/llvm/intrinsics.h"
+
+#include <stdlib.h>
+
+// `start` may be 0. Unless they may be reassociated, float sums and products go in order.
+static Value reduce_from(Reader *reader, const IntrinsicCall *call, Ref start, Value vector, Ref predicate) {
+    Op op = call->op;
+    LlvmType type = element_type(vector.type);
+    bool is_float_op = generic_ops[op].signature == SIGNATURE_FLOAT, is_signed = op == OP_SMIN || op == OP_SMAX;
+    if (is_float_op ? !is_float(type.held) : !is_integer(type.held))
+        ll_fail_type(reader, vector.type, is_float_op ? "floats" : "integers");
+    if (is_signed) vector.ref = ll_fill_sign(reader, vector.type, vector.ref);
+    if (is_signed && start) start = ll_fill_sign(reader, type, start);
+    Node node = {.flags = is_float_op ? (uint16_t)call->flags : 0, .type = type.held};
+    Node reduction = node;
+    reduction.predicate = predicate;
+    reduction.aux = op;
+    bool is_ordered = (op == OP_FADD || op == OP_FMUL) && !(call->flags & FLAG_REASSOC);
+    reduction.op = is_ordered ? OP_ACCUMULATE : OP_REDUCE;
+    reduction.args[0] = start;
+    reduction.args[is_ordered] = vector.ref;
+    Ref result = build(&reader->builder, &reduction);
+    const Node *first = node_for(reader, start);
+    if (start && !is_ordered && !(first->op == OP_CONST && const_bits(first) == reduction_identity(op, type.held))) {
+        node.op = op;
+        node.args[0] = start;
+        node.args[1] = result;
+        result = build(&reader->builder, &node);
+    }
+    return value_of(type, ll_wrap(reader, type, result));
+}
+
+static Value reduce(Reader *reader, const IntrinsicCall *call) {
+    if (call->count == 1) return reduce_from(reader, call, 0, call->values[0], 0);
+    require_type(reader, call->type, element_type(call->values[1].type));
+    Ref predicate = call->count > 2 ? ll_trailing_predicate(reader, call) : 0;
+    return reduce_from(reader, call, call->values[0].ref, call->values[1], predicate);
+}
+
+static Ref first_lanes(Reader *reader, Type shape, Value count) {
+    return build_cast(&reader->builder, OP_FIRST, mask_of(shape), count.ref);
+}
+
+static Ref lane_numbers(Reader *reader, Type type) { return build_op(&reader->builder, OP_IOTA, type, 0, 0, 0, 0); }
+
+static Value lane_total(Reader *reader, Type type) {
+    Builder *builder = &reader->builder;
+    return plain_value(reader, is_scalable(type) ? build_op(builder, OP_WIDTH, LANE_I32, 0, 0, 0, 0)
+                                                 : build_const(builder, LANE_I32, lane_count(type)));
+}
+
+static Value active_lane_mask(Reader *reader, const IntrinsicCall *call) {
+    Value left = combine(reader, OP_USUB_SAT, call->values[1], call->values[0]);
+    return plain_value(reader, first_lanes(reader, call->type.held, left));
+}
+
+static Value step_vector(Reader *reader, const IntrinsicCall *call) {
+    if (!is_integer(call->type.held)) ll_fail_type(reader, call->type, "integers");
+    return value_of(call->type, ll_wrap(reader, call->type, lane_numbers(reader, call->type.held)));
+}
+
+// The machine's lane count over the N of the module's scalable types.
+static Value scale_factor(Reader *reader) {
+    static const char opening[] = "<vscale x ";
+    const char *first = reader->scalable_lanes ? NULL : strstr(reader->lexer.text, opening);
+    if (first) reader->scalable_lanes = (uint32_t)strtoul(first + strlen(opening), NULL, 10);
+    if (!reader->scalable_lanes) REFUSE(reader, "vscale in a module without scalable vectors is not supported");
+    Value width = lane_total(reader, scalable_of(LANE_I1));
+    return combine(reader, OP_UDIV, width, ll_constant(reader, width.type, reader->scalable_lanes));
+}
+
+static Value vscale(Reader *reader, const IntrinsicCall *call) {
+    return ll_resize(reader, scale_factor(reader), call->type, false);
+}
+
+static Value vector_length(Reader *reader, const IntrinsicCall *call) {
+    Value lanes = ll_resize(reader, call->values[1], plain_type(LANE_I32), false);
+    if (known_bits_of(reader, call->values[2])) lanes = combine(reader, OP_MUL, scale_factor(reader), lanes);
+    LlvmType type = plain_type(call->values[0].type.bits > 32 ? LANE_I64 : LANE_I32);
+    Value left = ll_resize(reader, call->values[0], type, false);
+    return ll_resize(reader, combine(reader, OP_UMIN, left, ll_resize(reader, lanes, type, false)), call->type, false);
+}
+
+static Value select_lanes(Reader *reader, const IntrinsicCall *call) {
+    Ref mask = call->values[0].ref;
+    if (call->op == OP_FIRST)
+        mask = build_binary(&reader->builder, OP_AND, mask, first_lanes(reader, call->type.held, call->values[3]));
+    return ll_select(reader, mask, call->values[1], call->values[2], call->flags);
+}
+
+static Value splat(Reader *reader, const IntrinsicCall *call) {
+    require_type(reader, call->values[0].type, element_type(call->type));
+    return value_of(call->type, build_cast(&reader->builder, OP_SPLAT, call->type.held, call->values[0].ref));
+}
+
+// Lanes `start`, `start + step` and so on of `a` followed by `b`.
+static Ref pick_lanes(Reader *reader, Ref a, Ref b, unsigned count, int start, int step) {
+    if (is_scalable(type_of(&reader->builder, a)) || !count)
+        REFUSE(reader, "this intrinsic is not supported on scalable vectors");
+    int16_t *lanes = NEW_ARRAY(reader->scratch, int16_t, count);
+    for (unsigned i = 0; i < count; i++) lanes[i] = (int16_t)(start + (int)i * step);
+    return build_shuffle(&reader->builder, a, b, lanes, count);
+}
+
+// The vp. form reverses only the active length.
+static Value reverse(Reader *reader, const IntrinsicCall *call) {
+    Builder *builder = &reader->builder;
+    Type type = call->type.held, indices = with_lane(type, LANE_I16);
+    unsigned count = lane_count(type);
+    if (call->count == 1 && count)
+        return value_of(call->type, pick_lanes(reader, call->values[0].ref, 0, count, (int)count - 1, -1));
+    Value length = call->count == 1 ? lane_total(reader, type) : call->values[2];
+    length = ll_resize(reader, length, plain_type(LANE_I16), false);
+    Ref last = build_cast(builder, OP_SPLAT, indices,
+                          combine(reader, OP_SUB, length, ll_constant(reader, length.type, 1)).ref);
+    Ref order = build_binary(builder, OP_SUB, last, lane_numbers(reader, indices));
+    return value_of(call->type,
+                    ll_wrap(reader, call->type, build_binary(builder, OP_PERMUTE, call->values[0].ref, order)));
+}
+
+// The operation is SHL for splice.left, LSHR for splice.right, and none where the sign of the offset tells.
+static Value splice(Reader *reader, const IntrinsicCall *call) {
+    int64_t count = lane_count(call->type.held);
+    int64_t offset = sign_extend(known_bits_of(reader, call->values[2]), call->values[2].type.bits);
+    if (count && (offset < (call->op ? 0 : -count) || offset > count))
+        REFUSE(reader, "the offset of this splice is out of range");
+    int64_t start = call->op == OP_LSHR ? count - offset : offset < 0 ? count + offset : offset;
+    return value_of(call->type,
+                    pick_lanes(reader, call->values[0].ref, call->values[1].ref, (unsigned)count, (int)start, 1));
+}
+
+static void require_lanes(Reader *reader, LlvmType type, LlvmType like, uint64_t count) {
+    if (is_scalable(type.held) || is_scalable(like.held))
+        REFUSE(reader, "this intrinsic is not supported on scalable vectors");
+    if (count > MAX_LANES) REFUSE(reader, "a vector of more than %d lanes is not supported", MAX_LANES);
+    require_type(reader, type, (LlvmType){vector_of(like.held, (unsigned)count), like.bits});
+}
+
+static Value interleave(Reader *reader, const IntrinsicCall *call) {
+    Builder *builder = &reader->builder;
+    unsigned each = lane_count(call->values[0].type.held), count = each * call->count;
+    require_lanes(reader, call->type, call->values[0].type, count);
+    int16_t *lanes = NEW_ARRAY(reader->scratch, int16_t, count);
+    for (unsigned i = 0; i < count; i++) lanes[i] = (int16_t)(i % call->count * each + i / call->count);
+    Ref all = call->values[0].ref;
+    if (call->count == 2) return value_of(call->type, build_shuffle(builder, all, call->values[1].ref, lanes, count));
+    for (unsigned i = 1; i < call->count; i++) all = build_concat(builder, all, call->values[i].ref);
+    return value_of(call->type, build_shuffle(builder, all, 0, lanes, count));
+}
+
+static Value deinterleave(Reader *reader, const IntrinsicCall *call) {
+    Value whole = call->values[0], result = ll_new_value(reader, call->type);
+    LlvmType type = ll_member(reader, call->type, 0).type;
+    uint64_t ways = aggregate_of(reader, call->type)->count;
+    if (!is_vector(type.held)) ll_fail_type(reader, type, "a vector");
+    require_lanes(reader, whole.type, type, lane_count(type.held) * ways);
+    for (unsigned i = 0; i < ways; i++) {
+        require_type(reader, ll_member(reader, call->type, i).type, type);
+        result.parts[i] = pick_lanes(reader, whole.ref, 0, lane_count(type.held), (int)i, (int)ways);
+    }
+    return result;
+}
+
+static unsigned part_offset(Reader *reader, LlvmType whole, LlvmType part, Value index) {
+    require_lanes(reader, part, whole, lane_count(part.held));
+    uint64_t offset = known_bits_of(reader, index);
+    if (offset > MAX_LANES || offset + lane_count(part.held) > lane_count(whole.held))
+        REFUSE(reader, "this part lies outside its vector");
+    return (unsigned)offset;
+}
+
+static Value extract_part(Reader *reader, const IntrinsicCall *call) {
+    unsigned offset = part_offset(reader, call->values[0].type, call->type, call->values[1]);
+    return value_of(call->type,
+                    build_slice(&reader->builder, call->values[0].ref, offset, lane_count(call->type.held)));
+}
+
+static Value insert_part(Reader *reader, const IntrinsicCall *call) {
+    Builder *builder = &reader->builder;
+    Ref whole = call->values[0].ref, result = call->values[1].ref;
+    unsigned offset = part_offset(reader, call->type, call->values[1].type, call->values[2]);
+    unsigned end = offset + lane_count(call->values[1].type.held), count = lane_count(call->type.held);
+    if (offset) result = build_concat(builder, build_slice(builder, whole, 0, offset), result);
+    if (end < count) result = build_concat(builder, result, build_slice(builder, whole, end, count - end));
+    return value_of(call->type, result);
+}
+
+// Adds equal slices of the second operand to the first.
+static Value partial_sum(Reader *reader, const IntrinsicCall *call) {
+    Value sum = call->values[0], terms = call->values[1];
+    unsigned each = lane_count(sum.type.held), count = lane_count(terms.type.held);
+    require_lanes(reader, terms.type, sum.type, each ? count / each * each : 0);
+    for (unsigned offset = 0; offset < count; offset += each)
+        sum =
+            combine(reader, call->op, sum, value_of(sum.type, build_slice(&reader->builder, terms.ref, offset, each)));
+    return sum;
+}
+
+Ref ll_count_active_lanes(Reader *reader, Ref mask) {
+    Builder *builder = &reader->builder;
+    Type type = type_of(builder, mask);
+    if (is_scalable(type) || lane_count(type) > 64) {
+        Ref ones = build_cast(builder, OP_ZEXT, with_lane(type, LANE_I16), mask);
+        return build_cast(builder, OP_ZEXT, LANE_I32, build_op(builder, OP_REDUCE, LANE_I16, ones, 0, 0, OP_ADD));
+    }
+    Ref bits = build_cast(builder, OP_TOBITS, lane_count(type) > 32 ? LANE_I64 : LANE_I32, mask);
+    return build_resize(builder, LANE_I32, build_unary(builder, OP_CTPOP, bits), false);
+}
+
+static Value compress(Reader *reader, const IntrinsicCall *call) {
+    Ref mask = call->values[1].ref, packed = build_binary(&reader->builder, OP_COMPRESS, call->values[0].ref, mask);
+    Ref filled = first_lanes(reader, call->type.held, plain_value(reader, ll_count_active_lanes(reader, mask)));
+    return ll_select(reader, filled, value_of(call->type, packed), call->values[2], 0);
+}
+
+// The least or greatest number of a lane that the mask has on; `otherwise` if there is none.
+static Ref extreme_lane(Reader *reader, Op op, Ref mask, Value otherwise) {
+    Builder *builder = &reader->builder;
+    Type type = with_lane(type_of(builder, mask), LANE_I16);
+    Ref others = build_cast(builder, OP_SPLAT, type, ll_resize(reader, otherwise, plain_type(LANE_I16), false).ref);
+    Ref numbers = build_select(builder, mask, lane_numbers(reader, type), others);
+    return build_op(builder, OP_REDUCE, LANE_I16, numbers, 0, 0, op);
+}
+
+static Value count_trailing_zero_lanes(Reader *reader, const IntrinsicCall *call) {
+    Value vector = call->values[0], total = lane_total(reader, vector.type.held);
+    if (!is_integer(vector.type.held)) ll_fail_type(reader, vector.type, "integers");
+    Ref mask = is_mask(vector.type.held) ? vector.ref
+                                         : ll_compare(reader, COND_NE, vector, ll_constant(reader, vector.type, 0), 0);
+    if (call->count > 2) {
+        total = call->values[3];
+        mask = build_binary(&reader->builder, OP_AND, mask, call->values[2].ref);
+        mask = build_binary(&reader->builder, OP_AND, mask, first_lanes(reader, vector.type.held, total));
+    }
+    return ll_resize(reader, plain_value(reader, extreme_lane(reader, OP_UMIN, mask, total)), call->type, false);
+}
+
+static Value last_active_lane(Reader *reader, const IntrinsicCall *call) {
+    Builder *builder = &reader->builder;
+    Ref mask = call->values[1].ref,
+        index = extreme_lane(reader, OP_UMAX, mask, ll_constant(reader, plain_type(LANE_I16), 0));
+    require_type(reader, call->type, element_type(call->values[0].type));
+    Ref lane = build_op(builder, OP_EXTRACT, call->type.held, call->values[0].ref, index, 0, 0);
+    return ll_select(reader, build_op(builder, OP_REDUCE, LANE_I1, mask, 0, 0, OP_OR), value_of(call->type, lane),
+                     call->values[2], 0);
+}
+
+const Intrinsic ll_vector_intrinsics[] = {
+    {"vector.reduce.add", "i v", reduce, OP_ADD},
+    {"vector.reduce.mul", "i v", reduce, OP_MUL},
+    {"vector.reduce.and", "i v", reduce, OP_AND},
+    {"vector.reduce.or", "i v", reduce, OP_OR},
+    {"vector.reduce.xor", "i v", reduce, OP_XOR},
+    {"vector.reduce.smin", "i v", reduce, OP_SMIN},
+    {"vector.reduce.smax", "i v", reduce, OP_SMAX},
+    {"vector.reduce.umin", "i v", reduce, OP_UMIN},
+    {"vector.reduce.umax", "i v", reduce, OP_UMAX},
+    {"vector.reduce.fadd", "f Rv", reduce, OP_FADD},
+    {"vector.reduce.fmul", "f Rv", reduce, OP_FMUL},
+    {"vector.reduce.fmin", "f v", reduce, OP_MINNUM},
+    {"vector.reduce.fmax", "f v", reduce, OP_MAXNUM},
+    {"vector.reduce.fminimum", "f v", reduce, OP_MINIMUM},
+    {"vector.reduce.fmaximum", "f v", reduce, OP_MAXIMUM},
+    {"vp.reduce.add", "i Rvmn", reduce, OP_ADD},
+    {"vp.reduce.mul", "i Rvmn", reduce, OP_MUL},
+    {"vp.reduce.and", "i Rvmn", reduce, OP_AND},
+    {"vp.reduce.or", "i Rvmn", reduce, OP_OR},
+    {"vp.reduce.xor", "i Rvmn", reduce, OP_XOR},
+    {"vp.reduce.smin", "i Rvmn", reduce, OP_SMIN},
+    {"vp.reduce.smax", "i Rvmn", reduce, OP_SMAX},
+    {"vp.reduce.umin", "i Rvmn", reduce, OP_UMIN},
+    {"vp.reduce.umax", "i Rvmn", reduce, OP_UMAX},
+    {"vp.reduce.fadd", "f Rvmn", reduce, OP_FADD},
+    {"vp.reduce.fmul", "f Rvmn", reduce, OP_FMUL},
+    {"vp.reduce.fmin", "f Rvmn", reduce, OP_MINNUM},
+    {"vp.reduce.fmax", "f Rvmn", reduce, OP_MAXNUM},
+    {"vp.reduce.fminimum", "f Rvmn", reduce, OP_MINIMUM},
+    {"vp.reduce.fmaximum", "f Rvmn", reduce, OP_MAXIMUM},
+    {"vector.partial.reduce.add", "i Rv", partial_sum, OP_ADD},
+    {"vector.partial.reduce.fadd", "f Rv", partial_sum, OP_FADD},
+
+    {"get.active.lane.mask", "m nA", active_lane_mask, 0},
+    {"get.vector.length", "n nkk", vector_length, 0},
+    {"stepvector", "v ", step_vector, 0},
+    {"vscale", "n ", vscale, 0},
+    {"cttz.elts", "n vk", count_trailing_zero_lanes, 0},
+    {"vp.cttz.elts", "n vkmn", count_trailing_zero_lanes, 0},
+    {"vp.select", "v mRRn", select_lanes, 0},
+    {"vp.merge", "v mRRn", select_lanes, OP_FIRST},
+    {"vp.splat", "v *mn", splat, 0},
+    {"vp.reverse", "v Rmn", reverse, 0},
+
+    {"vector.reverse", "v R", reverse, 0},
+    {"vector.splice", "v RRk", splice, 0},
+    {"vector.splice.left", "v RRk", splice, OP_SHL},
+    {"vector.splice.right", "v RRk", splice, OP_LSHR},
+    {"vector.interleave2", "v vA", interleave, 0},
+    {"vector.interleave3", "v vAA", interleave, 0},
+    {"vector.interleave4", "v vAAA", interleave, 0},
+    {"vector.interleave5", "v vAAAA", interleave, 0},
+    {"vector.interleave6", "v vAAAAA", interleave, 0},
+    {"vector.interleave7", "v vAAAAAA", interleave, 0},
+    {"vector.interleave8", "v vAAAAAAA", interleave, 0},
+    {"vector.deinterleave2", "* v", deinterleave, 0},
+    {"vector.deinterleave3", "* v", deinterleave, 0},
+    {"vector.deinterleave4", "* v", deinterleave, 0},
+    {"vector.deinterleave5", "* v", deinterleave, 0},
+    {"vector.deinterleave6", "* v", deinterleave, 0},
+    {"vector.deinterleave7", "* v", deinterleave, 0},
+    {"vector.deinterleave8", "* v", deinterleave, 0},
+    {"vector.extract", "v vk", extract_part, 0},
+    {"vector.insert", "v Rvk", insert_part, 0},
+    {"vector.extract.last.active", "* vmR", last_active_lane, 0},
+    {"vector.compress", "v RmR", compress, 0},
+    {0},
+};
