@@ -1,3 +1,4 @@
 add_subdirectory(check)
 add_subdirectory(harness)
+add_subdirectory(codegen)
 add_subdirectory(sim)

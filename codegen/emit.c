@@ -1,0 +1,239 @@
+// Prints a function.
+#include "codegen/layout.h"
+#include "codegen/syntax.h"
+
+// Bounds what one run of a form's own characters, or one register's name, adds to the text.
+enum { TEXT_STEP = 64, NARROWEST_OWN_WIDTH = 32 };
+
+typedef struct {
+    Printer printer;
+    const Piece *pieces;
+    PieceId piece;
+    bool line_comments;
+    uint32_t line;
+} Emitter;
+
+static inline char *copy_name(char *to, const char *name) {
+    while (*name) *to++ = *name++;
+    return to;
+}
+
+void print_register(Printer *printer, Reg reg, unsigned bits) {
+    const RegisterView *view = class_at(printer->target, reg_class(reg))->views, *last = view + MAX_VIEWS - 1;
+    while (view < last && view->bits < bits && view[1].bits) view++;
+    char *start = text_reserve(printer->out, TEXT_STEP);
+    char *end = copy_name(copy_name(start, printer->syntax->register_prefix), view->names[reg_number(reg)]);
+    printer->out->length += (size_t)(end - start);
+}
+
+unsigned copied_bytes(const Printer *printer, const Inst *inst) {
+    Type type = operand_type(printer, &inst->operands[0]);
+    if (inst->operands[1].base == BASE_SPILL) return register_bytes(printer->target, type);
+    return (unsigned)ceil_power_of_two(type_bytes(type));
+}
+
+static void print_label(Emitter *emitter, char kind, PieceId piece) {
+    Text *out = emitter->printer.out;
+    text_bytes(out, (const char[]){'.', 'L', kind}, 3);
+    text_unsigned(out, emitter->printer.function->source->symbol);
+    text_char(out, '_');
+    text_unsigned(out, piece);
+}
+
+static inline void print_operand(Printer *printer, const Operand *operand, unsigned width) {
+    switch (operand->kind) {
+    case OPERAND_REGISTER: {
+        unsigned bits = width == FORM_OWN_WIDTH
+                            ? (unsigned)max_of(type_bits(operand_type(printer, operand)), NARROWEST_OWN_WIDTH)
+                            : 4U << width;
+        print_register(printer, named_register(operand), bits);
+        break;
+    }
+    case OPERAND_NUMBER: text_signed(printer->out, operand->number); break;
+    case OPERAND_TEXT: text_string(printer->out, operand->text); break;
+    case OPERAND_SYMBOL:
+        print_symbol(printer, operand->id);
+        print_addend(printer->out, operand->number);
+        break;
+    default: printer->syntax->print_address(printer, operand);
+    }
+}
+
+// Returns where it stopped: at a control character, or earlier.
+static inline const char *print_plain_text(Text *out, const char *text) {
+    char *to = text_reserve(out, TEXT_STEP);
+    size_t length = 0;
+    for (; length < TEXT_STEP && (unsigned char)text[length] > '\n'; length++) to[length] = text[length];
+    out->length += length;
+    return text + length;
+}
+
+static void print_form(Emitter *emitter, const Inst *inst, const char *text, PieceId target) {
+    Printer *printer = &emitter->printer;
+    if (!*text) return;
+    for (unsigned i = 0; printer->syntax->prepare_address && i < inst->operand_count; i++)
+        if (inst->operands[i].kind == OPERAND_ADDRESS)
+            printer->syntax->prepare_address(printer, inst, &inst->operands[i]);
+    text_char(printer->out, '\t');
+    while (*(text = print_plain_text(printer->out, text))) {
+        char c = *text++;
+        if (c == FORM_OPERAND) {
+            print_operand(printer, &inst->operands[(unsigned char)text[0] - 1], (unsigned char)text[1]);
+            text += 2;
+        } else if (c == FORM_TARGET) {
+            print_label(emitter, inst->kind == INST_TABLE_JUMP ? 'T' : 'B', target);
+        } else {
+            text_char(printer->out, c);
+            if (c == '\n') text_char(printer->out, '\t');
+        }
+    }
+    text_char(printer->out, '\n');
+}
+
+static void print_jump(Emitter *emitter, PieceId target) {
+    Printer *printer = &emitter->printer;
+    if (target == emitter->pieces[emitter->piece].next) return;
+    const Insts *insts = emitter->pieces[target].insts;
+    if (insts->count == 1 && insts->items->kind == INST_RETURN && !printer->frame.size) {
+        printer->syntax->print_return(printer, insts->items);
+        return;
+    }
+    text_string(printer->out, printer->syntax->jump);
+    print_label(emitter, 'B', target);
+    text_char(printer->out, '\n');
+}
+
+// The conditional half goes to the earlier piece if neither is next, as that is most likely a loop.
+static void print_branch(Emitter *emitter, const Inst *inst, const bool *is_printed) {
+    const Piece *piece = &emitter->pieces[emitter->piece];
+    const PieceId *to = piece->successors;
+    bool flips = inst->form->inverse_text && to[1] != piece->next &&
+                 (to[0] == piece->next || (is_printed[to[1]] && !is_printed[to[0]]));
+    print_form(emitter, inst, flips ? inst->form->inverse_text : inst->form->text, to[flips]);
+    print_jump(emitter, to[!flips]);
+}
+
+static void print_jump_table(Emitter *emitter) {
+    const Printer *printer = &emitter->printer;
+    const Piece *piece = &emitter->pieces[emitter->piece];
+    bool is_relative = printer->syntax->has_relative_tables;
+    bool is_wide = !is_relative && printer->target->machine.pointer_bits == 64;
+    text_string(printer->out, is_wide ? "\t.section .rodata\n\t.p2align 3\n" : "\t.section .rodata\n\t.p2align 2\n");
+    print_label(emitter, 'T', emitter->piece);
+    text_string(printer->out, ":\n");
+    for (uint32_t i = 0; i < piece->successor_count; i++) {
+        text_string(printer->out, is_wide ? "\t.quad " : "\t.long ");
+        print_label(emitter, 'B', piece->successors[i]);
+        if (is_relative) {
+            text_char(printer->out, '-');
+            print_label(emitter, 'T', emitter->piece);
+        }
+        text_char(printer->out, '\n');
+    }
+    text_string(printer->out, "\t.text\n");
+}
+
+static void print_line_comment(Emitter *emitter, uint32_t line) {
+    Text *out = emitter->printer.out;
+    if (!line || line == emitter->line) return;
+    emitter->line = line;
+    text_char(out, '\t');
+    text_string(out, emitter->printer.syntax->comment);
+    text_string(out, " line ");
+    text_unsigned(out, line);
+    text_char(out, '\n');
+}
+
+static void print_piece(Emitter *emitter, const bool *is_printed) {
+    Printer *printer = &emitter->printer;
+    const Syntax *syntax = printer->syntax;
+    const Piece *piece = &emitter->pieces[emitter->piece];
+    for (uint32_t i = 0; i < piece->insts->count; i++) {
+        const Inst *inst = &piece->insts->items[i];
+        if (emitter->line_comments) print_line_comment(emitter, inst->line);
+        switch (inst->kind) {
+        case INST_FORM: print_form(emitter, inst, inst->form->text, NO_PIECE); break;
+        case INST_CALL:
+            if (syntax->prepare_call) syntax->prepare_call(printer, inst);
+            print_form(emitter, inst, inst->form->text, NO_PIECE);
+            break;
+        case INST_ENTRY: break;
+        case INST_RETURN: syntax->print_return(printer, inst); return;
+        case INST_BRANCH: print_branch(emitter, inst, is_printed); return;
+        case INST_TABLE_JUMP:
+            print_form(emitter, inst, inst->form->text, emitter->piece);
+            print_jump_table(emitter);
+            return;
+        default:
+            if (inst->kind != INST_MOVE || named_register(&inst->operands[0]) != named_register(&inst->operands[1]))
+                syntax->print_copy(printer, inst);
+        }
+    }
+    if (piece->successor_count)
+        print_jump(emitter, piece->successors[0]);
+    else
+        text_string(printer->out, syntax->trap);
+}
+
+// Returns which pieces are reached other than by falling into them.
+static bool *find_labels(const Piece *pieces, Arena *arena, uint32_t *id_count) {
+    *id_count = 0;
+    for (PieceId id = 0; id != NO_PIECE; id = pieces[id].next) *id_count = (uint32_t)max_of(*id_count, id + 1);
+    bool *needs_label = NEW_ZEROED(arena, bool, *id_count);
+    for (PieceId id = 0; id != NO_PIECE; id = pieces[id].next) {
+        const Piece *piece = &pieces[id];
+        const Inst *last = piece->insts->count ? &piece->insts->items[piece->insts->count - 1] : NULL;
+        bool names_all = last && (last->kind == INST_TABLE_JUMP ||
+                                  (last->kind == INST_BRANCH &&
+                                   (!last->form->inverse_text || piece->successors[0] == piece->successors[1])));
+        for (uint32_t i = 0; i < piece->successor_count; i++)
+            needs_label[piece->successors[i]] |= names_all || piece->successors[i] != piece->next;
+    }
+    return needs_label;
+}
+
+static void list_pool_uses(const Printer *printer, PoolUses *pool) {
+    const MFunction *function = printer->function;
+    for (uint32_t i = 0; i < function->pool.count; i++) {
+        if (!printer->reads_pool_entry[i]) continue;
+        PoolEntry entry = function->pool.items[i];
+        entry.bytes = arena_copy(printer->out->arena, entry.bytes, entry.size);
+        PUSH(printer->out->arena, *pool, (PoolUse){function->source->symbol, i, entry});
+    }
+}
+
+void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool) {
+    const Syntax *syntax = function->target->syntax;
+    SymbolId symbol = function->source->symbol;
+    Emitter emitter = {.printer = {.target = function->target,
+                                   .syntax = syntax,
+                                   .module = function->source->module,
+                                   .function = function,
+                                   .out = out,
+                                   .frame = plan_frame(function),
+                                   .reads_pool_entry = NEW_ZEROED(function->arena, bool, function->pool.count)},
+                       .pieces = lay_out(function),
+                       .line_comments = line_comments};
+    uint32_t id_count;
+    const bool *needs_label = find_labels(emitter.pieces, function->arena, &id_count);
+    bool *is_printed = NEW_ZEROED(function->arena, bool, id_count);
+    text_string(out, "\t.text\n");
+    text_string(out, syntax->function_alignment);
+    print_definition(&emitter.printer, symbol, "function");
+    syntax->print_prologue(&emitter.printer);
+    for (; emitter.piece != NO_PIECE; emitter.piece = emitter.pieces[emitter.piece].next) {
+        if (emitter.pieces[emitter.piece].starts_inner_loop) text_string(out, syntax->loop_alignment);
+        if (needs_label[emitter.piece]) {
+            print_label(&emitter, 'B', emitter.piece);
+            text_string(out, ":\n");
+        }
+        is_printed[emitter.piece] = true;
+        print_piece(&emitter, is_printed);
+    }
+    text_string(out, "\t.size ");
+    print_symbol(&emitter.printer, symbol);
+    text_string(out, ", .-");
+    print_symbol(&emitter.printer, symbol);
+    text_string(out, "\n\n");
+    list_pool_uses(&emitter.printer, pool);
+}

@@ -1,0 +1,115 @@
+// Prints what follows the functions: the module's data and the constant pool.
+#include "codegen/syntax.h"
+
+enum { WORDS_PER_LINE = 8, MIN_ZERO_RUN = 32, MAX_POOL_ALIGNMENT = 64 };
+
+static void print_directive(Text *out, const char *directive, uint64_t number) {
+    text_string(out, directive);
+    text_unsigned(out, number);
+    text_char(out, '\n');
+}
+
+static uint64_t leading_zero_bytes(const uint8_t *bytes, uint64_t size) {
+    uint64_t count = 0;
+    while (count < size && !bytes[count]) count++;
+    return count;
+}
+
+// Prints one line's worth, and returns how many bytes that was.
+static uint64_t print_line_of(Text *out, const uint8_t *bytes, uint64_t size) {
+    uint64_t zeros = leading_zero_bytes(bytes, size);
+    if (zeros == size || zeros >= MIN_ZERO_RUN) {
+        print_directive(out, "\t.zero ", zeros);
+        return zeros;
+    }
+    unsigned unit = size >= 4 ? 4 : 1, count = (unsigned)min_of((int64_t)(size / unit), WORDS_PER_LINE);
+    text_string(out, unit == 4 ? "\t.long " : "\t.byte ");
+    for (unsigned i = 0; i < count; i++) {
+        uint32_t word = 0;
+        for (unsigned byte = 0; byte < unit; byte++) word |= (uint32_t)bytes[i * unit + byte] << 8 * byte;
+        if (word > 9) text_string(out, "0x");
+        text_hex(out, word);
+        text_string(out, i + 1 < count ? ", " : "\n");
+    }
+    return count * unit;
+}
+
+static void print_bytes(Text *out, const uint8_t *bytes, uint64_t start, uint64_t end) {
+    if (!bytes && start < end) print_directive(out, "\t.zero ", end - start);
+    while (bytes && start < end) start += print_line_of(out, bytes + start, end - start);
+}
+
+static const char *section_for(const Syntax *syntax, const Data *data) {
+    if (data->read_only) return data->relocations.count ? syntax->relocated_constants : "\t.section .rodata\n";
+    return data->bytes || data->relocations.count ? "\t.data\n" : "\t.bss\n";
+}
+
+static void print_data(Printer *printer, SymbolId symbol, const Data *data) {
+    Text *out = printer->out;
+    unsigned pointer_bytes = printer->target->machine.pointer_bits / 8;
+    text_string(out, section_for(printer->syntax, data));
+    print_directive(out, "\t.p2align ", floor_log2(data->alignment));
+    print_definition(printer, symbol, "object");
+    uint64_t done = 0;
+    for (uint32_t i = 0; i < data->relocations.count; i++) {
+        const Relocation *relocation = &data->relocations.items[i];
+        print_bytes(out, data->bytes, done, relocation->offset);
+        text_string(out, pointer_bytes == 8 ? "\t.quad " : "\t.long ");
+        print_symbol(printer, relocation->symbol);
+        print_addend(out, relocation->addend);
+        text_char(out, '\n');
+        done = relocation->offset + pointer_bytes;
+    }
+    print_bytes(out, data->bytes, done, data->size);
+    if (!data->size) print_directive(out, "\t.zero ", 1); // it still has an address of its own
+    text_string(out, "\t.size ");
+    print_symbol(printer, symbol);
+    print_directive(out, ", ", data->size);
+}
+
+static void print_declaration(Printer *printer, SymbolId symbol) {
+    Linkage linkage = symbol_at(printer->module, symbol)->linkage;
+    if (linkage != LINKAGE_WEAK) return;
+    text_string(printer->out, "\t.weak ");
+    print_symbol(printer, symbol);
+    text_char(printer->out, '\n');
+}
+
+// Each function has labels of its own, so that it needs to know of no other. Equal constants get all their labels.
+static void print_pool(Text *out, const PoolUse *pool, size_t count) {
+    Interner constants = {0};
+    // Lists of 1 + the index of a use, by the id of its constant.
+    size_t *first = NEW_ZEROED(out->arena, size_t, count + 1), *next = NEW_ARRAY(out->arena, size_t, count);
+    uint64_t sizes = 0;
+    for (size_t i = count; i--;) {
+        uint32_t id = intern(&constants, out->arena, pool[i].entry.bytes, pool[i].entry.size);
+        next[i] = first[id];
+        first[id] = i + 1;
+        sizes |= pool[i].entry.size;
+    }
+    text_string(out, "\t.section .rodata\n");
+    print_directive(out, "\t.p2align ", floor_log2((uint64_t)min_of((int64_t)sizes, MAX_POOL_ALIGNMENT)));
+    // Largest first, each entry leaves the next one aligned.
+    for (uint64_t size = UINT64_C(1) << floor_log2(sizes); size; size /= 2)
+        for (uint32_t id = constants.entries.count; sizes & size && id; id--) {
+            if (interned(&constants, id)->size != size) continue;
+            for (size_t use = first[id]; use; use = next[use - 1]) {
+                print_pool_label(out, pool[use - 1].function, pool[use - 1].index);
+                text_string(out, ":\n");
+            }
+            print_bytes(out, interned(&constants, id)->bytes, 0, size);
+        }
+}
+
+void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out) {
+    Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
+    for (SymbolId id = 0; id < module->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(module, id);
+        if (symbol->data)
+            print_data(&printer, id, symbol->data);
+        else if (!symbol->function)
+            print_declaration(&printer, id);
+    }
+    if (pool_count) print_pool(out, pool, pool_count);
+    text_string(out, target->syntax->module_end);
+}

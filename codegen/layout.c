@@ -1,0 +1,145 @@
+#include "codegen/layout.h"
+
+static bool is_header(const Cfg *cfg, BlockId id) { return cfg->blocks[id].loop == id; }
+
+static BlockId loop_around(const Cfg *cfg, BlockId id) {
+    return is_header(cfg, id) ? cfg->blocks[id].outer_loop : cfg->blocks[id].loop;
+}
+
+BlockId *order_by_loops(const Cfg *cfg, Arena *arena) {
+    BlockId *order = NEW_ARRAY(arena, BlockId, cfg->reachable_count);
+    // For a header, first how many other blocks its loop has, then where the next of them goes.
+    uint32_t *inside = NEW_ZEROED(arena, uint32_t, cfg->block_count), outside = 0;
+    for (uint32_t i = cfg->reachable_count; i--;) {
+        BlockId around = loop_around(cfg, cfg->order[i]);
+        if (around != NO_BLOCK) inside[around] += inside[cfg->order[i]] + 1;
+    }
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        BlockId id = cfg->order[i], around = loop_around(cfg, id);
+        uint32_t *free = around == NO_BLOCK ? &outside : &inside[around], place = *free;
+        order[place] = id;
+        *free += inside[id] + 1;
+        inside[id] = place + 1;
+    }
+    return order;
+}
+
+typedef struct {
+    PieceId shortcut;      // the block itself, or where it leads if it is empty
+    PieceId last, leaving; // of a header: its loop's last piece, and the last of its own that can leave the loop
+    PieceId approaches;    // the edges' pieces that go just before the block, linked by `next`
+    bool has_inner_loop;
+} BlockPlan;
+
+typedef struct {
+    const MFunction *function;
+    const Cfg *cfg;
+    BlockPlan *plans;
+    Piece *pieces;
+    uint32_t piece_count;
+    PieceId last;
+} Layout;
+
+static void find_shortcuts(Layout *layout) {
+    const Cfg *cfg = layout->cfg;
+    for (uint32_t i = 0; i < cfg->reachable_count; i++)
+        layout->plans[cfg->order[i]] =
+            (BlockPlan){.shortcut = cfg->order[i], .leaving = NO_PIECE, .approaches = NO_PIECE};
+    for (uint32_t i = cfg->reachable_count; --i;) {
+        BlockId id = cfg->order[i];
+        const MBlock *block = &layout->function->blocks.items[id];
+        if (block->insts.count || block->edges.count != 1 || block->edges.items->moves.count || is_header(cfg, id))
+            continue;
+        BlockId target = block->edges.items->target;
+        if (cfg->blocks[target].position > i || is_header(cfg, target))
+            layout->plans[id].shortcut = layout->plans[target].shortcut;
+    }
+}
+
+static void link(Layout *layout, PieceId first, PieceId second) {
+    if (first != NO_PIECE) layout->pieces[first].next = second;
+    if (second != NO_PIECE) layout->pieces[second].previous = first;
+}
+
+static void append(Layout *layout, PieceId piece) {
+    link(layout, layout->last, piece);
+    link(layout, piece, NO_PIECE);
+    layout->last = piece;
+}
+
+static bool is_placed(const Layout *layout, BlockId id) { return layout->pieces[id].insts; }
+
+// The moves of an edge go before its target, where they fall into it, or after its source if the edge goes back.
+static PieceId route_edge(Layout *layout, const MEdge *edge, PieceId *successor) {
+    BlockPlan *target = &layout->plans[layout->plans[edge->target].shortcut];
+    if (!edge->moves.count) return *successor = target->shortcut;
+    PieceId piece = *successor = layout->piece_count++;
+    layout->pieces[piece] = (Piece){.insts = &edge->moves, .successors = &target->shortcut, .successor_count = 1};
+    if (is_placed(layout, target->shortcut)) {
+        append(layout, piece);
+    } else {
+        layout->pieces[piece].next = target->approaches;
+        target->approaches = piece;
+    }
+    return target->shortcut;
+}
+
+static void place_block(Layout *layout, BlockId id) {
+    const MBlock *block = &layout->function->blocks.items[id];
+    for (PieceId piece = layout->plans[id].approaches, next; piece != NO_PIECE; piece = next) {
+        next = layout->pieces[piece].next;
+        append(layout, piece);
+    }
+    PieceId *successors = NEW_ARRAY(layout->function->arena, PieceId, block->edges.count);
+    layout->pieces[id] =
+        (Piece){.insts = &block->insts, .successors = successors, .successor_count = block->edges.count};
+    append(layout, id);
+    BlockId header = layout->cfg->blocks[id].loop;
+    for (uint32_t i = 0; i < block->edges.count; i++) {
+        BlockId target = route_edge(layout, &block->edges.items[i], &successors[i]);
+        if (header != NO_BLOCK && block->edges.count == 2 && !loop_contains(layout->cfg, header, target))
+            layout->plans[header].leaving = id;
+    }
+    if (header != NO_BLOCK) layout->plans[header].last = layout->last;
+}
+
+// A loop that ends in a jump to its header is turned until it ends in the branch that leaves it. Returns its top.
+static PieceId rotate_loop(Layout *layout, BlockId header) {
+    const BlockPlan *plan = &layout->plans[header];
+    const Piece *last = &layout->pieces[plan->last];
+    if (last->successor_count != 1 || last->successors[0] != header || plan->leaving == NO_PIECE) return header;
+    PieceId top = layout->pieces[plan->leaving].next;
+    link(layout, plan->leaving, last->next);
+    link(layout, layout->pieces[header].previous, top);
+    link(layout, plan->last, header);
+    return top;
+}
+
+Piece *lay_out(const MFunction *function) {
+    const Cfg *cfg = function->cfg;
+    uint32_t most_pieces = cfg->block_count;
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        const MBlock *block = &function->blocks.items[cfg->order[i]];
+        for (uint32_t edge = 0; edge < block->edges.count; edge++)
+            most_pieces += block->edges.items[edge].moves.count > 0;
+    }
+    Layout layout = {.function = function,
+                     .cfg = cfg,
+                     .plans = NEW_ARRAY(function->arena, BlockPlan, cfg->block_count),
+                     .pieces = NEW_ZEROED(function->arena, Piece, most_pieces),
+                     .piece_count = cfg->block_count,
+                     .last = NO_PIECE};
+    find_shortcuts(&layout);
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        BlockId id = function->order[i];
+        if (layout.plans[id].shortcut == id) place_block(&layout, id);
+        if (is_header(cfg, id) && cfg->blocks[id].outer_loop != NO_BLOCK)
+            layout.plans[cfg->blocks[id].outer_loop].has_inner_loop = true;
+    }
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        BlockId id = function->order[i];
+        if (is_header(cfg, id))
+            layout.pieces[rotate_loop(&layout, id)].starts_inner_loop = !layout.plans[id].has_inner_loop;
+    }
+    return layout.pieces;
+}

@@ -1,0 +1,50 @@
+// The allocator's walk; allocator.h has the overview.
+#include "codegen/codegen.h"
+#include "codegen/frame.h"
+#include "codegen/layout.h"
+#include "codegen/regalloc/allocator.h"
+
+static void allocate_block(Allocation *a, BlockId id) {
+    MBlock *code = &a->function->blocks.items[id];
+    BlockState *block = &a->blocks[id];
+    a->block_id = id;
+    a->block = block;
+    a->now = block->start;
+    enter_block(a);
+    a->code = (Insts){.capacity = code->insts.count + code->insts.count / 4 + 2};
+    a->code.items = NEW_ARRAY(a->arena, Inst, a->code.capacity);
+    for (uint32_t i = 0; i < code->insts.count; i++) {
+        a->now++;
+        a->line = code->insts.items[i].line;
+        allocate_instruction(a, &code->insts.items[i]);
+    }
+    code->insts = a->code;
+    if (!code->edges.count) return;
+    block->exit = current_bindings(a);
+    Arrival *arrivals = NEW_ARRAY(a->arena, Arrival, code->edges.count);
+    for (uint32_t i = 0; i < code->edges.count; i++) {
+        BlockState *target = &a->blocks[code->edges.items[i].target];
+        arrivals[i] = (Arrival){.from = id, .edge = &code->edges.items[i], .next = target->arrivals};
+        target->arrivals = &arrivals[i];
+    }
+}
+
+void allocate_registers(MFunction *function) {
+    const Target *target = function->target;
+    Traffic traffic[FIRST_SLOT_PLACE + MAX_TUPLE] = {0};
+    Allocation a = {
+        .function = function, .target = target, .cfg = function->cfg, .arena = function->arena, .traffic = traffic};
+    for (unsigned class = 1; class < REG_CLASSES; class ++) {
+        a.allocatable[class] = set_of(class_at(target, class)->allocatable);
+        a.preserved[class] = set_of(class_at(target, class)->preserved);
+    }
+    if (has_overaligned_slot(function))
+        a.allocatable[reg_class(target->abi.frame_pointer)] &= ~reg_bit(target->abi.frame_pointer);
+    function->order = order_by_loops(function->cfg, function->arena);
+    analyze_liveness(&a);
+    a.reads = NEW_ARRAY(a.arena, Read, 2 * a.most_operands);
+    a.next_call = a.calls.items;
+    for (uint32_t i = 0; i < a.cfg->reachable_count; i++) allocate_block(&a, function->order[i]);
+    connect_blocks(&a);
+    if (a.has_spills) insert_spill_stores(&a);
+}

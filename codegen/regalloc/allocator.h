@@ -1,0 +1,222 @@
+// The register allocator's shared state.
+//
+// One walk visits the blocks in MFunction.order. It picks what each block finds in registers (entry.c), then gives
+// each instruction its registers, evicting the value whose next use is farthest (instruction.c, registers.c).
+// Afterwards moves on the edges reconcile the blocks (edges.c, moves.c).
+//
+// Evicting emits nothing. The first reload marks a value as spilled, and its one store is added at the end, at its
+// definition or past the loop that holds it (spills.c). So the liveness of liveness.c only guides choices: a value that
+// is dropped too early is merely reloaded.
+#pragma once
+
+#include "codegen/target.h"
+
+// Positions number the function in order: the start of a block, each instruction, then the end, where edges read.
+typedef uint32_t Position;
+enum { NEVER = INT32_MAX };
+
+typedef struct {
+    VReg vreg;
+    Position position;
+    uint32_t next; // the index of the value's next use; use 0 is at NEVER
+    uint8_t depth; // in loops
+    bool can_fold; // the instruction could read the value from memory
+} Use;
+
+typedef struct {
+    Position def, end; // `end` is the last use, or the end of the outermost loop that comes back to a use; 0 if unused
+    uint32_t next_use; // an index in Allocation.uses that only moves forward
+    uint32_t last_use; // likewise an index
+    Position kept_until; // the end of the latest loop that expects it in a register
+    Position refilled;   // of a loop's parameter: where the value for the next trip is defined
+    VReg flows_to;       // the parameter that it becomes, and so would like to share a register with
+    BlockId block, spill_block;
+    uint32_t slot;  // from 1
+    uint32_t tally; // zero between the steps that count with it
+    Reg reg, hint;
+    Reg arrives_in; // where the edge under study has it; otherwise 0
+    uint8_t class, width;
+    bool is_constant : 1;    // rebuilt or undefined, so never spilled
+    bool is_early : 1;       // needs its register before the uses of its instruction give up theirs
+    bool is_carried : 1;     // goes round a loop as `flows_to`
+    bool needs_register : 1; // scratch for a loop header: some use cannot fold
+    bool is_spilled : 1;
+    bool starts_in_memory : 1; // a parameter that the edges store
+    bool is_stored_late : 1;   // at the start of `spill_block`, not at its definition
+} Value;
+
+typedef struct {
+    VReg vreg;
+    Reg reg;
+} Binding;
+
+typedef struct {
+    Binding *items;
+    uint32_t count;
+} Bindings;
+
+typedef struct Arrival {
+    BlockId from;
+    const MEdge *edge;
+    const struct Arrival *next;
+} Arrival;
+
+typedef struct {
+    Position end;
+    uint32_t first_use, end_use;
+    uint32_t height;              // 0 for an innermost loop
+    int32_t through[REG_CLASSES]; // values that are live all through it
+    int32_t peak[REG_CLASSES];    // the most that are live at once, including those
+    RegSet fixed[REG_CLASSES];    // registers that its instructions insist on
+    RegSet claimed[REG_CLASSES];  // those in use at its header
+    BlockId last_block;
+    bool always_calls;
+} Loop;
+
+typedef struct {
+    Position start, end;
+    Position resume; // the earliest start among the later blocks that it goes to, or NEVER
+    Position back;   // the latest start among the others, or 0
+    uint32_t edges_in;
+    bool has_call, has_stores;
+    Loop *loop;              // the innermost one, or NULL
+    const Arrival *arrivals; // from the blocks visited so far
+    Bindings entry, exit;
+} BlockState;
+
+// A register that an instruction reads: an operand, or part of an address.
+typedef struct {
+    VReg vreg;
+    bool is_tied;
+    Reg *reg;
+    Operand *operand;
+} Read;
+
+// Without a register, a side is the value's spill slot; a constant source is then rebuilt.
+typedef struct {
+    VReg to_value, from_value;
+    Reg to, from;
+    uint8_t part;
+    bool is_done;
+} Move;
+
+typedef ARRAY(Move) Moves;
+
+// What a parallel move knows about a register or a member of a spill slot. All zeros between them.
+typedef struct {
+    uint32_t readers;
+    uint32_t writer; // 1 + the index of a move
+} Traffic;
+
+enum { FIRST_SLOT_PLACE = REG_CLASSES * REGS_PER_CLASS, MAX_TEMPORARIES = 6 };
+
+typedef struct {
+    MFunction *function;
+    const Target *target;
+    const Cfg *cfg;
+    Arena *arena;
+    RegSet allocatable[REG_CLASSES], preserved[REG_CLASSES];
+
+    Value *values;
+    BlockState *blocks;
+    ARRAY(Use) uses;
+    ARRAY(Position) calls; // ends with NEVER
+    VRegs defined;         // in order
+    uint32_t most_operands;
+    bool is_irreducible;
+
+    BlockId block_id;
+    const BlockState *block;
+    Position now;
+    const Position *next_call;
+    uint32_t line;
+    Insts code; // of the block or edge at hand
+    VReg holder[FIRST_SLOT_PLACE];
+    Position due[FIRST_SLOT_PLACE]; // when a loop wants a register that it claimed back
+    RegSet occupied[REG_CLASSES];
+    Read *reads;
+    ARRAY(uint64_t) ranking;
+
+    Moves moves;
+    Traffic *traffic;
+    bool has_spills;
+    VReg temporaries[REG_CLASSES][MAX_TEMPORARIES];
+} Allocation;
+
+// liveness.c
+void analyze_liveness(Allocation *a);
+
+// registers.c
+// Evicts if it must. The result is not yet bound.
+Reg choose_register(Allocation *a, VReg vreg, RegSet excluded);
+// 0 if all of `candidates` are taken.
+Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates);
+// The register among `candidates` that is cheapest to vacate for the value, or 0.
+Reg cheapest_to_vacate(Allocation *a, const Value *value, RegSet candidates);
+void vacate(Allocation *a, unsigned class, RegSet set);
+Reg wanted_register(const Allocation *a, const Value *value);
+RegSet call_survivors(const Allocation *a, VReg vreg);
+// How long the value can do without a register.
+uint32_t idle_time(Allocation *a, Value *value);
+Bindings current_bindings(Allocation *a);
+
+// entry.c
+void enter_block(Allocation *a);
+
+// instruction.c
+void allocate_instruction(Allocation *a, Inst *inst);
+
+// moves.c
+// Adds to the parallel move in `a->moves`.
+void add_move(Allocation *a, VReg to_value, Reg to, VReg from_value, Reg from);
+// Appends that parallel move to `a->code` and empties it. `kept` are the other registers that must survive.
+void emit_moves(Allocation *a, const RegSet kept[REG_CLASSES]);
+void emit_store(Allocation *a, VReg vreg, Reg reg);
+
+// edges.c
+void connect_blocks(Allocation *a);
+
+// spills.c
+// Notes that the current block reads the value's spill slot.
+void note_reload(Allocation *a, VReg vreg);
+uint32_t reserve_spill_bytes(MFunction *function, uint32_t size, uint32_t alignment);
+// Returns how many there are.
+uint32_t assign_spill_slots(Allocation *a);
+void insert_spill_stores(Allocation *a);
+
+static inline const VRegInfo *info_of(const Allocation *a, VReg vreg) { return &a->function->vregs.items[vreg]; }
+static inline RegSet span_at(const Value *value, Reg reg) {
+    return (((RegSet)1 << value->width) - 1) << reg_number(reg);
+}
+static inline RegSet free_registers(const Allocation *a, unsigned class) {
+    return a->allocatable[class] & ~a->occupied[class];
+}
+
+static inline void bind(Allocation *a, VReg vreg, Reg reg) {
+    Value *value = &a->values[vreg];
+    value->reg = reg;
+    a->holder[reg] = vreg;
+    for (unsigned i = 1; i < value->width; i++) a->holder[reg + i] = vreg;
+    a->occupied[value->class] |= span_at(value, reg);
+    a->function->written[value->class] |= span_at(value, reg);
+}
+
+static inline void release(Allocation *a, Value *value) {
+    if (value->reg) a->occupied[value->class] &= ~span_at(value, value->reg);
+    value->reg = 0;
+}
+
+// The first use after the current position.
+static inline const Use *next_use(const Allocation *a, Value *value) {
+    const Use *uses = a->uses.items;
+    while (uses[value->next_use].position <= a->now) value->next_use = uses[value->next_use].next;
+    return &uses[value->next_use];
+}
+
+// Whether the value may be needed after the current position.
+static inline bool lives_on(const Allocation *a, Value *value) {
+    const BlockState *block = a->block;
+    if (value->end <= a->now) return false;
+    if (value->end <= block->end || value->end >= block->resume || value->def < block->back) return true;
+    return next_use(a, value)->position <= block->end;
+}

@@ -1,0 +1,110 @@
+// Which register a value gets, and which value gives one up.
+#include "codegen/regalloc/allocator.h"
+
+enum { MAX_HINT_STEPS = 5, FAR_AWAY = 1 << 28 };
+
+Reg wanted_register(const Allocation *a, const Value *value) {
+    for (unsigned step = 0; !value->hint && value->flows_to && step < MAX_HINT_STEPS; step++)
+        value = &a->values[value->flows_to];
+    return value->hint;
+}
+
+RegSet call_survivors(const Allocation *a, VReg vreg) {
+    const VRegInfo *info = info_of(a, vreg);
+    unsigned kept_bits = class_at(a->target, info->class)->preserved_bits;
+    return kept_bits && register_bytes(a->target, info->type) * 8 > kept_bits ? 0 : a->preserved[info->class];
+}
+
+uint32_t idle_time(Allocation *a, Value *value) {
+    const Use *use = next_use(a, value);
+    Position needed = use->position;
+    if (value->kept_until > a->now && value->kept_until < needed) needed = value->kept_until;
+    uint32_t time = (uint32_t)min_of(needed - a->now, FAR_AWAY / 8);
+    bool is_bound_for_memory = needed == value->end && a->values[value->flows_to].starts_in_memory;
+    if (is_bound_for_memory || (a->block->loop && needed > a->block->loop->end)) time += FAR_AWAY;
+    // These cost no store, and with a memory operand no instruction at all.
+    if (value->is_constant || value->is_spilled) time *= use->can_fold ? 4 : 2;
+    return time;
+}
+
+// The registers at which the value would lie wholly within `set`.
+static inline RegSet starts_within(const Allocation *a, const Value *value, RegSet set) {
+    if (value->width == 1) return set;
+    RegSet starts = set, aligned = 0;
+    for (unsigned i = 1; i < value->width; i++) starts &= set >> i;
+    if (!class_at(a->target, value->class)->aligns_tuples) return starts;
+    for (unsigned number = 0; number < REGS_PER_CLASS; number += value->width) aligned |= (RegSet)1 << number;
+    return starts & aligned;
+}
+
+static inline RegSet prefer(RegSet set, RegSet better) { return set & better ? set & better : set; }
+
+// Keeps clear of the registers that the loop's back edge will want, unless the value is dead by then.
+static RegSet spare_the_loop(const Allocation *a, const Value *value, RegSet starts) {
+    const Loop *loop = a->block->loop;
+    RegSet harmless = starts & ~loop->claimed[value->class];
+    if (harmless) return prefer(harmless, ~loop->fixed[value->class]);
+    for (RegSet rest = starts; rest; rest &= rest - 1)
+        if (a->due[make_reg(value->class, trailing_zeros(rest))] >= value->end) harmless |= rest & -rest;
+    return prefer(starts, harmless);
+}
+
+Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
+    const Value *value = &a->values[vreg];
+    RegSet starts = starts_within(a, value, candidates & free_registers(a, value->class));
+    if (!starts) return 0;
+    const Loop *loop = a->block->loop;
+    Reg wanted = wanted_register(a, value);
+    RegSet wish = reg_class(wanted) == value->class ? starts & reg_bit(wanted) : 0;
+    if (wish && loop && !loop->always_calls) return wanted;
+    if (value->end > *a->next_call && !value->is_constant) starts = prefer(starts, call_survivors(a, vreg));
+    if (starts & wish) return wanted;
+    if (loop) starts = spare_the_loop(a, value, starts);
+    const Reg *best = class_at(a->target, value->class)->allocatable;
+    while (!(starts & reg_bit(*best))) best++;
+    // The other values that become the same parameter should make the same choice.
+    if (!wanted && value->flows_to) a->values[value->flows_to].hint = *best;
+    return *best;
+}
+
+Reg cheapest_to_vacate(Allocation *a, const Value *value, RegSet candidates) {
+    Reg best = 0;
+    uint32_t longest = 0;
+    for (RegSet rest = starts_within(a, value, candidates & a->allocatable[value->class]); rest; rest &= rest - 1) {
+        Reg reg = make_reg(value->class, trailing_zeros(rest));
+        uint32_t time = UINT32_MAX;
+        for (RegSet held = span_at(value, reg) & a->occupied[value->class]; held; held &= held - 1)
+            time = (uint32_t)min_of(time,
+                                    idle_time(a, &a->values[a->holder[make_reg(value->class, trailing_zeros(held))]]));
+        if (time < longest) continue;
+        longest = time;
+        best = reg;
+    }
+    return best;
+}
+
+void vacate(Allocation *a, unsigned class, RegSet set) {
+    for (RegSet held; (held = set & a->occupied[class]);)
+        release(a, &a->values[a->holder[make_reg(class, trailing_zeros(held))]]);
+}
+
+Reg choose_register(Allocation *a, VReg vreg, RegSet excluded) {
+    Reg reg = choose_free_register(a, vreg, ~excluded);
+    if (reg) return reg;
+    const Value *value = &a->values[vreg];
+    reg = cheapest_to_vacate(a, value, ~excluded);
+    if (!reg) fail_internally(a->arena->failure, a->line, "an instruction needs more registers than there are");
+    vacate(a, value->class, span_at(value, reg));
+    return reg;
+}
+
+Bindings current_bindings(Allocation *a) {
+    Binding found[FIRST_SLOT_PLACE];
+    uint32_t count = 0;
+    for (unsigned class = 1; class < REG_CLASSES; class ++)
+        for (RegSet rest = a->occupied[class]; rest; rest &= rest - 1) {
+            Reg reg = make_reg(class, trailing_zeros(rest));
+            if (a->values[a->holder[reg]].reg == reg) found[count++] = (Binding){a->holder[reg], reg};
+        }
+    return (Bindings){arena_copy(a->arena, found, count * sizeof *found), count};
+}

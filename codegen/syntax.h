@@ -1,0 +1,57 @@
+// What a target's C adds to its description: how to spell addresses, copies, frames and directives.
+#pragma once
+
+#include "codegen/codegen.h"
+#include "codegen/frame.h"
+
+typedef struct {
+    const Target *target;
+    const Syntax *syntax;
+    const Module *module;
+    const MFunction *function; // NULL at the end of the module
+    Text *out;
+    Frame frame;
+    bool *reads_pool_entry;
+    bool target_flag; // for the hooks of one function to share
+} Printer;
+
+// Hooks that print instructions print whole lines.
+struct Syntax {
+    const char *comment;         // starts one
+    const char *register_prefix; // before every register's name
+    const char *jump;            // the text before the label
+    const char *trap;
+    const char *function_alignment, *loop_alignment; // lines of directives
+    const char *relocated_constants; // the line that opens the section for read-only data with addresses in it
+    const char *module_end;
+    bool has_relative_tables; // a jump table holds 32-bit distances from its start, not addresses
+
+    // Completes `printer->frame`.
+    void (*print_prologue)(Printer *printer);
+    void (*print_return)(Printer *printer, const Inst *inst);
+    // INST_MOVE between two different registers, INST_LOAD, INST_STORE or INST_ADDRESS.
+    void (*print_copy)(Printer *printer, const Inst *inst);
+    void (*print_address)(Printer *printer, const Operand *address);
+    // Optional. Runs before a form with this address, and may print what it takes to reach it.
+    void (*prepare_address)(Printer *printer, const Inst *inst, Operand *address);
+    void (*prepare_call)(Printer *printer, const Inst *call); // optional
+    bool (*is_reserved_name)(const char *name);               // optional: whether a symbol would be misread
+};
+
+// Under the name that it has when holding `bits` bits.
+void print_register(Printer *printer, Reg reg, unsigned bits);
+void print_symbol(Printer *printer, SymbolId symbol);
+// The label of an address whose base is a symbol or a pool entry.
+void print_base_label(Printer *printer, const Operand *address);
+void print_pool_label(Text *out, SymbolId function, uint32_t index);
+// With its sign; nothing for 0.
+void print_addend(Text *out, int64_t addend);
+// The linkage, type and label of a definition; `type` is "function" or "object".
+void print_definition(Printer *printer, SymbolId symbol, const char *type);
+// The bytes that an INST_LOAD or INST_STORE moves.
+unsigned copied_bytes(const Printer *printer, const Inst *inst);
+
+static inline Reg named_register(const Operand *operand) { return (Reg)(operand->reg + operand->part); }
+static inline Type operand_type(const Printer *printer, const Operand *operand) {
+    return operand->type ? operand->type : printer->function->vregs.items[operand->vreg].type;
+}

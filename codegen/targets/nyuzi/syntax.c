@@ -1,0 +1,210 @@
+// Nyuzi's frames and addresses. s23 is never allocated: it reaches labels, and offsets that no immediate holds.
+//
+// Saved registers lie at the top of the frame, scalars above vectors.
+#include "codegen/syntax.h"
+
+extern const Syntax nyuzi_syntax;
+
+enum { SCRATCH = 23, FRAME_POINTER = 29, STACK_POINTER = 30, RETURN_ADDRESS = 31 };
+enum { ARITHMETIC_BITS = 14, OFFSET_BITS = 15, MASKED_OFFSET_BITS = 10, SCALAR_BYTES = 4, VECTOR_BYTES = 64 };
+
+static Reg scalar(const Printer *printer, unsigned number) {
+    return make_reg(class_for(printer->target, LANE_I32), number);
+}
+static bool is_scalar(const Printer *printer, Reg reg) {
+    return reg_class(reg) == class_for(printer->target, LANE_I32);
+}
+
+static void print_name(Printer *printer, Reg reg) {
+    static const char *const special[] = {"fp", "sp", "ra"};
+    if (is_scalar(printer, reg) && reg_number(reg) >= FRAME_POINTER)
+        text_string(printer->out, special[reg_number(reg) - FRAME_POINTER]);
+    else
+        print_register(printer, reg, 0);
+}
+
+static void print_start(Printer *printer, const char *mnemonic, Reg first) {
+    text_string(printer->out, mnemonic);
+    print_name(printer, first);
+    text_string(printer->out, ", ");
+}
+
+static void print_move(Printer *printer, Reg to, Reg from) {
+    print_start(printer, "\tmove ", to);
+    print_name(printer, from);
+    text_char(printer->out, '\n');
+}
+
+static void print_with_number(Printer *printer, const char *mnemonic, Reg to, Reg from, int64_t number) {
+    Text *out = printer->out;
+    bool fits = fits_signed(number, ARITHMETIC_BITS);
+    if (!fits) {
+        text_string(out, "\tli s23, ");
+        text_signed(out, (int32_t)number);
+        text_char(out, '\n');
+    }
+    print_start(printer, mnemonic, to);
+    print_start(printer, "", from);
+    if (fits)
+        text_signed(out, number);
+    else
+        text_string(out, "s23");
+    text_char(out, '\n');
+}
+
+// Rewrites an address as a register and an offset; the address of a label goes to `spare`.
+static void find_base(Printer *printer, Operand *address, Reg spare) {
+    if (is_in_frame(address)) {
+        bool from_old_top = address->base == BASE_INCOMING && printer->frame.realigns;
+        address->number = frame_offset(printer->function, &printer->frame, address);
+        address->reg = scalar(printer, from_old_top ? FRAME_POINTER : STACK_POINTER);
+    } else if (address->base != BASE_REGISTER) {
+        print_start(printer, "\tlea ", spare);
+        print_base_label(printer, address);
+        text_char(printer->out, '\n');
+        address->reg = spare;
+    }
+    address->base = BASE_REGISTER;
+}
+
+static void reach(Printer *printer, Operand *address, unsigned offset_bits) {
+    Reg scratch = scalar(printer, SCRATCH);
+    find_base(printer, address, scratch);
+    if (fits_signed(address->number, offset_bits)) return;
+    // The scratch register cannot hold a label and a large offset at once.
+    while (address->reg == scratch && !fits_signed(address->number, ARITHMETIC_BITS)) {
+        int64_t step = address->number > 0 ? (1 << (ARITHMETIC_BITS - 1)) - 1 : -(1 << (ARITHMETIC_BITS - 1));
+        print_with_number(printer, "\tadd_i ", scratch, scratch, step);
+        address->number -= step;
+    }
+    print_with_number(printer, "\tadd_i ", scratch, address->reg, address->number);
+    address->reg = scratch;
+    address->number = 0;
+}
+
+static void prepare_address(Printer *printer, const Inst *inst, Operand *address) {
+    if (address->base == BASE_REGISTER) return;
+    reach(printer, address,
+          strstr(inst->form->text, "_mask ") ? MASKED_OFFSET_BITS
+          : strstr(inst->form->text, "lea ") ? ARITHMETIC_BITS
+                                             : OFFSET_BITS);
+}
+
+static void print_address(Printer *printer, const Operand *address) {
+    if (address->number) text_signed(printer->out, address->number);
+    text_char(printer->out, '(');
+    print_name(printer, address->reg);
+    text_char(printer->out, ')');
+}
+
+static void print_access(Printer *printer, bool loads, Reg reg, unsigned bytes, Operand address) {
+    static const char *const mnemonics[][2] = {{"\tstore_8 ", "\tload_u8 "},
+                                               {"\tstore_16 ", "\tload_u16 "},
+                                               {"\tstore_32 ", "\tload_32 "},
+                                               {"\tstore_v ", "\tload_v "}};
+    reach(printer, &address, OFFSET_BITS);
+    print_start(printer, mnemonics[is_scalar(printer, reg) ? min_of(floor_log2(bytes), 2) : 3][loads], reg);
+    print_address(printer, &address);
+    text_char(printer->out, '\n');
+}
+
+static void print_copy(Printer *printer, const Inst *inst) {
+    Reg reg = named_register(&inst->operands[0]);
+    Operand other = inst->operands[1];
+    if (inst->kind == INST_MOVE) {
+        print_move(printer, reg, named_register(&other));
+    } else if (inst->kind == INST_ADDRESS) {
+        find_base(printer, &other, reg);
+        if (other.reg != reg || other.number) print_with_number(printer, "\tadd_i ", reg, other.reg, other.number);
+    } else {
+        unsigned least = is_mask(operand_type(printer, &inst->operands[0])) ? 2 : 1;
+        print_access(printer, inst->kind == INST_LOAD, reg, (unsigned)max_of(copied_bytes(printer, inst), least),
+                     other);
+    }
+}
+
+static int64_t saved_bytes(const Printer *printer, unsigned class) {
+    int64_t each = is_scalar(printer, make_reg(class, 0)) ? SCALAR_BYTES : VECTOR_BYTES;
+    return each * __builtin_popcountll(printer->frame.saved[class]);
+}
+
+// `top` is the offset of the frame's end from the stack pointer.
+static void print_saves(Printer *printer, bool restores, int64_t top) {
+    unsigned scalars = class_for(printer->target, LANE_I32),
+             vectors = class_for(printer->target, vector_of(LANE_I32, 16));
+    Operand address = {.kind = OPERAND_ADDRESS, .reg = scalar(printer, STACK_POINTER), .number = top};
+    for (RegSet rest = printer->frame.saved[scalars]; rest; rest &= rest - 1) {
+        address.number -= SCALAR_BYTES;
+        print_access(printer, restores, make_reg(scalars, trailing_zeros(rest)), SCALAR_BYTES, address);
+    }
+    address.number &= -VECTOR_BYTES;
+    for (RegSet rest = printer->frame.saved[vectors]; rest; rest &= rest - 1) {
+        address.number -= VECTOR_BYTES;
+        print_access(printer, restores, make_reg(vectors, trailing_zeros(rest)), VECTOR_BYTES, address);
+    }
+}
+
+// A frame that realigns, or is too large for an offset to cross, saves its registers in a step of their own.
+static int64_t first_step(const Printer *printer) {
+    const Frame *frame = &printer->frame;
+    if (!frame->realigns && fits_signed(frame->size, ARITHMETIC_BITS)) return frame->size;
+    int64_t bytes = 0;
+    for (unsigned class = 1; class < REG_CLASSES; class ++)
+        bytes += (int64_t)round_up((uint64_t)saved_bytes(printer, class), VECTOR_BYTES);
+    return bytes;
+}
+
+static void move_stack(Printer *printer, int64_t amount) {
+    Reg stack = scalar(printer, STACK_POINTER);
+    if (amount) print_with_number(printer, "\tadd_i ", stack, stack, amount);
+}
+
+static void print_prologue(Printer *printer) {
+    Frame *frame = &printer->frame;
+    Reg stack = scalar(printer, STACK_POINTER);
+    if (frame->has_calls) frame->saved[reg_class(stack)] |= (RegSet)1 << RETURN_ADDRESS;
+    frame->size = (int64_t)round_up(frame->local_bytes, VECTOR_BYTES);
+    for (unsigned class = 1; class < REG_CLASSES; class ++)
+        frame->size += (int64_t)round_up((uint64_t)saved_bytes(printer, class), VECTOR_BYTES);
+    int64_t step = first_step(printer);
+    frame->incoming_offset = frame->realigns ? step : frame->size;
+    move_stack(printer, -step);
+    print_saves(printer, false, step);
+    if (frame->realigns) print_move(printer, scalar(printer, FRAME_POINTER), stack);
+    move_stack(printer, step - frame->size);
+    if (frame->realigns) print_with_number(printer, "\tand ", stack, stack, -(int64_t)frame->alignment);
+}
+
+static void print_return(Printer *printer, const Inst *inst) {
+    (void)inst;
+    int64_t step = first_step(printer);
+    if (printer->frame.realigns)
+        print_move(printer, scalar(printer, STACK_POINTER), scalar(printer, FRAME_POINTER));
+    else
+        move_stack(printer, printer->frame.size - step);
+    print_saves(printer, true, step);
+    move_stack(printer, step);
+    text_string(printer->out, "\tret\n");
+}
+
+static bool is_register_name(const char *name) {
+    if ((*name == 's' || *name == 'v') && name[1] && !name[1 + strspn(name + 1, "0123456789")]) return true;
+    return !strcmp(name, "gp") || !strcmp(name, "fp") || !strcmp(name, "sp") || !strcmp(name, "ra");
+}
+
+const Syntax nyuzi_syntax = {
+    .comment = "#",
+    .register_prefix = "",
+    .jump = "\tb ",
+    .trap = "\tbreak\n",
+    .function_alignment = "\t.p2align 2\n",
+    .loop_alignment = "",
+    .relocated_constants = "\t.section .rodata\n",
+    .module_end = "",
+    .print_prologue = print_prologue,
+    .print_return = print_return,
+    .print_copy = print_copy,
+    .print_address = print_address,
+    .prepare_address = prepare_address,
+    .is_reserved_name = is_register_name,
+};
