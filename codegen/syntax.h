@@ -40,7 +40,7 @@ struct Syntax {
 
 // Under the name that it has when holding `bits` bits.
 void print_register(Printer *printer, Reg reg, unsigned bits);
-void print_symbol(Printer *printer, SymbolId symbol);
+void print_symbol(Printer *printer, SymbolId id);
 // The label of an address whose base is a symbol or a pool entry.
 void print_base_label(Printer *printer, const Operand *address);
 void print_pool_label(Text *out, SymbolId function, uint32_t index);
