@@ -23,8 +23,9 @@ typedef struct {
     uint16_t max_lanes[LANE_KINDS]; // a power of two; 0 if no vector register holds the lane type
     TypeSet refused;                // types that the target may refuse to compute with
     MaskForm masks;
-    bool has_length;    // an active length needs no mask
-    bool has_c_library; // memcpy and the like can be called
+    bool has_length;       // an active length needs no mask
+    bool has_c_library;    // memcpy and the like can be called
+    unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     unsigned vector_registers, scalar_registers;
     const ShuffleTable *shuffles;
     OpTable ops;

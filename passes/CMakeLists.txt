@@ -5,6 +5,12 @@ target_sources(lanewise_objects PRIVATE
   combine/shuffles.c
   dag_combine.c
   known_bits.c
+  loops/hoist.c
+  loops/induction.c
+  loops/loops.c
+  loops/sink.c
+  loops/steps.c
+  optimize_loops.c
 )
 
 lanewise_rules(simplify
