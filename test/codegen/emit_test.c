@@ -53,8 +53,8 @@ static void a_branch_flips_to_fall_through(void **state) {
     add_machine_edge(function, 0, 1);
     add_machine_edge(function, 0, 2);
     add_machine_edge(function, 2, 3);
-    ADD_INST(function, 0, INST_BRANCH, {.kind = OPERAND_NUMBER})->form = &branch;
-    ADD_INST(function, 1, INST_RETURN, {.kind = OPERAND_NUMBER})->line = 7;
+    APPEND_INST(function, 0, INST_BRANCH, {.kind = OPERAND_NUMBER})->form = &branch;
+    APPEND_INST(function, 1, INST_RETURN, {.kind = OPERAND_NUMBER})->line = 7;
     Text out = compile(function, &(PoolUses){0});
     assert_contains(&out, "f:\n\tunless .LB0_3\n\t# line 7\n\tret\n.LB0_3:\n\ttrap\n\t.size f, .-f\n");
 }
@@ -64,7 +64,7 @@ static void a_jump_table_lists_every_edge(void **state) {
     static const Form jump = {.text = "through \2"};
     MFunction *function = named_function(3);
     for (unsigned i = 0; i < 3; i++) add_machine_edge(function, 0, 1 + i % 2);
-    ADD_INST(function, 0, INST_TABLE_JUMP, {.kind = OPERAND_NUMBER})->form = &jump;
+    APPEND_INST(function, 0, INST_TABLE_JUMP, {.kind = OPERAND_NUMBER})->form = &jump;
     Text out = compile(function, &(PoolUses){0});
     assert_contains(&out, "\tthrough .LT0_0\n");
     assert_contains(&out, ".LT0_0:\n\t.long .LB0_1-.LT0_0\n\t.long .LB0_2-.LT0_0\n\t.long .LB0_1-.LT0_0\n\t.text\n");
@@ -77,7 +77,7 @@ static void only_named_constants_are_listed(void **state) {
     static const Form read = {.text = "read \1\1\17\nagain"};
     MFunction *function = named_function(1);
     for (unsigned i = 0; i < 2; i++) PUSH(&arena, function->pool, (PoolEntry){(const uint8_t *)"abcde" + i, 4});
-    ADD_INST(function, 0, INST_FORM, {.kind = OPERAND_ADDRESS, .base = BASE_POOL, .id = 1})->form = &read;
+    APPEND_INST(function, 0, INST_FORM, {.kind = OPERAND_ADDRESS, .base = BASE_POOL, .id = 1})->form = &read;
     PoolUses pool = {0};
     Text out = compile(function, &pool);
     assert_contains(&out, "\tread .LC0_1\n\tagain\n");

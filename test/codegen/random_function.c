@@ -30,7 +30,7 @@ static unsigned below(Generator *g, unsigned bound) {
 }
 
 static VReg new_value(Generator *g, unsigned shape) {
-    VReg vreg = new_vreg(g->function, shapes[shape].type);
+    VReg vreg = add_vreg(g->function, shapes[shape].type);
     g->function->vregs.items[vreg].tuple = shapes[shape].tuple;
     return vreg;
 }
@@ -53,7 +53,7 @@ static Operand *add_operand(Generator *g, OperandRole role, unsigned shape, Reg 
 }
 
 static Inst *finish_inst(Generator *g, InstKind kind) {
-    Inst *inst = add_inst(g->function, g->block, kind, g->operands, g->operand_count);
+    Inst *inst = append_inst(g->function, g->block, kind, g->operands, g->operand_count);
     for (unsigned i = 0; i < g->operand_count; i++)
         if (g->operands[i].role != ROLE_USE && below(g, 10)) publish(g, g->operand_shapes[i], g->operands[i].vreg);
     g->operand_count = 0;
@@ -144,7 +144,7 @@ static void start_function(Generator *g) {
         for (unsigned i = 0; i < 3 && !shapes[shape].tuple; i++)
             publish(
                 g, shape,
-                new_constant(g->function, shapes[shape].type, below(g, 2) ? 0 : shapes[below(g, 4)].type, below(g, 2)));
+                add_constant(g->function, shapes[shape].type, below(g, 2) ? 0 : shapes[below(g, 4)].type, below(g, 2)));
         add_operand(g, ROLE_DEF, shape, 0);
         finish_inst(g, INST_FORM);
     }

@@ -90,11 +90,11 @@ enum { BEFORE, LOOP, AFTER };
 // A loop of one block that sums into `*sum`; the caller fills in the rest.
 static MFunction *start_loop(VReg *sum, VReg *next_sum) {
     MFunction *function = new_machine_function(&tiny_target, &arena, 3);
-    *sum = new_vreg(function, LANE_I32);
-    *next_sum = new_vreg(function, LANE_I32);
+    *sum = add_vreg(function, LANE_I32);
+    *next_sum = add_vreg(function, LANE_I32);
     PUSH(&arena, function->blocks.items[LOOP].params, *sum);
     MEdge *edge = add_machine_edge(function, BEFORE, LOOP);
-    PUSH(&arena, edge->args, new_constant(function, LANE_I32, 0, false));
+    PUSH(&arena, edge->args, add_constant(function, LANE_I32, 0, false));
     edge = add_machine_edge(function, LOOP, LOOP);
     PUSH(&arena, edge->args, *next_sum);
     add_machine_edge(function, LOOP, AFTER);
@@ -107,15 +107,15 @@ static void idle_values_make_way_for_a_loop(void **state) {
     VReg sum, next_sum, idle[SCALAR_COUNT];
     MFunction *function = start_loop(&sum, &next_sum);
     for (unsigned i = 0; i < SCALAR_COUNT; i++) {
-        idle[i] = new_vreg(function, LANE_I32);
-        ADD_INST(function, BEFORE, INST_FORM, def_of(idle[i]));
-        ADD_INST(function, AFTER, INST_FORM, use_of(idle[i]));
+        idle[i] = add_vreg(function, LANE_I32);
+        APPEND_INST(function, BEFORE, INST_FORM, def_of(idle[i]));
+        APPEND_INST(function, AFTER, INST_FORM, use_of(idle[i]));
     }
-    VReg term = new_vreg(function, LANE_I32), constant = new_constant(function, LANE_I32, 0, false);
-    ADD_INST(function, LOOP, INST_FORM, def_of(term), use_of(constant), use_of(idle[0]));
-    ADD_INST(function, LOOP, INST_FORM, {.role = ROLE_DEF, .vreg = next_sum, .tied = 2, .or_tied = 3}, use_of(term),
-             use_of(sum));
-    ADD_INST(function, LOOP, INST_BRANCH, use_of(next_sum));
+    VReg term = add_vreg(function, LANE_I32), constant = add_constant(function, LANE_I32, 0, false);
+    APPEND_INST(function, LOOP, INST_FORM, def_of(term), use_of(constant), use_of(idle[0]));
+    APPEND_INST(function, LOOP, INST_FORM, {.role = ROLE_DEF, .vreg = next_sum, .tied = 2, .or_tied = 3}, use_of(term),
+                use_of(sum));
+    APPEND_INST(function, LOOP, INST_BRANCH, use_of(next_sum));
     allocate_and_check(function, 0);
     assert_int_equal(count_inserted(function, LOOP), 0);
 }
@@ -124,12 +124,12 @@ static void a_result_is_stored_after_its_loop(void **state) {
     (void)state;
     VReg sum, next_sum;
     MFunction *function = start_loop(&sum, &next_sum);
-    VReg vector = new_vreg(function, V4I32);
-    ADD_INST(function, LOOP, INST_FORM, def_of(vector), use_of(sum));
-    ADD_INST(function, LOOP, INST_FORM, def_of(next_sum), use_of(sum));
-    ADD_INST(function, LOOP, INST_BRANCH, use_of(next_sum));
-    ADD_INST(function, AFTER, INST_CALL, use_of(next_sum));
-    ADD_INST(function, AFTER, INST_RETURN, use_of(vector));
+    VReg vector = add_vreg(function, V4I32);
+    APPEND_INST(function, LOOP, INST_FORM, def_of(vector), use_of(sum));
+    APPEND_INST(function, LOOP, INST_FORM, def_of(next_sum), use_of(sum));
+    APPEND_INST(function, LOOP, INST_BRANCH, use_of(next_sum));
+    APPEND_INST(function, AFTER, INST_CALL, use_of(next_sum));
+    APPEND_INST(function, AFTER, INST_RETURN, use_of(vector));
     allocate_and_check(function, 0);
     assert_int_equal(count_inserted(function, LOOP), 0);
     assert_int_equal(function->blocks.items[AFTER].insts.items[0].kind, INST_STORE);
@@ -138,11 +138,11 @@ static void a_result_is_stored_after_its_loop(void **state) {
 static MFunction *allocate_across_call(Type type, uint8_t tuple) {
     MFunction *function = new_machine_function(&tiny_target, &arena, 1);
     finish_edges(function);
-    VReg value = new_vreg(function, type);
+    VReg value = add_vreg(function, type);
     function->vregs.items[value].tuple = tuple;
-    ADD_INST(function, 0, INST_FORM, def_of(value));
-    ADD_INST(function, 0, INST_CALL, {.kind = OPERAND_NUMBER});
-    ADD_INST(function, 0, INST_RETURN, use_of(value));
+    APPEND_INST(function, 0, INST_FORM, def_of(value));
+    APPEND_INST(function, 0, INST_CALL, {.kind = OPERAND_NUMBER});
+    APPEND_INST(function, 0, INST_RETURN, use_of(value));
     allocate_and_check(function, 0);
     return function;
 }
@@ -179,8 +179,8 @@ static void a_loop_ends_in_its_branch(void **state) {
     add_machine_edge(function, TEST, BODY);
     add_machine_edge(function, BODY, TEST);
     finish_edges(function);
-    ADD_INST(function, TEST, INST_BRANCH, {.kind = OPERAND_NUMBER});
-    ADD_INST(function, BODY, INST_FORM, {.kind = OPERAND_NUMBER});
+    APPEND_INST(function, TEST, INST_BRANCH, {.kind = OPERAND_NUMBER});
+    APPEND_INST(function, BODY, INST_FORM, {.kind = OPERAND_NUMBER});
     allocate_and_check(function, 0);
     const Piece *pieces = lay_out(function);
     assert_int_equal(pieces[ENTRY].next, BODY);

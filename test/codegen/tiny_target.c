@@ -45,16 +45,16 @@ MEdge *add_machine_edge(MFunction *function, BlockId from, BlockId to) {
 
 void finish_edges(MFunction *function) { function->cfg = analyze_cfg(function->source, function->arena); }
 
-VReg new_vreg(MFunction *function, Type type) {
+VReg add_vreg(MFunction *function, Type type) {
     PUSH(function->arena, function->vregs,
          (VRegInfo){.type = type, .class = (uint8_t)class_for(function->target, type)});
     return function->vregs.count - 1;
 }
 
-VReg new_constant(MFunction *function, Type type, Type scratch, bool in_memory) {
+VReg add_constant(MFunction *function, Type type, Type scratch, bool in_memory) {
     static const Operand pool_entry = {.kind = OPERAND_ADDRESS, .base = BASE_POOL};
-    VReg vreg = new_vreg(function, type);
-    Operand operands[] = {def_of(vreg), {.role = ROLE_EARLY_DEF, .vreg = scratch ? new_vreg(function, scratch) : 0}};
+    VReg vreg = add_vreg(function, type);
+    Operand operands[] = {def_of(vreg), {.role = ROLE_EARLY_DEF, .vreg = scratch ? add_vreg(function, scratch) : 0}};
     Inst rebuild = {.form = &plain_form,
                     .operands = arena_copy(function->arena, operands, sizeof operands),
                     .operand_count = scratch ? 2 : 1};
@@ -63,7 +63,7 @@ VReg new_constant(MFunction *function, Type type, Type scratch, bool in_memory) 
     return vreg;
 }
 
-Inst *add_inst(MFunction *function, BlockId block, InstKind kind, const Operand *operands, unsigned count) {
+Inst *append_inst(MFunction *function, BlockId block, InstKind kind, const Operand *operands, unsigned count) {
     Insts *insts = &function->blocks.items[block].insts;
     PUSH(function->arena, *insts,
          (Inst){.form = &plain_form,

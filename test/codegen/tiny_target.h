@@ -18,13 +18,13 @@ MFunction *new_machine_function(const Target *target, Arena *arena, uint32_t blo
 MEdge *add_machine_edge(MFunction *function, BlockId from, BlockId to);
 void finish_edges(MFunction *function);
 
-VReg new_vreg(MFunction *function, Type type);
+VReg add_vreg(MFunction *function, Type type);
 // Rebuilding it takes a scratch register of that type, unless 0.
-VReg new_constant(MFunction *function, Type type, Type scratch, bool in_memory);
-Inst *add_inst(MFunction *function, BlockId block, InstKind kind, const Operand *operands, unsigned count);
+VReg add_constant(MFunction *function, Type type, Type scratch, bool in_memory);
+Inst *append_inst(MFunction *function, BlockId block, InstKind kind, const Operand *operands, unsigned count);
 
 static inline Operand use_of(VReg vreg) { return (Operand){.vreg = vreg}; }
 static inline Operand def_of(VReg vreg) { return (Operand){.role = ROLE_DEF, .vreg = vreg}; }
 
-#define ADD_INST(function, block, kind, ...)                                                                           \
-    add_inst(function, block, kind, (Operand[]){__VA_ARGS__}, COUNT_OF(((Operand[]){__VA_ARGS__})))
+#define APPEND_INST(function, block, kind, ...)                                                                        \
+    append_inst(function, block, kind, (Operand[]){__VA_ARGS__}, COUNT_OF(((Operand[]){__VA_ARGS__})))
