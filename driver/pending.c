@@ -15,7 +15,6 @@
     { fail_internally((arena)->failure, 0, "%s is not written yet", __func__); }
 
 // clang-format off
-WEAK void promote_slots(PassContext *c, Function *f) {}
 WEAK void simplify_cfg(PassContext *c, Function *f) {}
 WEAK void optimize_loops(PassContext *c, Function *f) {}
 WEAK void legalize(PassContext *c, Function *f, unsigned a) MISSING(c->scratch)

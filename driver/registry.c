@@ -2,6 +2,7 @@
 
 #include "driver/pending.h"
 #include "legalize/legalize.h"
+#include "passes/passes.h"
 
 static void run_dag_combine(PassContext *context, Function *function, const Step *step) {
     dag_combine(context, function, step->options[0]);

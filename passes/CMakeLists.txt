@@ -5,6 +5,8 @@ target_sources(lanewise_objects PRIVATE
   combine/shuffles.c
   dag_combine.c
   known_bits.c
+  promote_slots.c
+  slot_variables.c
   loops/hoist.c
   loops/induction.c
   loops/loops.c

@@ -9,3 +9,6 @@ void dag_combine(PassContext *context, Function *function, bool legal_only);
 
 // Moves work out of loops and branches that do not need it, and makes addresses and counters cheaper to step.
 void optimize_loops(PassContext *context, Function *function);
+
+// Turns stack slots that are only loaded and stored, at constant offsets, into values and block parameters.
+void promote_slots(PassContext *context, Function *function);

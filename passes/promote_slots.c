@@ -1,0 +1,274 @@
+// Turns the variables of stack slots into values. As in Cytron's algorithm, a variable gets a block parameter on the
+// iterated dominance frontier of its stores, and a walk of the dominator tree finds the definition that each load sees.
+#include "passes/passes.h"
+
+#include "ir/rewrite.h"
+#include "passes/slot_variables.h"
+
+// A slot whose address was only kept in promoted ones goes in the next round.
+enum { MAX_ROUNDS = 4 };
+
+typedef uint32_t DefinitionId; // 0 means that nothing was stored yet
+typedef ARRAY(uint32_t) Numbers;
+
+typedef struct {
+    Numbers variables; // that get a parameter here
+    Numbers frontier;
+    DefinitionId **sent; // by edge: what it passes to the new parameters of its target
+} BlockState;
+
+typedef struct {
+    uint32_t variable;
+    DefinitionId earlier;
+    uint32_t end; // of the dominator subtree where the change holds
+} Change;
+
+typedef struct {
+    Rewrite rewrite;
+    SlotVariables slots;
+    Arena *scratch;
+    BlockNodes nodes;
+    BlockState *blocks;
+    DefinitionId **definitions; // by access, then by covered variable: what a load sees or a store makes
+    Refs values;                // by definition
+    DefinitionId *present;      // by variable
+    ARRAY(Change) changes;
+} Promoter;
+
+static void find_frontiers(Promoter *promoter) {
+    const Cfg *cfg = promoter->rewrite.cfg;
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        BlockId join = cfg->order[i];
+        const BlockFacts *facts = &cfg->blocks[join];
+        for (uint32_t p = 0; p < facts->predecessor_count; p++)
+            for (BlockId id = facts->predecessors[p].block; id != facts->dominator; id = cfg->blocks[id].dominator) {
+                Numbers *frontier = &promoter->blocks[id].frontier;
+                if (frontier->count && frontier->items[frontier->count - 1] == join) break;
+                PUSH(promoter->scratch, *frontier, join);
+            }
+    }
+}
+
+// Lists the blocks that store each variable, and notes which variables some block loads before it stores them.
+static void find_stores(const Promoter *promoter, Numbers *stores, bool *crosses_blocks) {
+    for (BlockId id = 0; id < promoter->rewrite.cfg->block_count; id++)
+        for (uint32_t i = promoter->nodes.start[id]; i < promoter->nodes.start[id + 1]; i++) {
+            Ref ref = promoter->nodes.refs[i];
+            VariableRange range = promoter->slots.covered[ref];
+            for (uint32_t variable = range.first; variable < range.first + range.count; variable++) {
+                Numbers *blocks = &stores[variable];
+                if (blocks->count && blocks->items[blocks->count - 1] == id) continue;
+                if (node_at(&promoter->rewrite.old, ref)->op == OP_STORE)
+                    PUSH(promoter->scratch, *blocks, id);
+                else
+                    crosses_blocks[variable] = true;
+            }
+        }
+}
+
+static void place_params(Promoter *promoter) {
+    uint32_t count = promoter->slots.variables.count;
+    Numbers *stores = NEW_ZEROED(promoter->scratch, Numbers, count);
+    bool *crosses_blocks = NEW_ZEROED(promoter->scratch, bool, count);
+    find_stores(promoter, stores, crosses_blocks);
+    for (uint32_t variable = 0; variable < count; variable++)
+        for (Numbers *work = &stores[variable]; crosses_blocks[variable] && work->count;) {
+            const Numbers *frontier = &promoter->blocks[work->items[--work->count]].frontier;
+            for (uint32_t i = 0; i < frontier->count; i++) {
+                Numbers *placed = &promoter->blocks[frontier->items[i]].variables;
+                if (placed->count && placed->items[placed->count - 1] == variable) continue;
+                PUSH(promoter->scratch, *placed, variable);
+                PUSH(promoter->scratch, *work, frontier->items[i]);
+            }
+        }
+}
+
+static DefinitionId define(Promoter *promoter, uint32_t variable, BlockId block, Ref value) {
+    uint32_t end = promoter->rewrite.cfg->blocks[block].leave;
+    PUSH(promoter->scratch, promoter->changes, (Change){variable, promoter->present[variable], end});
+    PUSH(promoter->scratch, promoter->values, value);
+    return promoter->present[variable] = promoter->values.count - 1;
+}
+
+static void trace_block(Promoter *promoter, BlockId id) {
+    const Function *old = &promoter->rewrite.old;
+    const Block *block = block_at(old, id);
+    Builder *builder = &promoter->rewrite.builder;
+    BlockState *state = &promoter->blocks[id];
+    builder->line = block->line;
+    for (uint32_t i = 0; i < state->variables.count; i++) {
+        uint32_t variable = state->variables.items[i];
+        define(promoter, variable, id, build_param(builder, id, promoter->slots.variables.items[variable].type));
+    }
+    for (uint32_t i = promoter->nodes.start[id]; i < promoter->nodes.start[id + 1]; i++) {
+        Ref ref = promoter->nodes.refs[i];
+        VariableRange range = promoter->slots.covered[ref];
+        if (!range.count) continue;
+        DefinitionId *list = promoter->definitions[ref] = NEW_ARRAY(promoter->scratch, DefinitionId, range.count);
+        for (uint32_t variable = range.first; variable < range.first + range.count; variable++)
+            *list++ =
+                node_at(old, ref)->op == OP_STORE ? define(promoter, variable, id, 0) : promoter->present[variable];
+    }
+    state->sent = NEW_ARRAY(promoter->scratch, DefinitionId *, block->edges.count);
+    for (uint32_t edge = 0; edge < block->edges.count && block->exit != EXIT_RETURN; edge++) {
+        const Numbers *wanted = &promoter->blocks[block->edges.items[edge].target].variables;
+        state->sent[edge] = NEW_ARRAY(promoter->scratch, DefinitionId, wanted->count);
+        for (uint32_t i = 0; i < wanted->count; i++) state->sent[edge][i] = promoter->present[wanted->items[i]];
+    }
+}
+
+static void trace_definitions(Promoter *promoter) {
+    const Cfg *cfg = promoter->rewrite.cfg;
+    BlockId *preorder = NEW_ARRAY(promoter->scratch, BlockId, cfg->reachable_count);
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) preorder[cfg->blocks[cfg->order[i]].enter] = cfg->order[i];
+    promoter->present = NEW_ZEROED(promoter->scratch, DefinitionId, promoter->slots.variables.count);
+    PUSH(promoter->scratch, promoter->values, 0);
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        while (promoter->changes.count && promoter->changes.items[promoter->changes.count - 1].end <= i) {
+            const Change *change = &promoter->changes.items[--promoter->changes.count];
+            promoter->present[change->variable] = change->earlier;
+        }
+        trace_block(promoter, preorder[i]);
+    }
+}
+
+static Ref value_of(Promoter *promoter, DefinitionId definition, uint32_t variable) {
+    if (definition) return promoter->values.items[definition];
+    return build_undef(&promoter->rewrite.builder, promoter->slots.variables.items[variable].type);
+}
+
+// The same bytes as another type.
+static Ref reinterpret(Builder *builder, Ref value, Type type) {
+    Type from = type_of(builder, value);
+    if (from == type) return value;
+    if (is_pointer(from)) value = build_cast(builder, OP_PTRTOINT, stored_type(builder->function, from), value);
+    value = build_cast(builder, OP_BITCAST, stored_type(builder->function, type), value);
+    return is_pointer(type) ? build_cast(builder, OP_INTTOPTR, type, value) : value;
+}
+
+static Type integer_as_large(const Builder *builder, Type type) {
+    return integer_lane(8 * stored_size(builder->function, type));
+}
+
+// `whole` as a vector with the lanes that `part` has in memory.
+static Ref in_lanes_of(Builder *builder, Ref whole, Type part) {
+    Lane lane = lane_of(stored_type(builder->function, part));
+    return reinterpret(builder, whole,
+                       vector_of(lane, stored_size(builder->function, type_of(builder, whole)) / type_bytes(lane)));
+}
+
+static Ref take_part(Builder *builder, Ref whole, uint32_t offset, Type type) {
+    if (is_vector(type_of(builder, whole))) {
+        Ref lanes = in_lanes_of(builder, whole, type);
+        unsigned first = offset * 8 / lane_bits(type_of(builder, lanes));
+        Ref part = is_vector(type) ? build_slice(builder, lanes, first, lane_count(type))
+                                   : build_extract(builder, lanes, first);
+        return reinterpret(builder, part, type);
+    }
+    Ref bits = reinterpret(builder, whole, integer_as_large(builder, type_of(builder, whole)));
+    bits = build_binary(builder, OP_LSHR, bits, build_const(builder, type_of(builder, bits), offset * UINT64_C(8)));
+    return reinterpret(builder, build_resize(builder, integer_as_large(builder, type), bits, false), type);
+}
+
+// The bytes of `whole` that the part goes to are zero.
+static Ref put_part(Builder *builder, Ref whole, uint32_t offset, Ref part) {
+    Type type = type_of(builder, part);
+    if (!is_vector(type_of(builder, whole))) {
+        Ref bits = reinterpret(builder, part, integer_as_large(builder, type));
+        bits = build_resize(builder, type_of(builder, whole), bits, false);
+        bits = build_binary(builder, OP_SHL, bits, build_const(builder, type_of(builder, bits), offset * UINT64_C(8)));
+        return build_binary(builder, OP_OR, whole, bits);
+    }
+    Ref lanes = in_lanes_of(builder, whole, type);
+    part = reinterpret(builder, part, stored_type(builder->function, type));
+    unsigned first = offset * 8 / lane_bits(type_of(builder, lanes)), end = first + lane_count(type);
+    unsigned count = lane_count(type_of(builder, lanes));
+    if (!is_vector(type)) return build_insert(builder, lanes, part, first);
+    if (first) part = build_concat(builder, build_slice(builder, lanes, 0, first), part);
+    return end < count ? build_concat(builder, part, build_slice(builder, lanes, end, count - end)) : part;
+}
+
+static Ref replace_access(Builder *builder, const Node *node) {
+    Promoter *promoter = (Promoter *)builder;
+    VariableRange range = promoter->slots.covered[promoter->rewrite.current];
+    if (!range.count || (node->op != OP_LOAD && node->op != OP_STORE)) return 0;
+    const DefinitionId *definitions = promoter->definitions[promoter->rewrite.current];
+    const Variable *variables = &promoter->slots.variables.items[range.first];
+    if (node->op == OP_STORE) {
+        for (uint32_t i = 0; i < range.count; i++)
+            promoter->values.items[definitions[i]] =
+                range.count == 1
+                    ? reinterpret(builder, node->args[0], variables->type)
+                    : take_part(builder, node->args[0], variables[i].offset - variables->offset, variables[i].type);
+        return node->args[0];
+    }
+    if (range.count == 1) return reinterpret(builder, value_of(promoter, *definitions, range.first), node->type);
+    Ref whole = is_vector(node->type) ? build_undef(builder, stored_type(builder->function, node->type))
+                                      : build_const(builder, integer_as_large(builder, node->type), 0);
+    for (uint32_t i = 0; i < range.count; i++)
+        if (definitions[i])
+            whole = put_part(builder, whole, variables[i].offset - variables->offset,
+                             promoter->values.items[definitions[i]]);
+    return reinterpret(builder, whole, node->type);
+}
+
+// The new parameters come before a block's old ones. The rewrite may have dropped or swapped edges.
+static void pass_variables(Promoter *promoter, BlockId id) {
+    Function *function = promoter->rewrite.builder.function;
+    const Block *block = block_at(function, id), *old = block_at(&promoter->rewrite.old, id);
+    for (uint32_t index = 0; index < block->edges.count && block->exit != EXIT_RETURN; index++) {
+        Edge *edge = &block->edges.items[index];
+        const Numbers *wanted = &promoter->blocks[edge->target].variables;
+        if (!wanted->count) continue;
+        uint32_t old_index = index, count = wanted->count + edge->args.count;
+        while (old->edges.items[old_index].target != edge->target) old_index = (old_index + 1) % old->edges.count;
+        Ref *args = NEW_ARRAY(function->arena, Ref, count);
+        for (uint32_t i = 0; i < count; i++)
+            args[i] = i < wanted->count ? value_of(promoter, promoter->blocks[id].sent[old_index][i], wanted->items[i])
+                                        : edge->args.items[i - wanted->count];
+        edge->args = (Refs){args, count, count};
+    }
+}
+
+static void remove_slots(Function *function, const bool *is_promoted, Arena *scratch) {
+    uint32_t *renumbered = NEW_ARRAY(scratch, uint32_t, function->slots.count), count = 0;
+    for (uint32_t slot = 0; slot < function->slots.count; slot++) {
+        renumbered[slot] = count;
+        if (!is_promoted[slot]) function->slots.items[count++] = function->slots.items[slot];
+    }
+    function->slots.count = count;
+    for (Node *node = function->nodes.items; node < function->nodes.items + function->nodes.count; node++) {
+        if (node->op != OP_SLOT) continue;
+        if (is_promoted[node->aux]) node->op = OP_UNDEF;
+        node->aux = node->op == OP_SLOT ? renumbered[node->aux] : 0;
+    }
+}
+
+static void promote(Function *function, const SlotVariables *slots, Arena *scratch) {
+    // Without a machine pointers stay pointers, so that a later pass can assign regions with more to go on.
+    PassContext context = {.scratch = scratch, .has_regions = true};
+    Promoter promoter = {.slots = *slots,
+                         .scratch = scratch,
+                         .blocks = NEW_ZEROED(scratch, BlockState, function->blocks.count),
+                         .definitions = NEW_ARRAY(scratch, DefinitionId *, function->nodes.count)};
+    Rewrite *rewrite = &promoter.rewrite;
+    begin_rewrite(rewrite, &context, function);
+    promoter.nodes = list_block_nodes(&rewrite->old, rewrite->old_uses, scratch);
+    find_frontiers(&promoter);
+    place_params(&promoter);
+    trace_definitions(&promoter);
+    rewrite->builder.rewrite = replace_access;
+    finish_rewrite(rewrite);
+    for (uint32_t i = 0; i < rewrite->cfg->reachable_count; i++) pass_variables(&promoter, rewrite->cfg->order[i]);
+    remove_slots(function, slots->is_promoted, scratch);
+}
+
+void promote_slots(PassContext *context, Function *function) {
+    for (int round = 0; round < MAX_ROUNDS && function->slots.count; round++) {
+        SlotVariables slots = find_slot_variables(function, context->scratch);
+        if (!slots.has_promoted) return;
+        promote(function, &slots, context->scratch);
+        context->is_legal = false;
+        if (!slots.has_stored_address) return;
+    }
+}
