@@ -43,5 +43,6 @@ add_subdirectory(tools/run)
 
 include(CTest)
 if(BUILD_TESTING)
+  add_subdirectory(examples/array-language)
   add_subdirectory(test)
 endif()

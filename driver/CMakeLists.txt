@@ -3,6 +3,8 @@ find_package(Threads REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 
 target_sources(lanewise_objects PRIVATE
+  build_function.c
+  build_value.c
   compile.c
   context.c
   interpret.c
@@ -12,6 +14,7 @@ target_sources(lanewise_objects PRIVATE
   registry.c
   sniff.c
   targets.c
+  user_pass.c
   worker.c
   yaml_tree.c
 )

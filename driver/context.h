@@ -13,6 +13,8 @@ typedef struct {
     uint64_t nanoseconds;
 } Timing;
 
+typedef struct Pass Pass;
+
 struct lw_context {
     Failure failure;
     Allocator allocator;
@@ -24,6 +26,7 @@ struct lw_context {
     lw_output trace;
     uint64_t options[OPTION_COUNT];
     ARRAY(Timing) timings;
+    ARRAY(const Pass *) user_passes;
 };
 
 struct lw_module {
@@ -32,7 +35,7 @@ struct lw_module {
     const Target *target; // may be NULL
     const char *name;
     Module *ir;
-    bool is_broken; // reading failed half-way
+    bool is_broken; // a change to it failed half-way
 };
 
 // Starts an entry point that returns a status: a failure from here on is reported against `file`, and returned.

@@ -33,7 +33,7 @@ void lw_module_destroy(lw_module *module) {
 }
 
 void require_whole(const lw_module *module) {
-    if (module->is_broken) fail_at(&module->context->failure, 0, 0, "the module was not read to its end");
+    if (module->is_broken) fail_at(&module->context->failure, 0, 0, "an earlier failure left the module incomplete");
 }
 
 static void read_text(lw_module *module, lw_format format, const char *text, size_t size) {

@@ -49,8 +49,9 @@ static const Pass built_in_passes[] = {
 };
 
 const Pass *pass_at(const lw_context *context, size_t index) {
-    (void)context;
-    return index < COUNT_OF(built_in_passes) ? &built_in_passes[index] : NULL;
+    if (index < COUNT_OF(built_in_passes)) return &built_in_passes[index];
+    index -= COUNT_OF(built_in_passes);
+    return index < context->user_passes.count ? context->user_passes.items[index] : NULL;
 }
 
 lw_status lw_context_print_passes(lw_context *context, lw_output output) {

@@ -14,14 +14,14 @@ typedef struct {
 
 typedef struct Step Step;
 
-typedef struct {
+struct Pass {
     const char *name;
     void (*run)(PassContext *context, Function *function, const Step *step); // NULL for a part of the legalizer
     unsigned actions;                                                        // and then, which part
-    bool needs_target;
+    bool needs_target, is_serial;
     const char *summary;
     PassOption options[MAX_PASS_OPTIONS];
-} Pass;
+};
 
 // One entry of a pipeline.
 struct Step {

@@ -9,6 +9,8 @@ static lw_context *context_of(const Worker *worker) { return worker->request->mo
 static uint64_t option(const Worker *worker, lw_option which) { return context_of(worker)->options[which]; }
 
 bool must_be_serial(const Request *request) {
+    for (uint32_t i = 0; i < request->pipeline.steps.count; i++)
+        if (request->pipeline.steps.items[i].pass->is_serial) return true;
     const uint64_t *options = request->module->context->options;
     return options[LW_REMARKS] || options[LW_TIME_STEPS] || options[LW_PRINT_AFTER_ALL] || options[LW_TRACE_RULES] ||
            options[LW_RULE_LIMIT] != UINT64_MAX;

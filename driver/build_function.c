@@ -1,0 +1,172 @@
+// The API's functions, data, blocks and exits.
+#include "driver/builder.h"
+#include "ir/typecheck.h"
+#include "ir/verify.h"
+
+enum { EXPECTED_NODES = 64 };
+
+_Static_assert((int)LW_WEAK == LINKAGE_WEAK && (int)LW_NOALIAS == FLAG_NOALIAS, "the API's numbers are the IR's");
+
+void remember_failure(lw_builder *builder) {
+    const lw_module *module = builder->module;
+    builder->status = module ? report_failure(module->context, builder->failure, module->name) : LW_BAD_INPUT;
+}
+
+SymbolId declare_symbol(lw_module *module, const char *name) {
+    require_whole(module);
+    if (!name || !*name) fail_at(&module->context->failure, 0, 0, "a symbol needs a name");
+    module->is_broken = true;
+    SymbolId id = module_symbol(module->ir, name, strlen(name));
+    module->is_broken = false;
+    return id;
+}
+
+static Symbol *undefined_symbol(const lw_module *module, SymbolId id, lw_linkage linkage) {
+    Failure *failure = &module->context->failure;
+    Symbol *symbol = symbol_at(module->ir, id);
+    if (symbol->function || symbol->data) fail_at(failure, 0, 0, "@%.100s is defined twice", symbol->name);
+    if ((unsigned)linkage > LW_WEAK) fail_at(failure, 0, 0, "there is no linkage %d", (int)linkage);
+    return symbol;
+}
+
+lw_status lw_module_add_data(lw_module *module, const char *name, lw_linkage linkage, const void *bytes, size_t size,
+                             uint32_t alignment, bool read_only) {
+    CATCH_FAILURES(module->context, module->name);
+    checked_alignment_log2(&module->context->failure, 0, alignment);
+    if (size > INT32_MAX) fail_at(&module->context->failure, 0, 0, "data must be smaller than 2 GiB");
+    Symbol *symbol = undefined_symbol(module, declare_symbol(module, name), linkage);
+    Data data = {size, alignment, read_only, .bytes = bytes ? arena_copy(&module->arena, bytes, size) : NULL};
+    symbol->data = arena_copy(&module->arena, &data, sizeof data);
+    symbol->linkage = (Linkage)linkage;
+    return LW_OK;
+}
+
+static void open_function(lw_builder *builder, const char *name, const lw_type *results, size_t result_count) {
+    Arena *arena = &builder->arena;
+    Function *function = new_function(builder->module->ir, arena, declare_symbol(builder->module, name));
+    builder->ir = NEW_ARRAY(arena, Builder, 1);
+    builder_init(builder->ir, function, arena, EXPECTED_NODES);
+    add_block(function);
+    for (size_t i = 0; i < result_count; i++) PUSH(arena, function->results, checked_type(builder, results[i]));
+}
+
+lw_status lw_function_begin(lw_module *module, const char *name, lw_linkage linkage, const lw_type *results,
+                            size_t result_count, lw_builder **builder) {
+    Failure *failure = &module->context->failure;
+    *builder = NULL;
+    if (setjmp(failure->landing)) {
+        if (*builder) release_owner(&(*builder)->arena);
+        *builder = NULL;
+        return report_failure(module->context, failure, module->name);
+    }
+    lw_builder *made = *builder = new_owner(module->context, sizeof *made);
+    made->failure = failure;
+    made->module = module;
+    made->linkage = linkage;
+    open_function(made, name, results, result_count);
+    return LW_OK;
+}
+
+static void require_own_function(const lw_builder *builder) {
+    if (!builder->module) REJECT(builder, "a pass cannot change functions, blocks or exits");
+}
+
+static void define_function(lw_builder *builder) {
+    CATCH_BUILDER_FAILURES(builder, );
+    require_own_function(builder);
+    const Function *function = builder->ir->function;
+    Symbol *symbol = undefined_symbol(builder->module, function->symbol, builder->linkage);
+    verify_function(function, &builder->arena);
+    symbol->function = copy_function(function, &builder->module->arena);
+    symbol->linkage = (Linkage)builder->linkage;
+}
+
+lw_status lw_function_end(lw_builder *builder) {
+    define_function(builder);
+    lw_status status = builder->status;
+    if (builder->module) release_owner(&builder->arena);
+    return status;
+}
+
+static BlockId checked_block(const lw_builder *builder, lw_block block) {
+    require_own_function(builder);
+    if (block >= builder->ir->function->blocks.count) REJECT(builder, "there is no block %u", block);
+    return block;
+}
+
+lw_block lw_add_block(lw_builder *builder) {
+    CATCH_BUILDER_FAILURES(builder, 0);
+    require_own_function(builder);
+    return add_block(builder->ir->function);
+}
+
+lw_value lw_add_parameter(lw_builder *builder, lw_block block, lw_type type, uint32_t flags) {
+    CATCH_BUILDER_FAILURES(builder, 0);
+    if (flags && (flags != LW_NOALIAS || type != LW_PTR || block != LW_ENTRY))
+        REJECT(builder, "the only flag of a parameter is LW_NOALIAS, on a pointer of the entry block");
+    Ref param = build_param(builder->ir, checked_block(builder, block), checked_type(builder, type));
+    node_at(builder->ir->function, param)->flags = (uint16_t)flags;
+    return param;
+}
+
+void lw_set_block(lw_builder *builder, lw_block block) {
+    CATCH_BUILDER_FAILURES(builder, );
+    builder->ir->block = checked_block(builder, block);
+}
+
+void lw_set_line(lw_builder *builder, uint32_t line) {
+    builder->ir->line = line;
+    if (builder->module && !builder->ir->function->line) builder->ir->function->line = line;
+}
+
+static void end_block(lw_builder *builder, ExitKind exit, Ref value) {
+    require_own_function(builder);
+    Block *block = block_at(builder->ir->function, builder->ir->block);
+    if (block->exit) REJECT(builder, "block %u has ended already", builder->ir->block);
+    block->exit = exit;
+    block->value = value;
+    block->line = builder->ir->line;
+}
+
+static Edge *leave_with(lw_builder *builder, BlockId target, const lw_value *values, size_t count) {
+    Edge *edge = add_edge(builder->ir->function, builder->ir->block, target);
+    for (size_t i = 0; i < count; i++) PUSH(&builder->arena, edge->args, checked_value(builder, values[i]));
+    return edge;
+}
+
+static Edge *leave_by(lw_builder *builder, lw_edge edge) {
+    return leave_with(builder, checked_block(builder, edge.block), edge.arguments, edge.argument_count);
+}
+
+void lw_jump(lw_builder *builder, lw_edge edge) {
+    CATCH_BUILDER_FAILURES(builder, );
+    end_block(builder, EXIT_JUMP, 0);
+    leave_by(builder, edge);
+}
+
+void lw_branch(lw_builder *builder, lw_value condition, lw_edge if_true, lw_edge if_false) {
+    CATCH_BUILDER_FAILURES(builder, );
+    end_block(builder, EXIT_BRANCH, checked_value(builder, condition));
+    leave_by(builder, if_true);
+    leave_by(builder, if_false);
+}
+
+void lw_switch(lw_builder *builder, lw_value value, lw_edge otherwise, const uint64_t *cases, const lw_edge *edges,
+               size_t count) {
+    CATCH_BUILDER_FAILURES(builder, );
+    end_block(builder, EXIT_SWITCH, checked_value(builder, value));
+    leave_by(builder, otherwise);
+    for (size_t i = 0; i < count; i++)
+        leave_by(builder, edges[i])->value = cases[i] & lane_ones(type_of(builder->ir, value));
+}
+
+void lw_return(lw_builder *builder, const lw_value *values, size_t count) {
+    CATCH_BUILDER_FAILURES(builder, );
+    end_block(builder, EXIT_RETURN, 0);
+    leave_with(builder, NO_BLOCK, values, count);
+}
+
+void lw_unreachable(lw_builder *builder) {
+    CATCH_BUILDER_FAILURES(builder, );
+    end_block(builder, EXIT_UNREACHABLE, 0);
+}

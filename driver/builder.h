@@ -1,0 +1,37 @@
+// What stands behind the API's builder handle. It checks all that the caller gives it before the IR's builder sees it.
+#pragma once
+
+#include "driver/context.h"
+#include "ir/builder.h"
+#include "lanewise/build.h"
+
+struct lw_builder {
+    Arena arena; // holds this struct and the function; unused in a pass
+    Builder *ir;
+    Failure *failure;
+    lw_module *module; // NULL in a pass, whose errors the pass's worker reports
+    lw_linkage linkage;
+    lw_status status;
+};
+
+// Starts a function of a builder. It returns `failed`, which may be empty, after an error now or earlier.
+#define CATCH_BUILDER_FAILURES(builder, failed)                                                                        \
+    do {                                                                                                               \
+        if ((builder)->status) return failed;                                                                          \
+        if (setjmp((builder)->failure->landing)) {                                                                     \
+            remember_failure(builder);                                                                                 \
+            return failed;                                                                                             \
+        }                                                                                                              \
+    } while (0)
+
+#define REJECT(builder, ...) fail_at((builder)->failure, (builder)->ir->line, 0, __VA_ARGS__)
+
+void remember_failure(lw_builder *builder);
+Ref checked_value(const lw_builder *builder, lw_value value);
+Type checked_type(const lw_builder *builder, lw_type type);
+unsigned checked_alignment_log2(Failure *failure, uint32_t line, uint32_t alignment);
+// Adds a name to the module, unless it is there.
+SymbolId declare_symbol(lw_module *module, const char *name);
+
+// False for a node that lw_build does not make.
+bool describe_node(const Function *function, const Node *node, lw_instruction *instruction);

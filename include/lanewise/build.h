@@ -1,0 +1,142 @@
+// Makes functions without text, and passes of one's own. Operations, flags and their meanings are those of .vir.
+//
+// A builder remembers its first error. From then on its functions do nothing and return 0, and lw_function_end returns
+// that error; so there is only one result to check. It folds constants and shares equal values as it goes.
+#ifndef LANEWISE_BUILD_H
+#define LANEWISE_BUILD_H
+
+#include "lanewise.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lw_builder lw_builder;
+typedef uint32_t lw_type;
+typedef uint32_t lw_value; // 0 is none
+typedef uint32_t lw_block;
+
+// Types
+
+enum { LW_VOID, LW_I1, LW_I8, LW_I16, LW_I32, LW_I64, LW_F16, LW_BF16, LW_F32, LW_F64, LW_PTR };
+enum { LW_SCALABLE = 0 };
+
+// `count` is from 1 to 4096, or LW_SCALABLE; else the result is LW_VOID.
+LW_API lw_type lw_vector_type(lw_type lane, uint32_t count);
+LW_API lw_type lw_lane_type(lw_type type);
+// 1 for a scalar.
+LW_API uint32_t lw_lane_count(lw_type type);
+
+// Functions and data
+
+typedef enum { LW_EXPORTED, LW_HIDDEN, LW_INTERNAL, LW_WEAK } lw_linkage;
+enum { LW_ENTRY = 0 }; // the first block, whose parameters are the function's
+
+// The builder starts in LW_ENTRY. Several may be open at once.
+LW_API lw_status lw_function_begin(lw_module *module, const char *name, lw_linkage linkage, const lw_type *results,
+                                   size_t result_count, lw_builder **builder);
+// Verifies the function and adds it to the module. Frees the builder, also after an error.
+LW_API lw_status lw_function_end(lw_builder *builder);
+// `bytes` may be NULL for zeros.
+LW_API lw_status lw_module_add_data(lw_module *module, const char *name, lw_linkage linkage, const void *bytes,
+                                    size_t size, uint32_t alignment, bool read_only);
+
+enum {
+    LW_NSW = 1 << 0,
+    LW_NUW = 1 << 1,
+    LW_NNAN = 1 << 2,
+    LW_NINF = 1 << 3,
+    LW_NSZ = 1 << 4,
+    LW_ARCP = 1 << 5,
+    LW_CONTRACT = 1 << 6,
+    LW_REASSOC = 1 << 7,
+    LW_AFN = 1 << 8,
+    LW_VOLATILE = 1 << 9,
+    LW_UNORDERED = 1 << 10,
+    LW_NOALIAS = 1 << 11,        // a pointer parameter of LW_ENTRY
+    LW_SIGNED_OFFSETS = 1 << 16, // gather, scatter
+    LW_SIGN_EXTENDS = 1 << 17,   // a gather from narrower lanes
+};
+
+LW_API lw_block lw_add_block(lw_builder *builder);
+LW_API lw_value lw_add_parameter(lw_builder *builder, lw_block block, lw_type type, uint32_t flags);
+// Where instructions go from now on.
+LW_API void lw_set_block(lw_builder *builder, lw_block block);
+// The source line that they get, for diagnostics.
+LW_API void lw_set_line(lw_builder *builder, uint32_t line);
+
+// Values
+
+// The same bits in every lane.
+LW_API lw_value lw_constant(lw_builder *builder, lw_type type, uint64_t bits);
+LW_API lw_value lw_float(lw_builder *builder, lw_type type, double value);
+LW_API lw_value lw_lanes(lw_builder *builder, lw_type type, const uint64_t *bits);
+LW_API lw_value lw_undef(lw_builder *builder, lw_type type);
+// The address of a function or data, which is external unless the module defines it.
+LW_API lw_value lw_symbol(lw_builder *builder, const char *name);
+// The address of new stack memory.
+LW_API lw_value lw_slot(lw_builder *builder, uint32_t size, uint32_t alignment);
+
+// Leave what does not apply as zeros.
+typedef struct {
+    const char *op; // "fadd"
+    lw_type type;   // of the result: a mask for a compare, LW_VOID for a store
+    // A gather or scatter through a vector of addresses has a constant integer offset in place of its base.
+    lw_value operands[3];
+    lw_value mask, length, otherwise;
+    uint32_t flags;
+    const char *variant;    // the condition of a compare; the operation of reduce and accumulate
+    const int16_t *shuffle; // a lane number for each lane of the result; -1 for any
+    uint32_t first_lane;    // slice
+    uint32_t alignment;     // accesses; 0 for that of one lane
+    uint32_t scale;         // gather, scatter; 0 for 1
+    lw_type memory_lane;    // gather, scatter, if narrower than the value's
+} lw_instruction;
+
+LW_API lw_value lw_build(lw_builder *builder, const lw_instruction *instruction);
+// Short for lw_build. The result of a binary operation has the type of `a`.
+LW_API lw_value lw_unary(lw_builder *builder, const char *op, lw_type type, lw_value a);
+LW_API lw_value lw_binary(lw_builder *builder, const char *op, lw_value a, lw_value b);
+LW_API lw_value lw_compare(lw_builder *builder, const char *condition, lw_value a, lw_value b);
+// Fills `results` with one value for each of `result_types`.
+LW_API void lw_call(lw_builder *builder, lw_value callee, const lw_value *arguments, size_t argument_count,
+                    const lw_type *result_types, lw_value *results, size_t result_count);
+
+// Each block ends with one of these.
+
+typedef struct {
+    lw_block block;
+    const lw_value *arguments; // one for each parameter of the block
+    size_t argument_count;
+} lw_edge;
+
+LW_API void lw_jump(lw_builder *builder, lw_edge edge);
+LW_API void lw_branch(lw_builder *builder, lw_value condition, lw_edge if_true, lw_edge if_false);
+LW_API void lw_switch(lw_builder *builder, lw_value value, lw_edge otherwise, const uint64_t *cases,
+                      const lw_edge *edges, size_t count);
+LW_API void lw_return(lw_builder *builder, const lw_value *values, size_t count);
+LW_API void lw_unreachable(lw_builder *builder);
+
+// Looking at values
+
+LW_API lw_type lw_type_of(const lw_builder *builder, lw_value value);
+// False unless lw_build could have made the value.
+LW_API bool lw_instruction_of(const lw_builder *builder, lw_value value, lw_instruction *instruction);
+// False unless the value is a constant that has this lane.
+LW_API bool lw_constant_lane(const lw_builder *builder, lw_value value, uint32_t lane, uint64_t *bits);
+
+// Passes
+
+// Sees each live instruction, after its operands. Returns 0 to keep it, or a value of the same type to stand in its
+// place. It may look at values and make new ones, but no blocks, exits or symbols. With a target, pointers are
+// integers.
+typedef lw_value lw_rewriter(void *user, lw_builder *builder, const lw_instruction *instruction);
+
+// Pipelines created from now on can name the pass. One that does runs on one thread.
+LW_API lw_status lw_context_add_pass(lw_context *context, const char *name, lw_rewriter *rewriter, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
