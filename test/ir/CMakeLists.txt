@@ -1,0 +1,7 @@
+foreach(part evaluate interpret text verify)
+  add_executable(ir_${part}_test ${part}_test.c fixture.c)
+  set_target_properties(ir_${part}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+  target_compile_definitions(ir_${part}_test PRIVATE SOURCES="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(ir_${part}_test PRIVATE lanewise_objects cmocka)
+  add_test(NAME ir-${part} COMMAND ir_${part}_test)
+endforeach()
