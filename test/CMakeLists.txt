@@ -1,4 +1,5 @@
 add_subdirectory(check)
 add_subdirectory(harness)
+add_subdirectory(ir)
 add_subdirectory(codegen)
 add_subdirectory(sim)

@@ -12,8 +12,10 @@ typedef struct {
     const char *lanes[3], *expected; // "?" is unspecified, and "!" undefined
 } Example;
 
-#define SAME(op, type, flags, expected, ...) {OP_##op, LANE_##type, LANE_##type, flags, {__VA_ARGS__}, expected}
-#define CAST(op, from, to, flags, expected, ...) {OP_##op, LANE_##from, LANE_##to, flags, {__VA_ARGS__}, expected}
+#define SAME(op, type, flags, expected, ...)                                                                           \
+    { OP_##op, LANE_##type, LANE_##type, flags, {__VA_ARGS__}, expected }
+#define CAST(op, from, to, flags, expected, ...)                                                                       \
+    { OP_##op, LANE_##from, LANE_##to, flags, {__VA_ARGS__}, expected }
 
 static const Example examples[] = {
     SAME(ADD, I8, 0, "-128", "127", "1"),
@@ -114,8 +116,8 @@ static void operations_give_the_right_lanes(void **state) {
 
 static bool compares(Cond cond, Type type, const char *a, const char *b) {
     uint64_t result;
-    evaluate_lane(&(Node){.op = OP_SETCC, .type = LANE_I1, .aux = cond}, type, (uint64_t[3]){lane(type, a), lane(type, b)},
-                  &result);
+    evaluate_lane(&(Node){.op = OP_SETCC, .type = LANE_I1, .aux = cond}, type,
+                  (uint64_t[3]){lane(type, a), lane(type, b)}, &result);
     return result;
 }
 
@@ -176,8 +178,10 @@ static void bad_literals_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(operations_give_the_right_lanes),       cmocka_unit_test(compares_know_signs_and_nans),
-        cmocka_unit_test(every_half_rounds_to_the_nearest_even), cmocka_unit_test(literals_read_back),
+        cmocka_unit_test(operations_give_the_right_lanes),
+        cmocka_unit_test(compares_know_signs_and_nans),
+        cmocka_unit_test(every_half_rounds_to_the_nearest_even),
+        cmocka_unit_test(literals_read_back),
         cmocka_unit_test(bad_literals_are_refused),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);

@@ -114,12 +114,14 @@ static void a_sum_in_any_order_is_specified_if_exact(void **state) {
 
 static void memory_is_checked(void **state) {
     (void)state;
-    check("v12i8", "%r = load v12i8 %p", "1:0: a load of 12 bytes at offset 0 is outside its buffer or slot, which has 10 bytes");
+    check("v12i8", "%r = load v12i8 %p",
+          "1:0: a load of 12 bytes at offset 0 is outside its buffer or slot, which has 10 bytes");
     check("v12i8", "%r = load v12i8 %p, align 4", "1 2 3 4 5 6 7 8 9 10 ? ?");
     check("v12i8", "%r = load v12i8 %p, len 10", "1 2 3 4 5 6 7 8 9 10 ? ?");
     assert_starts_with(run_with(64, "v13i8", "%r = load v13i8 %p, align 4"), "1:0: a load of 13 bytes");
     assert_starts_with(run_with(64, "i8", "store v3i32 0, %p, align 64\n%r = const i8 0"), "1:0: a store of 12 bytes");
-    check("i16", "%q = ptradd ptr %p, 1\n%r = load i16 %q", "2:0: the address 0x10000001 of a 'load' is not a multiple of 2");
+    check("i16", "%q = ptradd ptr %p, 1\n%r = load i16 %q",
+          "2:0: the address 0x10000001 of a 'load' is not a multiple of 2");
     check("i8", "store i32 0, @table\n%r = const i8 0", "1:0: a store to the constant @table");
 }
 
@@ -140,11 +142,15 @@ static void calls_and_loops_run(void **state) {
     check("i32", "%q = ptradd ptr @table, 8\n%f = load ptr %q, align 4\n_, %r = call i32, i32 %f(i32 21)", "42");
     check("i8", "call @spoil(%p byval 4 align 4)\n%r = load i8 %p", "1");
     check("i32", "%r = call i32 @count(i32 200000)", "200000");
-    check("v3i8", "call @memset(%p, i32 0, i64 1)\n%q = ptradd ptr %p, 1\ncall @memmove(%q, %p, i32 2)\n%r = load v3i8 %p", "0 0 2");
+    check("v3i8",
+          "call @memset(%p, i32 0, i64 1)\n%q = ptradd ptr %p, 1\ncall @memmove(%q, %p, i32 2)\n%r = load v3i8 %p",
+          "0 0 2");
     check("f32", "%r = call f32 @powf(f32 2, f32 10)", "1024.0");
     check("i32", "%r = call i32 @absent()", "1:0: @absent is called, but not defined");
     check("i32", "%r = call i32 @twice(f32 1)", "1:0: argument 1 of @twice must be i32, not f32");
-    check("i32", "jump l(1, 2, 0)\nl(%r: i32, %b: i32, %i: i32):\n%j = add i32 %i, 1\nswitch %i, l(%b, %r, %j), 3: out\nout:", "2");
+    check("i32",
+          "jump l(1, 2, 0)\nl(%r: i32, %b: i32, %i: i32):\n%j = add i32 %i, 1\nswitch %i, l(%b, %r, %j), 3: out\nout:",
+          "2");
     assert_int_equal(execution.instructions, 10);
     check("i32", "jump l\nl:\njump l\nout:\n%r = const i32 0", "3:0: the limit of 2000000 instructions is reached");
     check("i32", "unreachable\nout:\n%r = const i32 0", "1:0: 'unreachable' is reached");

@@ -33,7 +33,8 @@ static void faults_in_instructions_have_exact_places(void **state) {
         {"%r = add i32 %x", "2:16: expected ',' and another operand, found the end of the line"},
         {"%r = add i32 %x, 1, else 2", "2:26: 'else' needs a 'mask' or a 'len'"},
         {"%r = add i32 %x, 1, len 1, len 2", "2:28: 'len' is given twice"},
-        {"%r = add i32 %x, 1, msk 1", "2:21: expected a setting such as 'mask' or 'len', found 'msk'; did you mean 'mask'?"},
+        {"%r = add i32 %x, 1, msk 1",
+         "2:21: expected a setting such as 'mask' or 'len', found 'msk'; did you mean 'mask'?"},
         {"%r = fneg v4f32 %vector, mask %x", "2:31: the mask of 'fneg' must be v4i1, not i32"},
         {"%r = splat v4i32 %x, len 1", "2:26: 'splat' takes no mask or length"},
         {"%r = reduce fadd f32 %vector, len 1, else 0", "2:43: 'reduce' has no result lanes for 'else' to fill"},
@@ -56,12 +57,14 @@ static void faults_in_instructions_have_exact_places(void **state) {
         {"jump next(%p)\nnext(%a: i32):", "2:11: expected i32, found ptr"},
         {"start:\njump start\nnext:", "3:6: nothing may jump to the entry block"},
         {"jump a\na:\njump a\na:", "5:1: the label 'a' is defined twice"},
-        {"%r = add i32 %x, 1\nnext:", "3:1: expected 'jump', 'branch', 'switch', 'ret' or 'unreachable' to end the block"},
+        {"%r = add i32 %x, 1\nnext:",
+         "3:1: expected 'jump', 'branch', 'switch', 'ret' or 'unreachable' to end the block"},
         {"branch %x, a, a\na:", "2:8: expected i1, found i32"},
         {"switch %x, a, 1: a, 2: a, 1: a\na:", "2:27: this case is given twice"},
         {"ret 1\na:", "2:5: the function returns 0 values"},
         {"ret", "3:1: expected a label or '}' after the block's exit"},
-        {"branch 1, a, b\na:\n%r = add i32 %x, 1\njump b\nb:\nstore i32 %r, %p", "7:11: %r is not defined on every path"},
+        {"branch 1, a, b\na:\n%r = add i32 %x, 1\njump b\nb:\nstore i32 %r, %p",
+         "7:11: %r is not defined on every path"},
     };
     for (unsigned i = 0; i < COUNT_OF(faults); i++) {
         char text[256];
@@ -73,7 +76,8 @@ static void faults_in_instructions_have_exact_places(void **state) {
 static void faults_in_modules_have_exact_places(void **state) {
     (void)state;
     static const char *const faults[][2] = {
-        {"fnuc @f() { ret }", "1:1: expected 'func', 'global', 'const' or 'extern', found 'fnuc'; did you mean 'func'?"},
+        {"fnuc @f() { ret }",
+         "1:1: expected 'func', 'global', 'const' or 'extern', found 'fnuc'; did you mean 'func'?"},
         {"func @f() { ret }\nglobal @f align 1 {}", "2:8: @f is already defined on line 1"},
         {"func @f() {\n ret\n", "3:1: expected a label or '}' after the block's exit, found the end of the text"},
         {"func @f(%x: f32 sret) { ret }", "1:13: the type of 'param' must be ptr, not f32"},
@@ -85,13 +89,15 @@ static void faults_in_modules_have_exact_places(void **state) {
         assert_starts_with(try_parsing(new_module(&arena), faults[i][0]), faults[i][1]);
     Module *module = new_module(&arena);
     module->pointer_bits = 64;
-    assert_starts_with(try_parsing(module, "pointer_bits 32"), "1:14: the text has 32-bit pointers, but the target has 64");
+    assert_starts_with(try_parsing(module, "pointer_bits 32"),
+                       "1:14: the text has 32-bit pointers, but the target has 64");
 }
 
 static void layout_is_free(void **state) {
     (void)state;
-    assert_string_equal(print(parse("\xef\xbb\xbf; hello\r\nfunc\t@f(%\"a b\": i8)\t-> i8\r\n{\r\n\tret %\"a\\20b\" ; bye\r\n}")),
-                        "func @f(%0: i8) -> i8 {\nentry:\n  ret %0\n}\n");
+    assert_string_equal(
+        print(parse("\xef\xbb\xbf; hello\r\nfunc\t@f(%\"a b\": i8)\t-> i8\r\n{\r\n\tret %\"a\\20b\" ; bye\r\n}")),
+        "func @f(%0: i8) -> i8 {\nentry:\n  ret %0\n}\n");
 }
 
 static void source_lines_read_back(void **state) {
@@ -124,7 +130,8 @@ static void a_long_chain_of_blocks_in_reverse_needs_no_stack(void **state) {
     enum { COUNT = 100000 };
     Text text = {.arena = &arena};
     text_format(&text, "func @f(%%v0: i32) -> i32 {\njump b1\nb%d:\nret %%v%d\n", COUNT, COUNT - 1);
-    for (int i = COUNT - 1; i > 0; i--) text_format(&text, "b%d:\n%%v%d = abs i32 %%v%d\njump b%d\n", i, i, i - 1, i + 1);
+    for (int i = COUNT - 1; i > 0; i--)
+        text_format(&text, "b%d:\n%%v%d = abs i32 %%v%d\njump b%d\n", i, i, i - 1, i + 1);
     text_string(&text, "}\n");
     assert_non_null(strstr(print(parse(text_finish(&text))), "b100000:\n  ret %99999\n"));
 }
