@@ -1,0 +1,16 @@
+target_sources(lanewise_objects PRIVATE helpers.c)
+
+# The rules for one operation are tried in this order.
+lanewise_rules(generic
+  booleans.rules
+  narrow.rules
+  arithmetic.rules
+  shifts.rules
+  bits.rules
+  division.rules
+  resize.rules
+  floats.rules
+  float_division.rules
+  conversions.rules
+  pairs.rules
+)

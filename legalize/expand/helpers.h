@@ -1,0 +1,39 @@
+// The C behind the generic expansions.
+#pragma once
+
+#include "ir/rule_support.h"
+
+// The integer type whose lanes hold those of `type` in a register.
+static inline Type home_type(const Builder *builder, Type type) {
+    const Machine *machine = builder->machine;
+    int64_t least = is_vector(type) ? machine->narrowest_lane_bits : min_of(machine->integer_bits, 32);
+    return with_integer_lanes(type, (unsigned)max_of(lane_bits(type), least));
+}
+
+static inline bool has_lane_masks(const Builder *builder) { return builder->machine->masks == MASKS_IN_LANES; }
+static inline unsigned widest_integer(const Builder *builder) { return builder->machine->integer_bits; }
+static inline bool is_zero_constant(const Builder *builder, Ref value) {
+    return node_of(builder, value)->op == OP_CONST && !const_bits(node_of(builder, value));
+}
+
+// a0 a2 a4 ...
+Ref every_other_lane(Builder *builder, Ref a);
+// a0 b0 a1 b1 ...
+Ref alternate_lanes(Builder *builder, Ref a, Ref b);
+// a0 b1 a2 b3 ...
+Ref blend_even_and_odd(Builder *builder, Ref a, Ref b);
+// Lane i of each group of `size` lanes gets that group's lane (first + i * step) modulo `size`.
+Ref reorder_groups(Builder *builder, Ref a, unsigned size, unsigned first, unsigned step);
+
+// Whether one instruction permutes a constant v16i8 by all the bytes of this vector.
+bool can_look_up_nibbles(Builder *builder, Ref vector);
+// Each byte, which must be below 16, picks a hexadecimal digit of `table`.
+Ref look_up_nibbles(Builder *builder, Ref bytes, uint64_t table);
+
+// The low 64 bits of the least integer above 2^power / divisor.
+uint64_t division_multiplier(uint64_t divisor, unsigned power);
+// The least shift for which division_multiplier(divisor, bits + shift) has at most `bits` bits, and gives the quotient
+// of every dividend of `dividend_bits` bits; -1 if there is none.
+int division_shift(uint64_t divisor, unsigned bits, unsigned dividend_bits);
+// For two constants: the multiplier of each divisor, for 2 to the lane width plus that lane's power.
+Ref division_multipliers(Builder *builder, Ref divisors, Ref powers);
