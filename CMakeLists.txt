@@ -31,6 +31,7 @@ add_subdirectory(tools/rulegen)
 add_subdirectory(support)
 add_subdirectory(ir)
 add_subdirectory(passes)
+add_subdirectory(legalize/shuffles)
 add_subdirectory(codegen)
 
 add_subdirectory(sim)

@@ -11,7 +11,7 @@ enum { MAX_NESTING = 32, MAX_RANGE = 4096 };
 
 typedef struct {
     const Program *program;
-    const char *file;
+    const char *path, *file; // to open it, and for messages
     yaml_document_t document;
     Strings registers;
     const yaml_node_t *machine;
@@ -160,8 +160,29 @@ static void convert_items(Converter *converter, const yaml_node_t *sequence) {
     }
 }
 
+static const yaml_node_t *load_document(Converter *converter, const char *text);
+
+static const char *path_beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    return format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+}
+
+static void convert_file(Converter *converter, const yaml_node_t *name) {
+    Converter inner = *converter;
+    inner.file = path_beside(converter->file, scalar_text(converter, name));
+    inner.path = path_beside(converter->path, scalar_text(converter, name));
+    if (++inner.depth > MAX_NESTING) error_at(location_of(converter, name), "this is nested too deeply");
+    convert_node(&inner, load_document(&inner, read_file(inner.path, location_of(converter, name))));
+    yaml_document_delete(&inner.document);
+    converter->out = inner.out;
+}
+
 static void convert_node(Converter *converter, const yaml_node_t *node) {
     Text *out = &converter->out;
+    if (local_tag(node) && equal(local_tag(node), "include")) {
+        convert_file(converter, node);
+        return;
+    }
     if (node->type == YAML_SCALAR_NODE) {
         text_string(out, convert_scalar(converter, node, scalar_text(converter, node)));
         return;
@@ -205,13 +226,12 @@ static const char *machine_fields(const Program *program, const char *name) {
 }
 
 static const char *read_pipeline(const char *target_path) {
-    const char *slash = strrchr(target_path, '/');
-    int folder_length = slash ? (int)(slash + 1 - target_path) : 0;
-    return read_file(format("%.*spipeline.yaml", folder_length, target_path), (Location){.file = target_path});
+    return read_file(path_beside(target_path, "pipeline.yaml"), (Location){.file = target_path});
 }
 
 TargetDescription *read_target(const Program *program, const char *name, const char *root, const char *path) {
     Converter converter = {.program = program,
+                           .path = path,
                            .file = path_from_root(root, path),
                            .machine_fields = machine_fields(program, name),
                            .out = new_text()};

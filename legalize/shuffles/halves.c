@@ -1,0 +1,99 @@
+// Shuffles that move lanes between the halves of a register: coarse moves across, before or after fine ones within.
+#include "legalize/shuffles/search.h"
+
+// Lines up the two source halves that each half of the result needs, then shuffles within the halves.
+// `flip` gives the high half's sources the other order.
+static void try_moving_halves_first(Search *search, bool flip) {
+    const Picks *picks = &search->picks;
+    int half = picks->count / 2;
+    Picks moves[2] = {any_picks(half * picks->size, 2), any_picks(half * picks->size, 2)}, within = *picks;
+    for (int i = 0; i < picks->count; i++) {
+        int pick = picks->lanes[i], high = i >= half, operand = high && flip;
+        if (pick < 0) continue;
+        int source_half = (pick & PICK_SECOND) + (pick_lane(pick) >= half);
+        if (!merge_pick(&moves[operand].lanes[high], source_half)) operand = !operand;
+        if (!merge_pick(&moves[operand].lanes[high], source_half)) return;
+        within.lanes[i] = (int8_t)(operand * PICK_SECOND + high * half + (pick & (half - 1)));
+    }
+    const Step *a = find_instruction(search, &moves[0], search->sources[0], search->sources[1]);
+    const Step *b = find_instruction(search, &moves[1], search->sources[0], search->sources[1]);
+    consider(search, find_sequence(search, &within, a, b));
+}
+
+// The half of the sources that some lanes all come from: 0, 1, or -1 if both.
+static int home_half(const int8_t *lanes, int count, int half, int otherwise) {
+    int home = -1;
+    for (int i = 0; i < count; i++) {
+        if (lanes[i] < 0) continue;
+        int high = pick_lane(lanes[i]) >= half;
+        if (home == !high) return -1;
+        home = high;
+    }
+    return home < 0 ? otherwise : home;
+}
+
+// Makes each half of the result where its sources are, then joins them. Both halves of the sources get the same
+// treatment, as the other one is often wanted too: the two results of a zip share their first steps.
+static void try_moving_halves_last(Search *search) {
+    const Picks *picks = &search->picks;
+    int half = picks->count / 2;
+    Picks join = any_picks(half * picks->size, 2), within[2];
+    for (int side = 0; side < 2; side++) {
+        const int8_t *lanes = &picks->lanes[side * half];
+        int home = home_half(lanes, half, half, -1);
+        if (home < 0) return;
+        join.lanes[side] = (int8_t)(side * PICK_SECOND + home);
+        within[side] = any_picks(picks->size, picks->count);
+        for (int i = 0; i < (search->planner->has_short_sources && !home ? half : picks->count); i++) {
+            int pick = lanes[i & (half - 1)];
+            within[side].lanes[i] = (int8_t)(pick < 0 ? pick : (pick & ~half) + (i & half));
+        }
+    }
+    const Step *low = find_sequence(search, &within[0], search->sources[0], search->sources[1]);
+    const Step *high = low ? find_sequence(search, &within[1], search->sources[0], search->sources[1]) : NULL;
+    consider(search, find_instruction(search, &join, low, high));
+}
+
+static bool merge_chunk(int8_t *slot, const int8_t *chunk, int count) {
+    for (int i = 0; i < count; i++)
+        if (slot[i] != PICK_ANY && chunk[i] != PICK_ANY && slot[i] != chunk[i]) return false;
+    for (int i = 0; i < count; i++) merge_pick(&slot[i], chunk[i]);
+    return true;
+}
+
+static bool wants_nothing(const int8_t *lanes, int count) {
+    while (count && lanes[count - 1] == PICK_ANY) count--;
+    return !count;
+}
+
+// Makes each chunk of the result in the half where its sources are, then permutes the chunks.
+static void try_moving_chunks_last(Search *search, unsigned chunk_bytes) {
+    const Picks *picks = &search->picks;
+    if (chunk_bytes < picks->size || !can_afford(search, 3)) return;
+    int half = picks->count / 2, chunk = (int)(chunk_bytes / picks->size);
+    Picks within = any_picks(picks->size, picks->count), across = any_picks(chunk_bytes, picks->count / chunk);
+    for (int i = 0; i < across.count; i++) {
+        const int8_t *lanes = &picks->lanes[i * chunk];
+        if (wants_nothing(lanes, chunk)) continue;
+        int home = home_half(lanes, chunk, half, i * chunk >= half), place = home * half;
+        if (home < 0) return;
+        while (!merge_chunk(&within.lanes[place], lanes, chunk))
+            if ((place += chunk) == (home + 1) * half) return;
+        across.lanes[i] = (int8_t)(place / chunk);
+    }
+    const Step *chunks = find_sequence(search, &within, search->sources[0], search->sources[1]);
+    consider(search, find_instruction(search, &across, chunks, chunks));
+}
+
+void try_crossing(Search *search) {
+    const Picks *picks = &search->picks;
+    unsigned half_bytes = picks->size * picks->count / 2U;
+    if (picks->size == half_bytes) return;
+    try_moving_halves_last(search);
+    try_moving_chunks_last(search, half_bytes / 2);
+    try_moving_halves_first(search, false);
+    if (!wants_nothing(&picks->lanes[picks->count / 2], picks->count / 2)) try_moving_halves_first(search, true);
+    try_gathering_chunks(search, half_bytes / 2);
+    try_moving_chunks_last(search, half_bytes / 4);
+    try_gathering_chunks(search, half_bytes / 4);
+}

@@ -1,0 +1,77 @@
+// lower-shuffles: reads a shuffle, slice or concat as the origins of its lanes, and builds the cheapest way to them.
+#include "ir/rule_support.h"
+#include "legalize/shuffles/emit.h"
+#include "legalize/shuffles/origins.h"
+#include "legalize/shuffles/shuffles.h"
+
+static Origin origin_of(const Builder *builder, const Node *node, unsigned lane) {
+    unsigned width = lane_count(type_of(builder, node->args[0]));
+    int pick = node->op == OP_SHUFFLE ? shuffle_lanes(builder->function, node)[lane] : (int)(lane + node->aux);
+    if (pick == ANY_LANE) return (Origin){0};
+    bool second = (unsigned)pick >= width;
+    Ref vector = node->args[second];
+    if (!vector || node_of(builder, vector)->op == OP_UNDEF) return (Origin){0};
+    lane = (unsigned)pick - (second ? width : 0);
+    const Node *source = node_of(builder, vector);
+    if (source->op == OP_SLICE && !source->aux && type_fits(builder, type_of(builder, source->args[0])))
+        vector = source->args[0];
+    return lane < lane_count(type_of(builder, vector)) ? (Origin){vector, lane} : (Origin){0};
+}
+
+// A constant or a splat can have its lanes wherever they are wanted.
+static void place_for_free(Builder *builder, Type type, Origin *origins, Ref vector) {
+    const Node *source = node_of(builder, vector);
+    unsigned count = lane_count(type);
+    Ref placed;
+    if (source->op == OP_SPLAT) {
+        placed = lane_count(source->type) >= count ? vector : build_cast(builder, OP_SPLAT, type, source->args[0]);
+    } else if (is_constant(source)) {
+        uint64_t *lanes = NEW_ARRAY(builder->scratch, uint64_t, count), filler = 0;
+        for (unsigned i = 0; i < count; i++)
+            if (origins[i].vector == vector) filler = constant_lane(builder->function, source, origins[i].lane);
+        for (unsigned i = 0; i < count; i++)
+            lanes[i] = origins[i].vector == vector ? constant_lane(builder->function, source, origins[i].lane) : filler;
+        placed = build_lanes(builder, type, lanes);
+    } else {
+        return;
+    }
+    for (unsigned i = 0; i < count; i++)
+        if (origins[i].vector == vector) origins[i] = (Origin){placed, i};
+}
+
+static bool is_zero(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
+
+static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
+    const Machine *machine = builder->machine;
+    if (!machine->shuffles || !machine->shuffles->rows[0].family || machine->max_lanes[LANE_I8] > MAX_PICKS) return 0;
+    Picks picks = any_picks(lane_bits(type) / 8, machine->max_lanes[lane_of(type)]);
+    Planner planner = {machine->shuffles, builder->scratch, .has_short_sources = true};
+    Ref sources[2] = {0, 0};
+    for (unsigned i = 0; i < lane_count(type); i++) {
+        Ref vector = origins[i].vector;
+        if (!vector) continue;
+        if (is_zero(node_of(builder, vector))) {
+            picks.lanes[i] = PICK_ZERO;
+            continue;
+        }
+        bool second = sources[0] && sources[0] != vector;
+        sources[second] = vector;
+        picks.lanes[i] = (int8_t)(second * PICK_SECOND + origins[i].lane);
+        planner.has_short_sources &= lane_count(type_of(builder, vector)) * 2 <= picks.count;
+    }
+    const Step *plan = plan_shuffle(&planner, &picks);
+    return plan ? emit_plan(builder, plan, sources, type) : 0;
+}
+
+Ref lower_shuffle(Builder *builder, const Node *node) {
+    if (node->op == OP_SLICE && !node->aux) return 0;
+    unsigned count = lane_count(node->type);
+    Origin *origins = NEW_ARRAY(builder->scratch, Origin, count);
+    for (unsigned i = 0; i < count; i++) origins[i] = origin_of(builder, node, i);
+    Ref vectors[2];
+    unsigned vector_count = list_vectors(origins, count, vectors);
+    if (!vector_count) return build_undef(builder, node->type);
+    for (unsigned i = 0; i < vector_count; i++) place_for_free(builder, node->type, origins, vectors[i]);
+    Ref value = lower_by_table(builder, node->type, origins);
+    return value ? value : lower_without_table(builder, node->type, origins);
+}

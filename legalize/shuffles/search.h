@@ -1,0 +1,48 @@
+// What the parts of the planner share.
+#pragma once
+
+#include "legalize/shuffles/plan.h"
+
+// One shuffle, and the best way to it so far.
+typedef struct {
+    const Planner *planner;
+    Picks picks; // in the widest lanes; they use the first source if they use any
+    const Step *sources[2];
+    bool has_second, has_zero;
+    bool moves, crosses; // some lane changes its place; its half, where that matters
+    unsigned bytes;      // of the smallest register that holds every lane that is read or written
+    unsigned base_cost;  // of the sources
+    const Step *best;
+    unsigned limit; // what a better way must cost less than
+} Search;
+
+// These give NULL if a source is NULL, or if nothing beats the best of `outer`. `b` is `a` if there is one source.
+const Step *find_instruction(const Search *outer, const Picks *picks, const Step *a, const Step *b);
+const Step *find_sequence(const Search *outer, const Picks *picks, const Step *a, const Step *b);
+
+static inline void consider(Search *search, const Step *step) {
+    if (!step || step->cost >= search->limit) return;
+    search->best = step;
+    search->limit = step->cost;
+}
+
+// Whether that many instructions could still be an improvement.
+static inline bool can_afford(const Search *search, unsigned instructions) {
+    return search->base_cost + instructions * search->planner->table->logic_cost < search->limit;
+}
+
+// Lanes between which most rows can move data.
+static inline int lanes_in_reach(const Search *search, const Picks *picks) {
+    return search->planner->table->has_halves ? picks->count / 2 : picks->count;
+}
+
+// plan.c
+const Step *add_step(const Search *search, Step step);
+
+// sequences.c
+void try_two_sources(Search *search);
+void try_clearing(Search *search);
+void try_gathering_chunks(Search *search, unsigned chunk_bytes);
+
+// halves.c
+void try_crossing(Search *search);

@@ -1,0 +1,134 @@
+// Ways to take a shuffle apart. Each leaves parts with fewer sources, no zeros or wider lanes, so the search ends.
+#include "legalize/shuffles/search.h"
+
+// The lanes that one source supplies, with `others` where the other one does.
+static Picks side_of(const Picks *picks, bool second, int others) {
+    Picks side = *picks;
+    for (int i = 0; i < side.count; i++)
+        if (side.lanes[i] >= 0)
+            side.lanes[i] = (int8_t)(picks_second(side.lanes[i]) == second ? pick_lane(side.lanes[i]) : others);
+    return side;
+}
+
+static const Step *permute_source(const Search *search, const Picks *picks, bool second) {
+    return find_sequence(search, picks, search->sources[second], search->sources[second]);
+}
+
+static bool is_lookup(const Step *step) { return step && step->row && step->row->family == SHUFFLE_LOOKUP; }
+
+static void try_permuting_then_blending(Search *search) {
+    const Picks *picks = &search->picks;
+    Picks blend = *picks, common = *picks;
+    for (int i = 0; i < picks->count; i++) {
+        int pick = picks->lanes[i];
+        if (pick != PICK_ANY) blend.lanes[i] = (int8_t)(picks_second(pick) * PICK_SECOND + i);
+        if (pick >= 0) common.lanes[i] = (int8_t)pick_lane(pick);
+    }
+    Picks first = side_of(picks, false, PICK_ANY), second = side_of(picks, true, PICK_ANY);
+    const Step *a = permute_source(search, &first, false), *b = a ? permute_source(search, &second, true) : NULL;
+    // Two lookups can share their indices.
+    if (is_lookup(a) && is_lookup(b) && a->row == b->row && a->operands[0] == search->sources[0] &&
+        b->operands[0] == search->sources[1]) {
+        a = find_instruction(search, &common, search->sources[0], search->sources[0]);
+        b = find_instruction(search, &common, search->sources[1], search->sources[1]);
+    }
+    consider(search, find_instruction(search, &blend, a, b));
+}
+
+static void try_zeroing_then_or(Search *search) {
+    Picks first = side_of(&search->picks, false, PICK_ZERO), second = side_of(&search->picks, true, PICK_ZERO);
+    const Step *a = permute_source(search, &first, false), *b = a ? permute_source(search, &second, true) : NULL;
+    if (!b) return;
+    Picks shape = any_picks(search->picks.size, search->bytes / search->picks.size);
+    consider(search, add_step(search, (Step){STEP_OR, search->planner->table->logic_cost, NULL, {a, b}, shape}));
+}
+
+static void try_blending_then_permuting(Search *search) {
+    Picks blend = any_picks(search->picks.size, search->picks.count), permute = search->picks;
+    for (int i = 0; i < permute.count; i++) {
+        int pick = permute.lanes[i];
+        if (pick < 0) continue;
+        if (!merge_pick(&blend.lanes[pick_lane(pick)], pick)) return;
+        permute.lanes[i] = (int8_t)pick_lane(pick);
+    }
+    const Step *both = find_instruction(search, &blend, search->sources[0], search->sources[1]);
+    consider(search, find_sequence(search, &permute, both, both));
+}
+
+// For sources that take turns, `run` lanes at a time.
+static void try_permuting_then_zipping(Search *search, int run) {
+    const Picks *picks = &search->picks;
+    int reach = lanes_in_reach(search, picks), leader = -1;
+    Picks sides[2] = {any_picks(picks->size, picks->count), any_picks(picks->size, picks->count)}, zip = sides[0];
+    for (int at = 0; at < picks->count; at++) {
+        int pick = picks->lanes[at], i = at & (reach - 1), place = at - i + (i / 2 & -run) + (i & (run - 1));
+        if (pick == PICK_ANY) continue;
+        int turn = picks_second(pick) != ((i & run) != 0);
+        if (pick == PICK_ZERO || leader == !turn) return;
+        leader = turn;
+        sides[picks_second(pick)].lanes[place] = (int8_t)pick_lane(pick);
+        zip.lanes[at] = (int8_t)((pick & PICK_SECOND) + place);
+    }
+    const Step *a = permute_source(search, &sides[0], false), *b = a ? permute_source(search, &sides[1], true) : NULL;
+    consider(search, find_instruction(search, &zip, a, b));
+}
+
+// Brings the chunks that each half needs into that half, and then permutes within the halves.
+void try_gathering_chunks(Search *search, unsigned chunk_bytes) {
+    const Picks *picks = &search->picks;
+    if (chunk_bytes < picks->size || !can_afford(search, 2)) return;
+    unsigned shift = trailing_zeros(chunk_bytes / picks->size);
+    int reach = lanes_in_reach(search, picks), slots = reach >> shift;
+    Picks gather = any_picks(chunk_bytes, picks->count >> shift), permute = *picks;
+    for (int base = 0; base < picks->count; base += reach) {
+        uint32_t needed[2] = {0, 0};
+        for (int i = base; i < base + reach; i++)
+            if (picks->lanes[i] >= 0)
+                needed[picks_second(picks->lanes[i])] |= 1U << (pick_lane(picks->lanes[i]) >> shift);
+        int8_t place[2][MAX_PICKS];
+        int slot = 0;
+        for (int second = 0; second < 2; second++) {
+            if (second && needed[0] && slot < slots / 2) slot = slots / 2; // as SHUFFLE_PERMUTE_EACH wants them
+            for (uint32_t rest = needed[second]; rest; rest &= rest - 1, slot++) {
+                if (slot == slots) return;
+                int chunk = (int)trailing_zeros(rest);
+                place[second][chunk] = (int8_t)(base + (slot << shift));
+                gather.lanes[(base >> shift) + slot] = (int8_t)(second * PICK_SECOND + chunk);
+            }
+        }
+        for (int i = base; i < base + reach; i++) {
+            int pick = picks->lanes[i];
+            if (pick >= 0)
+                permute.lanes[i] =
+                    (int8_t)(place[picks_second(pick)][pick_lane(pick) >> shift] + (pick & ((1 << shift) - 1)));
+        }
+    }
+    const Step *gathered = (shift && search->crosses ? find_sequence : find_instruction)(
+        search, &gather, search->sources[0], search->sources[1]);
+    consider(search, find_instruction(search, &permute, gathered, gathered));
+}
+
+void try_two_sources(Search *search) {
+    int reach = lanes_in_reach(search, &search->picks);
+    if (search->moves) try_blending_then_permuting(search);
+    if (!can_afford(search, 2)) return;
+    if (search->moves) try_permuting_then_blending(search);
+    if (!search->crosses && search->moves) {
+        try_gathering_chunks(search, (unsigned)reach * search->picks.size / 2);
+        try_gathering_chunks(search, (unsigned)reach * search->picks.size / 4);
+    }
+    for (int run = reach / 2; run && search->moves && can_afford(search, 3); run /= 2)
+        try_permuting_then_zipping(search, run);
+    if (!search->best || (!search->crosses && can_afford(search, 4))) try_zeroing_then_or(search);
+}
+
+void try_clearing(Search *search) {
+    if (!can_afford(search, search->moves || search->has_second ? 2 : 1)) return;
+    Picks rest = search->picks, zeros = search->picks;
+    for (int i = 0; i < rest.count; i++)
+        if (rest.lanes[i] == PICK_ZERO) rest.lanes[i] = PICK_ANY;
+    const Step *value = find_sequence(search, &rest, search->sources[0], search->sources[1]);
+    zeros.count = (uint8_t)(search->bytes / zeros.size);
+    unsigned cost = search->planner->table->logic_cost + 1; // for the constant
+    if (value) consider(search, add_step(search, (Step){STEP_CLEAR, cost, NULL, {value, value}, zeros}));
+}
