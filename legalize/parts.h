@@ -12,3 +12,11 @@ Ref high_lanes(Builder *builder, Ref vector);
 // The halves of each lane of an integer.
 Ref low_word(Builder *builder, Ref integer);
 Ref high_word(Builder *builder, Ref integer);
+
+// The same lane-wise operation or access, with its vector operands and its predicate cut down to some of their lanes.
+Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigned count);
+
+// A shuffle that picks the same lanes as `shuffle`, from other operands.
+static inline Ref shuffle_other_operands(Builder *builder, const Node *shuffle, Ref a, Ref b) {
+    return build_op(builder, OP_SHUFFLE, with_lane(shuffle->type, type_of(builder, a)), a, b, 0, shuffle->aux);
+}

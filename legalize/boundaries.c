@@ -1,0 +1,76 @@
+// Values that cross an edge or a call travel as their legal parts, and are put together again on the other side.
+#include "legalize/legalizer.h"
+
+typedef enum { FORM_WHOLE, FORM_LANES, FORM_WORDS, FORM_HALVES } Form;
+
+static Form form_of(Builder *builder, Type type) {
+    const Machine *machine = builder->machine;
+    unsigned actions = legalizer_of(builder)->actions;
+    if (type_in(type, machine->refused))
+        fail_at(builder->scratch->failure, builder->line, 0, "%s does not support values of %s", machine->name, type_name(type).text);
+    if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
+    if (!(actions & LEGALIZE_TYPES) || fits_register(machine, type)) return FORM_WHOLE;
+    return needs_pair(machine, type) ? FORM_WORDS : FORM_HALVES;
+}
+
+static unsigned mask_bits(Builder *builder, Ref old_param, Type type) {
+    const uint8_t *chosen = legalizer_of(builder)->param_mask_bits;
+    return chosen && chosen[old_param] ? chosen[old_param] : default_mask_bits(type);
+}
+
+// Each part is a parameter of the current block, or else the next result of `call`.
+static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
+    switch (form_of(builder, type)) {
+    case FORM_LANES: return build_cast(builder, OP_TOMASK, type, assemble(builder, 0, call, with_integer_lanes(type, mask_bits(builder, old_param, type))));
+    case FORM_WORDS: {
+        Ref low = assemble(builder, 0, call, narrower_lanes(type)), high = assemble(builder, 0, call, narrower_lanes(type));
+        return build_op(builder, OP_PAIR, type, low, high, 0, 0);
+    }
+    case FORM_HALVES: {
+        unsigned count = low_lane_count(lane_count(type));
+        Ref low = assemble(builder, 0, call, vector_of(type, count));
+        return build_concat(builder, low, assemble(builder, 0, call, vector_of(type, lane_count(type) - count)));
+    }
+    default:
+        if (!call) return build_param(builder, builder->block, type);
+        return build_verbatim(builder, &(Node){.op = OP_RESULT, .type = type, .args = {call}, .aux = legalizer_of(builder)->result_count++});
+    }
+}
+
+Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) { return assemble(&rewrite->builder, old_param, 0, type); }
+
+void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
+    Builder *builder = &rewrite->builder;
+    Type type = type_of(builder, value);
+    switch (form_of(builder, type)) {
+    case FORM_LANES: send_value(rewrite, 0, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), args); break;
+    case FORM_WORDS:
+        send_value(rewrite, 0, low_word(builder, value), args);
+        send_value(rewrite, 0, high_word(builder, value), args);
+        break;
+    case FORM_HALVES:
+        send_value(rewrite, 0, low_lanes(builder, value), args);
+        send_value(rewrite, 0, high_lanes(builder, value), args);
+        break;
+    default: PUSH(builder->function->arena, *args, value);
+    }
+}
+
+Ref legalize_argument(Builder *builder, const Node *node) {
+    Refs parts = {0};
+    send_value(&legalizer_of(builder)->rewrite, 0, node->args[0], &parts);
+    Node argument = *node;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        argument.args[0] = parts.items[i];
+        argument.args[1] = build_verbatim(builder, &argument);
+    }
+    return argument.args[1];
+}
+
+// The results of a call are always live, and follow it in order.
+Ref legalize_result(Builder *builder, const Node *node) {
+    Legalizer *legalizer = legalizer_of(builder);
+    if (legalizer->last_call != node->args[0]) legalizer->result_count = 0;
+    legalizer->last_call = node->args[0];
+    return assemble(builder, 0, node->args[0], node->type);
+}

@@ -1,0 +1,159 @@
+#include "legalize/legalizer.h"
+#include "legalize/shuffles/shuffles.h"
+
+#include <stdio.h>
+
+Type governed_type(const Builder *builder, const Node *node) {
+    if (node->op == OP_ACCUMULATE) return type_of(builder, node->args[1]);
+    return node->op == OP_REDUCE || node->type == LANE_VOID ? type_of(builder, node->args[0]) : node->type;
+}
+
+void remark_lane_by_lane(Builder *builder, const Node *node) {
+    Legalizer *legalizer = legalizer_of(builder);
+    const PassContext *context = legalizer->rewrite.context;
+    if (!context->remark || legalizer->remarked_line == builder->line) return;
+    legalizer->remarked_line = builder->line;
+    char message[96];
+    snprintf(message, sizeof message, "%s on %s goes lane by lane", op_info(builder->function, node->op)->name, type_name(governed_type(builder, node)).text);
+    context->remark(context->user, builder->line, message);
+}
+
+void refuse_node(Builder *builder, const Node *node) {
+    const Rewrite *rewrite = &legalizer_of(builder)->rewrite;
+    const Function *function = rewrite->current ? &rewrite->old : builder->function;
+    if (rewrite->current) node = node_at(function, rewrite->current);
+    Type type = node->type, operand = node->op == OP_CONST ? type : node_at(function, node->args[0])->type;
+    if (type == LANE_VOID || type_in(operand, builder->machine->refused)) type = operand;
+    fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s on %s", builder->machine->name, op_info(function, node->op)->name, type_name(type).text);
+}
+
+Ref expand_by_rule(Builder *builder, const Node *node) {
+    Ref value = builder->machine->expand ? builder->machine->expand(builder, node) : 0;
+    if (!value) value = structure_expand(builder, node);
+    return value ? value : generic_expand(builder, node);
+}
+
+Ref expand_node(Builder *builder, const Node *node) {
+    Ref value = expand_by_rule(builder, node);
+    if (value) return value;
+    const OpInfo *info = op_info(builder->function, node->op);
+    if (info->meaning) return info->meaning(builder, node);
+    if (info->traits & (TRAIT_READS | TRAIT_WRITES) && node->op != OP_CALL) return expand_access(builder, node);
+    if (node->predicate) return remove_predicate(builder, node);
+    switch (node->op) {
+    case OP_REDUCE:
+    case OP_ACCUMULATE: return expand_reduction(builder, node);
+    case OP_BITCAST: return expand_bitcast(builder, node);
+    case OP_FIRST: return first_lanes_by_compare(builder, node->type, node->args[0], 32);
+    case OP_INSERT: return insert_by_select(builder, node);
+    case OP_EXTRACT:
+    case OP_PERMUTE:
+    case OP_COMPRESS:
+    case OP_EXPAND: return through_memory(builder, node);
+    default:
+        if (!(info->traits & TRAIT_LANEWISE) || !is_vector(node->type)) refuse_node(builder, node);
+        return lane_by_lane(builder, node);
+    }
+}
+
+enum { HAS_MASK = 1, HAS_WIDE_VECTOR = 2, HAS_WIDE_INTEGER = 4, HAS_REFUSED = 8 };
+
+static inline unsigned classify_type(const Machine *machine, Type type) {
+    unsigned facts = (is_mask(type) ? HAS_MASK : 0) | (type_in(type, machine->refused) ? HAS_REFUSED : 0);
+    if (needs_pair(machine, type)) return facts | HAS_WIDE_INTEGER;
+    return facts | (is_vector(type) && lane_count(type) > machine->max_lanes[lane_of(type)] ? HAS_WIDE_VECTOR : 0);
+}
+
+static inline unsigned classify(const Builder *builder, const Node *node) {
+    unsigned facts = classify_type(builder->machine, node->type);
+    for (unsigned i = 0; i < 3 && node->args[i]; i++) {
+        Type type = type_of(builder, node->args[i]);
+        if (type != node->type) facts |= classify_type(builder->machine, type);
+    }
+    if (node->predicate) facts |= classify_type(builder->machine, type_of(builder, predicate_part(builder->function, node, PREDICATE_MASK)));
+    return facts;
+}
+
+static bool can_compare(Builder *builder, const Node *node) {
+    Type type = type_of(builder, node->args[0]);
+    Node probe = {.op = OP_SETCC, .type = node->type, .args = {node->args[0], node->args[0]}, .aux = is_float(type) ? COND_FOEQ : COND_EQ};
+    return builder->machine->is_native(builder, &probe);
+}
+
+// For a node whose types all fit registers.
+static Ref legalize_operation(Builder *builder, const Node *node, unsigned actions) {
+    switch (node->op) {
+    case OP_ICMP:
+    case OP_FCMP:
+        if (node->predicate || !can_compare(builder, node)) return actions & LEGALIZE_OPS ? expand_node(builder, node) : 0;
+        return actions & LEGALIZE_SETCC ? lower_compare(builder, node) : 0;
+    case OP_SHUFFLE:
+    case OP_SLICE:
+    case OP_CONCAT:
+        if (builder->machine->is_native(builder, node)) return 0;
+        if (is_mask(node->type)) return actions & (LEGALIZE_OPS | LEGALIZE_SHUFFLES) ? expand_node(builder, node) : 0;
+        return actions & LEGALIZE_SHUFFLES ? lower_shuffle(builder, node) : 0;
+    case OP_SELECT:
+    case OP_AND:
+    case OP_OR: {
+        Ref value = actions & LEGALIZE_SETCC ? absorb_inversion(builder, node) : 0;
+        if (value) return value;
+        break;
+    }
+    default: break;
+    }
+    return actions & LEGALIZE_OPS && !builder->machine->is_native(builder, node) ? expand_node(builder, node) : 0;
+}
+
+static Ref take_step(Builder *builder, const Node *node, unsigned actions) {
+    const Machine *machine = builder->machine;
+    if (node->op == OP_ARGUMENT) return legalize_argument(builder, node);
+    if (node->op == OP_RESULT) return legalize_result(builder, node);
+    if (node->predicate && !machine->has_length && predicate_part(builder->function, node, PREDICATE_LENGTH)) {
+        if (actions & LEGALIZE_LENGTH) return fold_length_into_mask(builder, node);
+        actions &= LEGALIZE_TYPES;
+    }
+    unsigned facts = classify(builder, node);
+    if (facts & HAS_REFUSED) refuse_node(builder, node);
+    if (facts & HAS_MASK && machine->masks == MASKS_IN_LANES) {
+        if (actions & LEGALIZE_MASKS) return put_masks_in_lanes(builder, node);
+        actions &= LEGALIZE_TYPES | LEGALIZE_SETCC;
+    }
+    if (!(facts & (HAS_WIDE_INTEGER | HAS_WIDE_VECTOR))) return legalize_operation(builder, node, actions);
+    if (!(actions & LEGALIZE_TYPES)) return 0;
+    Ref value = machine->split ? machine->split(builder, node) : 0;
+    return value ? value : facts & HAS_WIDE_INTEGER ? split_words(builder, node) : split_lanes(builder, node);
+}
+
+static Ref legalize_node(Builder *builder, const Node *node) {
+    Legalizer *legalizer = legalizer_of(builder);
+    enter_rules(&legalizer->rewrite);
+    return leave_rules(&legalizer->rewrite, take_step(builder, node, legalizer->actions));
+}
+
+// An action may build what only those before it can finish, so it brings them along.
+static unsigned with_prerequisites(const Machine *machine, unsigned actions) {
+    if (actions & LEGALIZE_OPS) actions |= LEGALIZE_TYPES;
+    if (actions & LEGALIZE_TYPES && machine->masks == MASKS_IN_LANES) actions |= LEGALIZE_MASKS;
+    if (actions & (LEGALIZE_MASKS | LEGALIZE_TYPES)) actions |= LEGALIZE_LENGTH;
+    return actions;
+}
+
+void legalize(PassContext *context, Function *function, unsigned actions) {
+    const Machine *machine = context->machine;
+    Legalizer legalizer = {.actions = context->legalized |= with_prerequisites(machine, actions)};
+    begin_rewrite(&legalizer.rewrite, context, function);
+    legalizer.rewrite.builder.rewrite = legalize_node;
+    legalizer.rewrite.receive = receive_param;
+    legalizer.rewrite.send = send_value;
+    if (legalizer.actions & LEGALIZE_MASKS && machine->masks == MASKS_IN_LANES) legalizer.param_mask_bits = choose_param_mask_bits(&legalizer.rewrite);
+    finish_rewrite(&legalizer.rewrite);
+    context->is_legal = legalizer.actions == LEGALIZE_ALL;
+}
+
+void finish_legalizing(PassContext *context, Function *function, bool strict) {
+    bool had_switches = lower_switches(function, context->machine, context->scratch);
+    if (strict && !had_switches) return;
+    if (had_switches || !context->is_legal) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
+    if (!strict) pack_constants(context, function, true);
+}

@@ -1,0 +1,78 @@
+// The engine's state, and its actions. Each action returns the value that replaces a node. Whatever it builds comes
+// back through the engine first, so an action takes one step and never needs to finish the job.
+#pragma once
+
+#include "ir/rewrite.h"
+#include "ir/rule_support.h"
+#include "legalize/legalize.h"
+#include "legalize/memory.h"
+#include "legalize/parts.h"
+
+typedef struct {
+    Rewrite rewrite;
+    unsigned actions;
+    uint8_t *param_mask_bits; // by old node: the lane width of a mask that is a block parameter
+    Ref dummy_address;        // where the lanes that are off load and store
+    Ref last_call;
+    uint32_t result_count; // of that call, so far
+    uint32_t remarked_line;
+} Legalizer;
+
+static inline Legalizer *legalizer_of(Builder *builder) { return (Legalizer *)builder; }
+
+// engine.c
+// By the target's rules or the generic ones; 0 if none applies.
+Ref expand_by_rule(Builder *builder, const Node *node);
+// Always succeeds, or fails with a message.
+Ref expand_node(Builder *builder, const Node *node);
+void remark_lane_by_lane(Builder *builder, const Node *node);
+_Noreturn void refuse_node(Builder *builder, const Node *node);
+// The type whose lanes a node's predicate counts.
+Type governed_type(const Builder *builder, const Node *node);
+
+// predicates.c
+Ref fold_length_into_mask(Builder *builder, const Node *node);
+Ref remove_predicate(Builder *builder, const Node *node);
+Ref first_lanes_by_compare(Builder *builder, Type type, Ref length, unsigned bits);
+
+// masks.c, mask_forms.c
+Ref put_masks_in_lanes(Builder *builder, const Node *node);
+Ref mask_as_lanes(Builder *builder, Ref mask, unsigned bits);
+unsigned default_mask_bits(Type mask);
+uint8_t *choose_param_mask_bits(const Rewrite *rewrite);
+
+// split.c, pairs.c
+Ref split_lanes(Builder *builder, const Node *node);
+Ref split_words(Builder *builder, const Node *node);
+static inline bool needs_pair(const Machine *machine, Type type) { return is_integer(type) && lane_bits(type) > machine->integer_bits; }
+
+// boundaries.c
+Ref receive_param(Rewrite *rewrite, Ref old_param, Type type);
+void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args);
+Ref legalize_argument(Builder *builder, const Node *node);
+Ref legalize_result(Builder *builder, const Node *node);
+
+// memory.c
+Ref expand_access(Builder *builder, const Node *node);
+Ref expand_mask_access(Builder *builder, const Node *node);
+
+// lanes.c
+Ref lane_by_lane(Builder *builder, const Node *node);
+Ref through_memory(Builder *builder, const Node *node);
+Ref insert_by_select(Builder *builder, const Node *node);
+
+// bitcasts.c
+Ref expand_bitcast(Builder *builder, const Node *node);
+
+// reductions.c
+Ref expand_reduction(Builder *builder, const Node *node);
+
+// setcc.c
+Ref lower_compare(Builder *builder, const Node *node);
+Ref absorb_inversion(Builder *builder, const Node *node);
+
+// switches.c
+bool lower_switches(Function *function, const Machine *machine, Arena *scratch);
+
+// Compiled from the rules in expand/ and structure.rules.
+RuleSet generic_expand, generic_pair, structure_expand;

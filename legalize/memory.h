@@ -1,0 +1,26 @@
+// Ways to restate a memory access, for the engine and for targets' rules (see memory.rules).
+#pragma once
+
+#include "ir/builder.h"
+
+Ref offset_address(Builder *builder, Ref address, int64_t offset);
+// Moves an access that is yet to be built some bytes on, and lowers its alignment to suit.
+void move_access(Builder *builder, Node *access, int64_t offset);
+
+// A load or store of two halves.
+Ref split_access(Builder *builder, const Node *node);
+// The access on `count` lanes, of which the added ones are off.
+Ref pad_access(Builder *builder, const Node *node, unsigned count);
+// The load or gather without its pass-through, and a select.
+Ref select_after_load(Builder *builder, const Node *node);
+// The gather or scatter with offsets of `bits` bits: wider than they are, or as wide as a pointer.
+Ref with_offset_bits(Builder *builder, const Node *node, unsigned bits);
+// The address of each lane of any vector access.
+Ref lane_addresses(Builder *builder, const Node *node);
+// The same access as a gather or scatter from those addresses.
+Ref by_addresses(Builder *builder, const Node *node, Ref addresses);
+
+static inline unsigned offset_scale(const Node *node) { return 1U << node->access.scale_log2; }
+static inline bool has_signed_offsets(const Node *node) { return node->access.signed_offsets; }
+static inline Type narrow_memory_lane(const Node *node) { return node->access.narrow_lane; }
+static inline bool is_narrow_access(const Node *node) { return node->access.narrow_lane; }

@@ -1,0 +1,90 @@
+// Turns each switch into a tree of branches and jump tables. A table is a switch on a pointer-sized value that is known
+// to be one of its cases, which count up from 0; it never takes edge 0.
+#include "legalize/legalizer.h"
+
+#include <stdlib.h>
+
+enum { MAX_CHAIN = 3, TABLE_ENTRIES_PER_CASE = 4 };
+
+typedef struct {
+    Builder builder;
+    const Machine *machine;
+    Ref value;
+    Edge fallback;
+} Switch;
+
+static int by_value(const void *a, const void *b) {
+    uint64_t left = ((const Edge *)a)->value, right = ((const Edge *)b)->value;
+    return (left > right) - (left < right);
+}
+
+static void copy_edge(Function *function, BlockId from, const Edge *edge, uint64_t value) {
+    Refs args = {arena_copy(function->arena, edge->args.items, edge->args.count * sizeof(Ref)), edge->args.count, edge->args.count};
+    *add_edge(function, from, edge->target) = (Edge){edge->target, args, value};
+}
+
+static void set_exit(Switch *s, BlockId id, ExitKind kind, Ref value) {
+    Block *block = block_at(s->builder.function, id);
+    block->exit = kind;
+    block->value = value;
+    block->line = s->builder.line;
+}
+
+static void branch_on(Switch *s, BlockId id, Cond cond, Ref value, uint64_t constant, const Edge *if_true, const Edge *if_false) {
+    Builder *builder = &s->builder;
+    builder->block = id;
+    set_exit(s, id, EXIT_BRANCH, build_compare(builder, cond, value, build_const(builder, type_of(builder, value), constant)));
+    copy_edge(builder->function, id, if_true, 0);
+    copy_edge(builder->function, id, if_false, 0);
+}
+
+static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count) {
+    Builder *builder = &s->builder;
+    uint64_t first = cases[0].value, last = cases[count - 1].value - first;
+    Edge table = {.target = add_block(builder->function)};
+    builder->block = id;
+    Ref index = build_binary(builder, OP_SUB, s->value, build_const(builder, type_of(builder, s->value), first));
+    branch_on(s, id, COND_ULE, index, last, &table, &s->fallback);
+    builder->block = table.target;
+    set_exit(s, table.target, EXIT_SWITCH, build_resize(builder, integer_lane(s->machine->pointer_bits), index, false));
+    copy_edge(builder->function, table.target, &cases[0], 0);
+    for (uint64_t entry = 0; entry <= last; entry++) copy_edge(builder->function, table.target, cases->value - first == entry ? cases++ : &s->fallback, entry);
+}
+
+static void build_tree(Switch *s, BlockId id, const Edge *cases, uint32_t count) {
+    Function *function = s->builder.function;
+    unsigned fewest = s->machine->min_jump_table;
+    if (!count) {
+        set_exit(s, id, EXIT_JUMP, 0);
+        copy_edge(function, id, &s->fallback, 0);
+    } else if (fewest && count >= fewest && cases[count - 1].value - cases[0].value < (uint64_t)count * TABLE_ENTRIES_PER_CASE) {
+        build_table(s, id, cases, count);
+    } else if (count <= MAX_CHAIN) {
+        Edge rest = count > 1 ? (Edge){.target = add_block(function)} : s->fallback;
+        branch_on(s, id, COND_EQ, s->value, cases->value, cases, &rest);
+        if (count > 1) build_tree(s, rest.target, cases + 1, count - 1);
+    } else {
+        Edge below = {.target = add_block(function)}, above = {.target = add_block(function)};
+        branch_on(s, id, COND_ULT, s->value, cases[count / 2].value, &below, &above);
+        build_tree(s, below.target, cases, count / 2);
+        build_tree(s, above.target, cases + count / 2, count - count / 2);
+    }
+}
+
+bool lower_switches(Function *function, const Machine *machine, Arena *scratch) {
+    Switch s = {.machine = machine};
+    for (BlockId id = 0, count = function->blocks.count; id < count; id++) {
+        Block *block = block_at(function, id);
+        if (block->exit != EXIT_SWITCH) continue;
+        if (!s.value) builder_init(&s.builder, function, scratch, 0);
+        Edge *edges = block->edges.items;
+        uint32_t cases = block->edges.count - 1;
+        s.value = block->value;
+        s.fallback = edges[0];
+        s.builder.line = block->line;
+        block->edges.count = block->edges.capacity = 0;
+        qsort(edges + 1, cases, sizeof *edges, by_value);
+        build_tree(&s, id, edges + 1, cases);
+    }
+    return s.value;
+}
