@@ -56,9 +56,27 @@ void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
     }
 }
 
+// Copies a byval argument into a slot of whole words, which the selector can then pass as the ABI wants.
+static Ref copy_for_callee(Builder *builder, const Node *argument) {
+    Ref source = argument->args[0];
+    uint32_t size = byval_size(argument), word = builder->machine->pointer_bits / 8;
+    const Node *address = node_of(builder, source);
+    if (address->op == OP_SLOT && builder->function->slots.items[address->aux].is_argument) return source;
+    uint32_t slot = add_slot(builder->function, (uint32_t)round_up(size, word), (uint32_t)max_of(byval_alignment(argument), word));
+    builder->function->slots.items[slot].is_argument = true;
+    Ref copy = build_verbatim(builder, &(Node){.op = OP_SLOT, .type = address->type, .aux = slot});
+    for (uint32_t done = 0, step = word; done < size; done += step) {
+        while (step > size - done) step /= 2;
+        Access access = {.align_log2 = floor_log2((uint64_t)min_of(step, byval_alignment(argument)))};
+        Ref piece = build(builder, &(Node){.op = OP_LOAD, .type = integer_lane(step * 8), .args = {offset_address(builder, source, done)}, .access = access});
+        build(builder, &(Node){.op = OP_STORE, .args = {piece, offset_address(builder, copy, done)}, .access = access});
+    }
+    return copy;
+}
+
 Ref legalize_argument(Builder *builder, const Node *node) {
     Refs parts = {0};
-    send_value(&legalizer_of(builder)->rewrite, 0, node->args[0], &parts);
+    send_value(&legalizer_of(builder)->rewrite, 0, node->flags & FLAG_BYVAL ? copy_for_callee(builder, node) : node->args[0], &parts);
     Node argument = *node;
     for (uint32_t i = 0; i < parts.count; i++) {
         argument.args[0] = parts.items[i];

@@ -1,5 +1,5 @@
 // Turns each switch into a tree of branches and jump tables. A table is a switch on a pointer-sized value that is known
-// to be one of its cases, which count up from 0; it never takes edge 0.
+// to be the number of one of its edges.
 #include "legalize/legalizer.h"
 
 #include <stdlib.h>
@@ -47,7 +47,6 @@ static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count
     branch_on(s, id, COND_ULE, index, last, &table, &s->fallback);
     builder->block = table.target;
     set_exit(s, table.target, EXIT_SWITCH, build_resize(builder, integer_lane(s->machine->pointer_bits), index, false));
-    copy_edge(builder->function, table.target, &cases[0], 0);
     for (uint64_t entry = 0; entry <= last; entry++) copy_edge(builder->function, table.target, cases->value - first == entry ? cases++ : &s->fallback, entry);
 }
 

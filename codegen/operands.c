@@ -1,0 +1,138 @@
+#include "codegen/operands.h"
+
+#include "codegen/selector.h"
+
+typedef struct {
+    Ref base, index;
+    unsigned scale_log2;
+    int64_t offset;
+} Address;
+
+static bool is_plain(const Node *node, Op op) { return node->op == op && !node->predicate; }
+
+// Arithmetic that was hoisted out of the loop stays there.
+static bool is_in_this_loop(const Selector *selector, const Node *node) {
+    const BlockFacts *blocks = selector->code->cfg->blocks;
+    return node->block == NO_BLOCK || blocks[node->block].loop == blocks[selector->builder.block].loop;
+}
+
+static bool offset_fits(const AddressMode *mode, int64_t offset, unsigned bytes) {
+    int64_t unit = mode->offset_is_scaled ? bytes : 1;
+    return offset % unit == 0 && offset / unit >= mode->min_offset && offset / unit <= mode->max_offset;
+}
+
+// If `node` adds a constant that the mode can hold, moves that into the offset.
+static bool take_offset(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes, Address *address) {
+    if (!is_plain(node, OP_ADD) || selected_node(selector, node->args[1])->op != OP_CONST) return false;
+    int64_t constant = sign_extend(const_bits(selected_node(selector, node->args[1])), lane_bits(node->type));
+    if (!fits_signed(constant, 32) || !offset_fits(mode, address->offset + constant, bytes)) return false;
+    address->offset += constant;
+    address->base = node->args[0];
+    return true;
+}
+
+// The log2 of the scale if `value` is a shift that the mode can do, else 0.
+static unsigned scale_of(const Selector *selector, Ref value, const AddressMode *mode, unsigned bytes) {
+    const Node *node = selected_node(selector, value);
+    if (!is_plain(node, OP_SHL) || !is_in_this_loop(selector, node)) return 0;
+    const Node *count = selected_node(selector, node->args[1]);
+    if (count->op != OP_CONST || const_bits(count) > 4) return 0;
+    unsigned scale = 1U << const_bits(count);
+    return mode->scales & scale && (!mode->offset_is_scaled || scale == bytes) ? (unsigned)const_bits(count) : 0;
+}
+
+static bool take_index(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes, Address *address) {
+    if (!is_plain(node, OP_ADD) || !mode->scales || (mode->index_excludes_offset && address->offset)) return false;
+    bool swap = scale_of(selector, node->args[0], mode, bytes) > scale_of(selector, node->args[1], mode, bytes) || selected_node(selector, node->args[1])->op == OP_SLOT;
+    address->base = node->args[swap];
+    address->index = node->args[!swap];
+    address->scale_log2 = scale_of(selector, address->index, mode, bytes);
+    if (address->scale_log2) address->index = selected_node(selector, address->index)->args[0];
+    return true;
+}
+
+static Operand finish_address(Selector *selector, const Address *address, const Node *base, const AddressMode *mode) {
+    Operand operand = {.kind = OPERAND_ADDRESS, .scale_log2 = address->scale_log2, .type = pointer_type(selector), .number = address->offset};
+    if (address->index) operand.index = vreg_for(selector, address->index);
+    bool is_near_symbol = base->op == OP_SYMBOL && !address->index && fits_signed(address->offset, 24);
+    if (base->op == OP_SLOT && (mode->slots || !address->base)) {
+        operand.base = BASE_SLOT;
+        operand.id = base->aux;
+    } else if (is_near_symbol && mode->symbols && is_local_symbol(&selector->builder, base)) {
+        operand.base = BASE_SYMBOL;
+        operand.id = base->aux;
+    } else {
+        operand.vreg = vreg_for(selector, address->base);
+    }
+    return operand;
+}
+
+static Operand match_address(Selector *selector, Address address, const Node *node, const AddressMode *mode, unsigned bytes) {
+    while (take_offset(selector, node, mode, bytes, &address)) node = selected_node(selector, address.base);
+    if (is_in_this_loop(selector, node) && take_index(selector, node, mode, bytes, &address)) {
+        node = selected_node(selector, address.base);
+        while (!mode->index_excludes_offset && take_offset(selector, node, mode, bytes, &address)) node = selected_node(selector, address.base);
+    }
+    return finish_address(selector, &address, node, mode);
+}
+
+Operand address_operand_in(Selector *selector, Ref address, unsigned mode, unsigned bytes) {
+    return match_address(selector, (Address){.base = address}, selected_node(selector, address), &selector->target->address_modes[mode], bytes);
+}
+
+Operand computed_address(Selector *selector, const Node *node) { return match_address(selector, (Address){0}, node, &selector->target->address_modes[0], 1); }
+
+// The bytes that an instruction on a whole register of this type reads.
+static unsigned operand_bytes(const Target *target, Type type) {
+    if (!is_vector(type)) return (unsigned)max_of(type_bytes(type), 4);
+    return (unsigned)max_of(register_bytes(target, type), class_at(target, class_for(target, type))->views[0].bits / 8);
+}
+
+Operand register_or_bytes(Selector *selector, Ref value, unsigned bytes) {
+    Ref source = value;
+    while (selected_node(selector, source)->op == OP_BITCAST && can_fold(selector, source)) source = selected_node(selector, source)->args[0];
+    const Node *node = selected_node(selector, source);
+    if (is_plain(node, OP_LOAD) && type_bytes(node->type) >= bytes && can_fold(selector, source)) return address_operand_in(selector, node->args[0], 0, bytes);
+    Operand operand = use_operand(selector, value);
+    operand.memory_bytes = (uint8_t)bytes;
+    return operand;
+}
+
+Operand register_or_memory(Selector *selector, Ref value) {
+    return register_or_bytes(selector, value, operand_bytes(selector->target, selected_node(selector, value)->type));
+}
+
+static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
+    const Target *target = selector->target;
+    Type type = constant->type;
+    unsigned size = operand_bytes(target, is_vector(type) ? type : vector_of(type, 1));
+    if (is_mask(type)) size = (unsigned)max_of((int64_t)ceil_power_of_two(type_bytes(type)), 4);
+    uint8_t *bytes = NEW_ZEROED(selector->code->arena, uint8_t, size);
+    unsigned step = (unsigned)max_of(lane_bits(type), is_vector(type) ? target->machine.narrowest_lane_bits : 8) / 8;
+    unsigned count = constant->op == OP_CONST && !is_mask(type) ? size / step : lane_count(type);
+    for (unsigned lane = 0; lane < count; lane++) {
+        uint64_t bits = constant_lane(source_of(selector), constant, lane);
+        if (is_mask(type)) bytes[lane / 8] |= (uint8_t)(bits << lane % 8);
+        else for (unsigned i = 0; i < step; i++) bytes[lane * step + i] = (uint8_t)(bits >> 8 * i);
+    }
+    return (PoolEntry){bytes, size};
+}
+
+Operand pool_operand(Selector *selector, const Node *constant) {
+    MFunction *code = selector->code;
+    PUSH(code->arena, code->pool, lay_out_constant(selector, constant));
+    return (Operand){.kind = OPERAND_ADDRESS, .base = BASE_POOL, .type = pointer_type(selector), .id = code->pool.count - 1};
+}
+
+Operand symbol_operand(const Node *symbol) { return (Operand){.kind = OPERAND_SYMBOL, .id = symbol->aux}; }
+
+bool is_local_symbol(const Builder *builder, const Node *symbol) {
+    Linkage linkage = symbol_at(builder->function->module, symbol->aux)->linkage;
+    return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_HIDDEN;
+}
+
+uint64_t mask_constant_bits(const Builder *builder, const Node *mask) {
+    uint64_t bits = 0;
+    for (unsigned lane = 0; lane < lane_count(mask->type) && lane < 64; lane++) bits |= constant_lane(builder->function, mask, lane) << lane;
+    return bits;
+}

@@ -1,0 +1,23 @@
+// Operands that are more than one register, for select rules (see operands.rules).
+#pragma once
+
+#include "codegen/select.h"
+
+// `address` in one of the target's address modes, for an access of `bytes` bytes.
+Operand address_operand_in(Selector *selector, Ref address, unsigned mode, unsigned bytes);
+static inline Operand plain_address(Selector *selector, Ref address) { return address_operand_in(selector, address, 0, 1); }
+// The value of an add, slot or symbol, as the address that an instruction computes.
+Operand computed_address(Selector *selector, const Node *node);
+// A register; or memory, if the value is a load of at least `bytes` bytes that can be folded.
+Operand register_or_bytes(Selector *selector, Ref value, unsigned bytes);
+// The same for an instruction that reads a whole register's worth.
+Operand register_or_memory(Selector *selector, Ref value);
+// Where a constant is in the pool, laid out as in a register.
+Operand pool_operand(Selector *selector, const Node *constant);
+Operand symbol_operand(const Node *symbol);
+
+// Whether a symbol is certain to be in the same library as the code.
+bool is_local_symbol(const Builder *builder, const Node *symbol);
+// The first 64 lanes of a constant mask.
+uint64_t mask_constant_bits(const Builder *builder, const Node *mask);
+static inline bool is_pooled(const Node *packed) { return packed->flags & FLAG_POOLED; }

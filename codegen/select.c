@@ -1,0 +1,205 @@
+// Selects each block from its exit back to its start. A node gets an instruction only if one that is already selected
+// has asked for its register, so whatever was folded into its users is never visited.
+#include "codegen/selector.h"
+#include "ir/rule_support.h"
+
+Builder *selector_builder(Selector *selector) { return &selector->builder; }
+
+VReg new_vreg(Selector *selector, Type type) {
+    MFunction *code = selector->code;
+    PUSH(code->arena, code->vregs, (VRegInfo){.type = type, .class = (uint8_t)class_for(selector->target, type)});
+    PUSH(code->arena, selector->alias_of, 0);
+    return code->vregs.count - 1;
+}
+
+Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count) {
+    Arena *arena = selector->code->arena;
+    Operand *operands = NEW_ARRAY(arena, Operand, operand_count);
+    PUSH(arena, selector->reversed, (Inst){.operands = operands, .operand_count = (uint16_t)operand_count, .kind = (uint8_t)kind, .line = selector->builder.line});
+    return operands;
+}
+
+Operand *select_form(Selector *selector, const Form *form, unsigned operand_count) {
+    Operand *operands = add_inst(selector, selector->root_kind, operand_count);
+    selector->reversed.items[selector->reversed.count - 1].form = form;
+    return operands;
+}
+
+static _Noreturn void fail_to_select(const Selector *selector, const Node *node) {
+    Type type = node->type ? node->type : selected_node(selector, node->args[0])->type;
+    fail_at(selector->code->arena->failure, selector->builder.line, 0, "%s has no instruction for %s on %s; the pipeline did not legalize it",
+            selector->target->machine.name, op_info(source_of(selector), node->op)->name, type_name(type).text);
+}
+
+void select_node(Selector *selector, Ref ref) {
+    const Node *node = selected_node(selector, ref);
+    const Machine *machine = &selector->target->machine;
+    selector->root = ref;
+    selector->root_kind = INST_FORM;
+    bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
+    if (!fits_register(machine, node->type) || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
+}
+
+// Selected in the middle of its first user, and taken out of the block again.
+static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
+    const Node *node = selected_node(selector, ref);
+    Arena *arena = selector->code->arena;
+    if (node->op == OP_UNDEF) {
+        selector->code->vregs.items[vreg].is_undefined = true;
+        return;
+    }
+    Ref user = selector->root;
+    InstKind user_kind = selector->root_kind;
+    select_node(selector, ref);
+    selector->root = user;
+    selector->root_kind = user_kind;
+    VRegInfo *info = &selector->code->vregs.items[vreg];
+    info->rebuild = arena_copy(arena, &selector->reversed.items[--selector->reversed.count], sizeof(Inst));
+    for (unsigned i = 0; i < info->rebuild->operand_count; i++) {
+        const Operand *operand = &info->rebuild->operands[i];
+        if (operand->kind == OPERAND_ADDRESS && operand->base == BASE_POOL && !is_mask(node->type)) info->memory = operand;
+    }
+}
+
+VReg vreg_for(Selector *selector, Ref value) {
+    if (selector->vreg_of[value]) return selector->vreg_of[value];
+    const Node *node = selected_node(selector, value);
+    VReg vreg = selector->vreg_of[value] = new_vreg(selector, node->type);
+    if (node->block == NO_BLOCK) describe_constant(selector, value, vreg);
+    return vreg;
+}
+
+Operand use_operand(Selector *selector, Ref value) { return register_operand(selector, vreg_for(selector, value), ROLE_USE); }
+Operand result_operand(Selector *selector) { return register_operand(selector, vreg_for(selector, selector->root), ROLE_DEF); }
+Operand scratch_operand(Selector *selector, Type type) { return register_operand(selector, new_vreg(selector, type), ROLE_EARLY_DEF); }
+
+void select_alias(Selector *selector, Ref value) {
+    VReg original = vreg_for(selector, value), alias = vreg_for(selector, selector->root);
+    selector->alias_of.items[alias] = original;
+}
+
+bool can_fold(Selector *selector, Ref ref) {
+    const Node *node = selected_node(selector, ref);
+    if (ref >= selector->node_count || selector->uses[ref] != 1 || node->block != selector->builder.block) return false;
+    if (!has_trait(source_of(selector), node, TRAIT_READS)) return true;
+    return !has_effect(source_of(selector), node) && selector->writes_above[ref] == selector->root_writes;
+}
+
+static void select_edges(Selector *selector, const Block *block, MBlock *code) {
+    uint32_t count = block->edges.count;
+    code->edges.items = NEW_ARRAY(selector->code->arena, MEdge, count);
+    code->edges.count = code->edges.capacity = count;
+    for (uint32_t e = 0; e < count; e++) {
+        const Edge *edge = &block->edges.items[e];
+        const Refs *params = &block_at(source_of(selector), edge->target)->params;
+        VRegs args = {NEW_ARRAY(selector->code->arena, VReg, params->count), 0, params->count};
+        for (uint32_t i = 0; i < params->count; i++)
+            if (selector->uses[params->items[i]]) args.items[args.count++] = vreg_for(selector, edge->args.items[i]);
+        code->edges.items[e] = (MEdge){.target = edge->target, .args = args};
+    }
+}
+
+static void select_exit(Selector *selector, const Block *block, MBlock *code) {
+    const Target *target = selector->target;
+    selector->root = 0;
+    selector->builder.line = block->line;
+    if (block->exit == EXIT_RETURN) {
+        select_return(selector, &block->edges.items[0].args);
+        return;
+    }
+    select_edges(selector, block, code);
+    selector->root_kind = block->exit == EXIT_BRANCH ? INST_BRANCH : INST_TABLE_JUMP;
+    bool is_selected = true;
+    if (block->exit == EXIT_BRANCH) is_selected = target->select_branch(selector, block->value);
+    if (block->exit == EXIT_SWITCH) is_selected = target->select_jump_table(selector, block->value);
+    if (!is_selected) fail_to_select(selector, selected_node(selector, block->value));
+}
+
+static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32_t count) {
+    const Function *function = source_of(selector);
+    const Block *block = block_at(function, id);
+    MBlock *code = &selector->code->blocks.items[id];
+    Arena *arena = selector->code->arena;
+    selector->builder.block = id;
+    selector->root_writes = selector->reversed.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        selector->writes_above[refs[i]] = selector->root_writes;
+        selector->root_writes += has_effect(function, node_at(function, refs[i]));
+    }
+    select_exit(selector, block, code);
+
+    for (uint32_t i = count, results = 0; i--;) {
+        const Node *node = node_at(function, refs[i]);
+        selector->builder.line = node->line;
+        selector->root_writes = selector->writes_above[refs[i]];
+        if (node->op == OP_CALL) select_call(selector, refs[i], &refs[i + 1], results);
+        else if (node->op != OP_RESULT && (selector->vreg_of[refs[i]] || has_effect(function, node))) select_node(selector, refs[i]);
+        results = node->op == OP_RESULT ? results + 1 : 0;
+    }
+    if (!id) select_entry(selector);
+    for (uint32_t i = 0; id && i < block->params.count; i++)
+        if (selector->uses[block->params.items[i]]) PUSH(arena, code->params, vreg_for(selector, block->params.items[i]));
+
+    uint32_t total = selector->reversed.count;
+    code->insts = (Insts){NEW_ARRAY(arena, Inst, total), total, total};
+    for (uint32_t i = 0; i < total; i++) code->insts.items[i] = selector->reversed.items[total - 1 - i];
+}
+
+static void resolve_aliases(Selector *selector) {
+    MFunction *code = selector->code;
+    VReg *final = selector->alias_of.items;
+    bool any = false;
+    for (VReg vreg = 0; vreg < code->vregs.count; vreg++) {
+        any |= final[vreg];
+        if (!final[vreg]) final[vreg] = vreg;
+    }
+    if (!any) return;
+    for (VReg vreg = code->vregs.count; vreg--;)
+        while (final[vreg] != final[final[vreg]]) final[vreg] = final[final[vreg]];
+    for (BlockId id = 0; id < code->blocks.count; id++) {
+        MBlock *block = &code->blocks.items[id];
+        for (Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++) {
+            for (Operand *operand = inst->operands; operand != inst->operands + inst->operand_count; operand++) {
+                operand->vreg = final[operand->vreg];
+                operand->index = final[operand->index];
+            }
+        }
+        for (uint32_t e = 0; e < block->edges.count; e++) {
+            VRegs *args = &block->edges.items[e].args;
+            for (uint32_t i = 0; i < args->count; i++) args->items[i] = final[args->items[i]];
+        }
+    }
+}
+
+MFunction *select_instructions(const Target *target, Function *function, Arena *arena, RuleLog *log) {
+    const Cfg *cfg = analyze_cfg(function, arena);
+    uint32_t *uses = count_uses(function, cfg, arena), count = function->nodes.count;
+    BlockNodes nodes = list_block_nodes(function, uses, arena);
+    schedule_blocks(function, cfg, uses, &nodes, arena);
+
+    MFunction *code = NEW_ARRAY(arena, MFunction, 1);
+    *code = (MFunction){.target = target, .source = function, .cfg = cfg, .arena = arena};
+    code->blocks.items = NEW_ZEROED(arena, MBlock, function->blocks.count);
+    code->blocks.count = code->blocks.capacity = function->blocks.count;
+    code->vregs.items = NEW_ARRAY(arena, VRegInfo, count);
+    code->vregs.capacity = count;
+    Selector selector = {.target = target, .code = code, .uses = uses, .node_count = count};
+    selector.vreg_of = NEW_ZEROED(arena, VReg, count + MAX_ABI_REGISTERS + 1); // and the constants that variadic calls add
+    selector.writes_above = NEW_ARRAY(arena, uint32_t, count);
+    selector.alias_of = (VRegs){NEW_ARRAY(arena, VReg, count), 0, count};
+    builder_init(&selector.builder, function, arena, 0);
+    selector.builder.machine = &target->machine;
+    selector.builder.log = log;
+    selector.builder.uses = (Refs){uses, count, count};
+    new_vreg(&selector, LANE_VOID);
+
+    const Refs *params = &block_at(function, 0)->params;
+    for (uint32_t i = 0; i < params->count; i++)
+        if (node_at(function, params->items[i])->flags & FLAG_SRET) selector.result_address = params->items[i];
+    for (uint32_t position = cfg->reachable_count; position--;) {
+        BlockId id = cfg->order[position];
+        select_block(&selector, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);
+    }
+    resolve_aliases(&selector);
+    return code;
+}
