@@ -20,3 +20,5 @@ Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigne
 static inline Ref shuffle_other_operands(Builder *builder, const Node *shuffle, Ref a, Ref b) {
     return build_op(builder, OP_SHUFFLE, with_lane(shuffle->type, type_of(builder, a)), a, b, 0, shuffle->aux);
 }
+// Lanes 0, step, 2 * step and so on.
+Ref every_nth_lane(Builder *builder, Ref vector, unsigned step, unsigned count);

@@ -98,3 +98,9 @@ Ref split_lanes(Builder *builder, const Node *node) {
     default: return expand_node(builder, node);
     }
 }
+
+Ref every_nth_lane(Builder *builder, Ref vector, unsigned step, unsigned count) {
+    int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
+    for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i * step);
+    return build_shuffle(builder, vector, 0, picks, count);
+}

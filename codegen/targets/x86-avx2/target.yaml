@@ -1,0 +1,50 @@
+# x86-64-v3 with the System V ABI.
+include: [codegen/targets/x86-avx2/x86.h]
+triples: ["x86_64", "amd64"]
+syntax: !c "&x86_avx2_syntax"
+
+machine:
+  name: "x86-avx2"
+  pointer-bits: 64
+  integer-bits: 64
+  narrowest-lane-bits: 8
+  max-lanes: {i1: 32, i8: 32, i16: 16, i32: 8, i64: 4, f16: 16, bf16: 16, f32: 8, f64: 4}
+  masks: MASKS_IN_LANES
+  has-c-library: true
+  vector-registers: 16
+  scalar-registers: 15
+  stack-alignment: 16
+  min-jump-table: 5
+
+classes:
+  - types: i1 | sint
+    registers: [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8..r15]
+    allocatable: [rax, rcx, rdx, rsi, rdi, r8..r11, rbx, r12..r15, rbp]
+    preserved: [rbx, rbp, r12..r15]
+    min-spill-bytes: 8
+    arguments: [rdi, rsi, rdx, rcx, r8, r9]
+    results: [rax, rdx, rcx]
+    views:
+      - {bits: 8, names: ["%al", "%cl", "%dl", "%bl", "%spl", "%bpl", "%sil", "%dil", "%r8..15b"]}
+      - {bits: 16, names: ["%ax", "%cx", "%dx", "%bx", "%sp", "%bp", "%si", "%di", "%r8..15w"]}
+      - {bits: 32, names: ["%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8..15d"]}
+      - {bits: 64, names: ["%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8..15"]}
+  - types: vector | sfloat | f16 | bf16
+    registers: [xmm0..xmm15]
+    allocatable: [xmm0..xmm15]
+    min-spill-bytes: 8
+    arguments: [xmm0..xmm7]
+    results: [xmm0..xmm3]
+    views:
+      - {bits: 128, names: ["%xmm0..15"]}
+      - {bits: 256, names: ["%ymm0..15"]}
+
+address-modes:
+  - {min-offset: -0x40000000, max-offset: 0x40000000, scales: 15, symbols: true, slots: true}
+
+abi:
+  stack-alignment: 16
+  stack-argument-bytes: 8
+  variadic-vector-count: rax
+  returns-result-address: true
+  frame-pointer: rbp
