@@ -129,7 +129,7 @@ typedef struct {
     ARRAY(MBlock) blocks; // unreachable ones are empty
     ARRAY(VRegInfo) vregs;
     ARRAY(PoolEntry) pool;
-    uint32_t outgoing_bytes;
+    uint32_t outgoing_bytes, outgoing_alignment;
     bool has_calls;
     // After allocation.
     const BlockId *order; // the reachable blocks: each after its dominator, and those of a loop together

@@ -35,6 +35,7 @@ typedef struct {
     uint8_t scales;        // of an index register, as a set of 1, 2, 4 and 8; 0 if there is none
     bool index_excludes_offset;
     bool symbols; // a symbol of this module, or a pool entry, can be the base
+    bool slots;   // and so can a stack slot
 } AddressMode;
 
 typedef struct {
@@ -54,7 +55,6 @@ struct Target {
     RegisterClass classes[REG_CLASSES - 1];
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
     Abi abi;
-    unsigned min_jump_table; // the fewest cases worth a table; 0 for never
     const Syntax *syntax;    // the C that prints moves, addresses and frames
     const char *pipeline;    // the default one, as YAML
     bool (*select)(Selector *selector, const Node *node);

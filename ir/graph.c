@@ -40,7 +40,7 @@ BlockId add_block(Function *function) {
 }
 
 uint32_t add_slot(Function *function, uint32_t size, uint32_t alignment) {
-    PUSH(function->arena, function->slots, (Slot){size, alignment});
+    PUSH(function->arena, function->slots, (Slot){.size = size, .alignment = alignment});
     return function->slots.count - 1;
 }
 

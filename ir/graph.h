@@ -113,6 +113,7 @@ typedef struct {
 
 typedef struct {
     uint32_t size, alignment;
+    bool is_argument; // holds the copy that one byval argument passes
 } Slot;
 
 typedef struct {

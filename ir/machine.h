@@ -27,6 +27,8 @@ typedef struct {
     bool has_c_library;    // memcpy and the like can be called
     unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     unsigned vector_registers, scalar_registers;
+    unsigned stack_alignment; // what a slot can have for free
+    unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
     const ShuffleTable *shuffles;
     OpTable ops;
     RuleSet *combine; // tried before the generic combines

@@ -30,7 +30,9 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     builder->cfg = rewrite->cfg;
 }
 
-static inline Type without_pointers(const Builder *builder, Type type) {
+// A scalable vector has as many lanes as a register has words.
+static inline Type for_machine(const Builder *builder, Type type) {
+    if (is_scalable(type) && builder->machine) type = vector_of(type, builder->machine->max_lanes[LANE_I32]);
     return is_pointer(type) && builder->machine ? with_integer_lanes(type, builder->machine->pointer_bits) : type;
 }
 
@@ -53,7 +55,7 @@ static void note_uses(Rewrite *rewrite, Ref old, Ref value) {
 static Ref rebuild_constant(Rewrite *rewrite, Ref old) {
     Node node = *node_at(&rewrite->old, old);
     Builder *builder = &rewrite->builder;
-    node.type = without_pointers(builder, node.type);
+    node.type = for_machine(builder, node.type);
     Ref value =
         node.op == OP_CONST ? build_const(builder, node.type, const_bits(&node)) : build_verbatim(builder, &node);
     note_uses(rewrite, old, value);
@@ -65,12 +67,16 @@ static inline Ref renamed(Rewrite *rewrite, Ref old) {
     return value || !old ? value : rebuild_constant(rewrite, old);
 }
 
-static void make_pointers_integers(Builder *builder, Node *node) {
-    node->type = without_pointers(builder, node->type);
+static void fit_to_machine(Builder *builder, Node *node) {
+    node->type = for_machine(builder, node->type);
     if (node->op == OP_PTRADD) {
         node->op = OP_ADD;
         node->flags = 0;
         node->args[1] = build_resize(builder, node->type, node->args[1], true);
+    } else if (node->op == OP_WIDTH) {
+        node->op = OP_ADD;
+        node->args[0] = build_const(builder, node->type, builder->machine->max_lanes[LANE_I32]);
+        node->args[1] = build_const(builder, node->type, 0);
     } else if (node->op == OP_PTRTOINT || node->op == OP_INTTOPTR) {
         node->op = lane_bits(node->type) < lane_bits(type_of(builder, node->args[0])) ? OP_TRUNC : OP_ZEXT;
     }
@@ -95,7 +101,7 @@ static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     rewrite->current = old;
     for (unsigned i = 0; i < 3; i++) node.args[i] = renamed(rewrite, node.args[i]);
     if (node.predicate) node.predicate = rebuild_predicate(rewrite, &node);
-    if (builder->machine && (is_pointer(node.type) || node.op == OP_PTRTOINT)) make_pointers_integers(builder, &node);
+    if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRTOINT || node.op == OP_WIDTH)) fit_to_machine(builder, &node);
     note_uses(rewrite, old, build(builder, &node));
 }
 
@@ -106,7 +112,7 @@ static void rebuild_params(Rewrite *rewrite, BlockId id) {
         Ref old = params->items[i];
         if (id && !rewrite->old_uses[old]) continue;
         const Node *node = node_at(&rewrite->old, old);
-        Type type = without_pointers(builder, node->type);
+        Type type = for_machine(builder, node->type);
         builder->line = node->line;
         Ref value = rewrite->receive ? rewrite->receive(rewrite, old, type) : build_param(builder, id, type);
         if (node->flags && node_of(builder, value)->op == OP_PARAM) {
@@ -171,7 +177,7 @@ static void rebuild_result_types(Rewrite *rewrite) {
     Function *function = builder->function;
     Refs values = {0};
     for (uint32_t i = 0; i < function->results.count; i++) {
-        Ref value = build_undef(builder, without_pointers(builder, function->results.items[i]));
+        Ref value = build_undef(builder, for_machine(builder, function->results.items[i]));
         if (rewrite->send)
             rewrite->send(rewrite, 0, value, &values);
         else

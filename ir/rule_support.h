@@ -18,6 +18,8 @@ static inline bool is_unsigned_cond(Cond cond) { return cond & COND_INTEGER && c
 static inline bool has_machine(const Builder *builder) { return builder->machine; }
 static inline bool is_constant_value(const Builder *builder, Ref ref) { return is_constant(node_of(builder, ref)); }
 
+static inline bool is_undef_value(const Builder *builder, Ref ref) { return node_of(builder, ref)->op == OP_UNDEF; }
+
 // Whether one register of the target holds the type.
 static inline bool fits_register(const Machine *machine, Type type) {
     if (is_vector(type)) return lane_count(type) <= machine->max_lanes[lane_of(type)];

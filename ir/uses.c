@@ -19,6 +19,14 @@ static void mark_exit(Marker *marker, const Block *block) {
     for (uint32_t i = 0; i < results->count; i++) mark_used(marker, results->items[i]);
 }
 
+// A result keeps those before it alive, since their types decide where it is found.
+static Ref previous_result(const Function *function, Ref result) {
+    Ref call = node_at(function, result)->args[0];
+    for (Ref ref = result - 1; ref > call; ref--)
+        if (node_at(function, ref)->op == OP_RESULT && node_at(function, ref)->args[0] == call) return ref;
+    return 0;
+}
+
 uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
     uint32_t count = function->nodes.count;
     Marker marker = {NEW_ZEROED(arena, uint32_t, count), NEW_ARRAY(arena, Ref, count + 1), 0};
@@ -44,6 +52,7 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
                 mark_used(&marker, edge->args.items[param_index[ref]]);
             }
         } else if (node->op != OP_CONST) {
+            if (node->op == OP_RESULT && node->aux) mark_used(&marker, previous_result(function, ref));
             for (unsigned i = 0; i < 3; i++) mark_used(&marker, node->args[i]);
             mark_used(&marker, node->predicate);
         }

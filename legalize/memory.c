@@ -41,6 +41,8 @@ Ref split_access(Builder *builder, const Node *node) {
     return is_write(node) ? high : build_concat(builder, low, high);
 }
 
+Ref load_in_halves(Builder *builder, Ref load) { return can_reload(builder, load) ? split_access(builder, node_of(builder, load)) : 0; }
+
 Ref pad_access(Builder *builder, const Node *node, unsigned count) {
     Type type = governed_type(builder, node);
     Ref mask = mask_part(builder, node) ? mask_part(builder, node) : build_const(builder, mask_of(type), 1);

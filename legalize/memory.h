@@ -9,6 +9,8 @@ void move_access(Builder *builder, Node *access, int64_t offset);
 
 // A load or store of two halves.
 Ref split_access(Builder *builder, const Node *node);
+// A plain load, read again as a concat of two loads; 0 if memory may have changed since.
+Ref load_in_halves(Builder *builder, Ref load);
 // The access on `count` lanes, of which the added ones are off.
 Ref pad_access(Builder *builder, const Node *node, unsigned count);
 // The load or gather without its pass-through, and a select.
