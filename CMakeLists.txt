@@ -31,7 +31,7 @@ add_subdirectory(tools/rulegen)
 add_subdirectory(support)
 add_subdirectory(ir)
 add_subdirectory(passes)
-add_subdirectory(legalize/shuffles)
+add_subdirectory(legalize)
 add_subdirectory(codegen)
 
 add_subdirectory(sim)

@@ -1,9 +1,11 @@
 target_sources(lanewise_objects PRIVATE
+  calls.c
   emit.c
   emit_data.c
   emit_symbols.c
   frame.c
   layout.c
+  operands.c
   regalloc/allocate.c
   regalloc/check.c
   regalloc/edges.c
@@ -13,5 +15,7 @@ target_sources(lanewise_objects PRIVATE
   regalloc/moves.c
   regalloc/registers.c
   regalloc/spills.c
+  schedule.c
+  select.c
 )
 add_subdirectory(targets)

@@ -5,7 +5,7 @@ enum { MAX_LOCAL_BYTES = 1 << 30 };
 bool has_overaligned_slot(const MFunction *function) {
     for (uint32_t i = 0; i < function->source->slots.count; i++)
         if (function->source->slots.items[i].alignment > function->target->abi.stack_alignment) return true;
-    return false;
+    return function->outgoing_alignment > function->target->abi.stack_alignment;
 }
 
 static const bool *find_used_slots(const MFunction *function) {
@@ -35,7 +35,7 @@ static uint32_t reserve(const MFunction *function, Frame *frame, uint32_t size, 
 Frame plan_frame(const MFunction *function) {
     const Abi *abi = &function->target->abi;
     uint32_t *offsets = NEW_ARRAY(function->arena, uint32_t, function->source->slots.count);
-    Frame frame = {.slot_offsets = offsets, .alignment = abi->stack_alignment, .has_calls = function->has_calls};
+    Frame frame = {.slot_offsets = offsets, .alignment = (uint32_t)max_of(abi->stack_alignment, function->outgoing_alignment), .has_calls = function->has_calls};
     reserve(function, &frame, function->outgoing_bytes, 1);
     frame.spill_offset = reserve(function, &frame, function->spill_bytes, function->spill_alignment);
     const bool *is_used = find_used_slots(function);

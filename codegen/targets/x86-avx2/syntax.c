@@ -1,8 +1,6 @@
 // AT&T syntax and System V frames. `target_flag` says whether the function dirties the upper halves of the ymm
 // registers.
-#include "codegen/syntax.h"
-
-extern const Syntax x86_avx2_syntax;
+#include "codegen/targets/x86-avx2/x86.h"
 
 enum { WORD_BYTES = 8, RED_ZONE_BYTES = 128, XMM_BITS = 128 };
 

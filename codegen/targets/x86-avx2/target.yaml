@@ -11,6 +11,7 @@ machine:
   max-lanes: {i1: 32, i8: 32, i16: 16, i32: 8, i64: 4, f16: 16, bf16: 16, f32: 8, f64: 4}
   masks: MASKS_IN_LANES
   has-c-library: true
+  index-scales: 15
   vector-registers: 16
   scalar-registers: 15
   stack-alignment: 16

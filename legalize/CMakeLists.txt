@@ -1,0 +1,19 @@
+target_sources(lanewise_objects PRIVATE
+  bitcasts.c
+  boundaries.c
+  constants.c
+  engine.c
+  lanes.c
+  mask_forms.c
+  masks.c
+  memory.c
+  pairs.c
+  predicates.c
+  reductions.c
+  setcc.c
+  split.c
+  switches.c
+)
+lanewise_rules(structure structure.rules)
+add_subdirectory(expand)
+add_subdirectory(shuffles)
