@@ -1,5 +1,5 @@
 # x86-64-v3 with the System V ABI.
-include: [codegen/targets/x86-avx2/x86.h]
+include: [legalize/shuffles/table.h, codegen/targets/x86-avx2/x86.h]
 triples: ["x86_64", "amd64"]
 syntax: !c "&x86_avx2_syntax"
 
@@ -16,6 +16,7 @@ machine:
   scalar-registers: 15
   stack-alignment: 16
   min-jump-table: 5
+  shuffles: !include shuffles.yaml
 
 classes:
   - types: i1 | sint
@@ -26,10 +27,10 @@ classes:
     arguments: [rdi, rsi, rdx, rcx, r8, r9]
     results: [rax, rdx, rcx]
     views:
-      - {bits: 8, names: ["%al", "%cl", "%dl", "%bl", "%spl", "%bpl", "%sil", "%dil", "%r8..15b"]}
-      - {bits: 16, names: ["%ax", "%cx", "%dx", "%bx", "%sp", "%bp", "%si", "%di", "%r8..15w"]}
-      - {bits: 32, names: ["%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8..15d"]}
-      - {bits: 64, names: ["%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8..15"]}
+      - {bits: 8, names: ["al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8..15b"]}
+      - {bits: 16, names: ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "r8..15w"]}
+      - {bits: 32, names: ["eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "r8..15d"]}
+      - {bits: 64, names: ["rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8..15"]}
   - types: vector | sfloat | f16 | bf16
     registers: [xmm0..xmm15]
     allocatable: [xmm0..xmm15]
@@ -37,8 +38,8 @@ classes:
     arguments: [xmm0..xmm7]
     results: [xmm0..xmm3]
     views:
-      - {bits: 128, names: ["%xmm0..15"]}
-      - {bits: 256, names: ["%ymm0..15"]}
+      - {bits: 128, names: ["xmm0..15"]}
+      - {bits: 256, names: ["ymm0..15"]}
 
 address-modes:
   - {min-offset: -0x40000000, max-offset: 0x40000000, scales: 15, symbols: true, slots: true}
