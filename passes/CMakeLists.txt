@@ -13,11 +13,13 @@ target_sources(lanewise_objects PRIVATE
   loops/sink.c
   loops/steps.c
   optimize_loops.c
+  simplify_cfg.c
 )
 
 lanewise_rules(simplify
   combine/arithmetic.rules
   combine/bits.rules
+  combine/division.rules
   combine/idioms.rules
   combine/masks.rules
   combine/lanes.rules

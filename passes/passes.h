@@ -12,3 +12,6 @@ void optimize_loops(PassContext *context, Function *function);
 
 // Turns stack slots that are only loaded and stored, at constant offsets, into values and block parameters.
 void promote_slots(PassContext *context, Function *function);
+
+// Skips empty blocks, joins blocks that always run together, and drops parameters that only ever get one value.
+void simplify_cfg(PassContext *context, Function *function);

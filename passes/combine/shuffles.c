@@ -261,6 +261,47 @@ int extracted_field(const Builder *builder, Ref shuffle, Type wide) {
     return lanes[0] < fields ? lanes[0] : -1;
 }
 
+// Whether the lanes are those of `ways` runs taken in turn, each within one operand.
+static bool is_interleave(const int16_t *lanes, int count, int width, int ways) {
+    int length = count / ways;
+    if (count % ways || length < 2) return false;
+    for (int i = 0; i < count; i++)
+        if (lanes[i] == ANY_LANE || lanes[i] != lanes[i % ways] + i / ways) return false;
+    for (int way = 0; way < ways; way++)
+        if (lanes[way] % length || lanes[way] % width + length > width) return false;
+    return true;
+}
+
+// Runs `first` to `first + fields` of an interleave, as the fields of wider lanes.
+static Ref join_fields(Builder *builder, const Node *shuffle, unsigned first, unsigned fields, unsigned length) {
+    const int16_t *lanes = shuffle_lanes(builder->function, shuffle) + first;
+    unsigned width = (unsigned)count_of(builder, shuffle->args[0]), bits = lane_bits(shuffle->type);
+    Type wide = vector_of(integer_lane(bits * fields), length);
+    Ref joined = build_const(builder, wide, 0);
+    for (unsigned i = 0; i < fields; i++) {
+        Ref run = build_slice(builder, shuffle->args[lanes[i] / width], lanes[i] % width, length);
+        Ref field = build_binary(builder, OP_SHL, build_cast(builder, OP_ZEXT, wide, run),
+                                 build_const(builder, wide, i * bits));
+        joined = build_binary(builder, OP_OR, joined, field);
+    }
+    return joined;
+}
+
+Ref interleave_as_fields(Builder *builder, const Node *shuffle, unsigned wide_bits) {
+    const int16_t *lanes = shuffle_lanes(builder->function, shuffle);
+    int count = (int)lane_count(shuffle->type), width = count_of(builder, shuffle->args[0]);
+    unsigned ways = is_interleave(lanes, count, width, 2) ? 2 : is_interleave(lanes, count, width, 4) ? 4 : 0;
+    if (!ways) return 0;
+    unsigned fields = (unsigned)min_of(ways, wide_bits / lane_bits(shuffle->type)), length = (unsigned)count / ways;
+    Ref joined = join_fields(builder, shuffle, 0, fields, length);
+    if (fields < ways) {
+        int16_t *zip = NEW_ARRAY(builder->scratch, int16_t, 2 * length);
+        for (unsigned i = 0; i < 2 * length; i++) zip[i] = (int16_t)(i / 2 + i % 2 * length);
+        joined = build_shuffle(builder, joined, join_fields(builder, shuffle, fields, fields, length), zip, 2 * length);
+    }
+    return build_cast(builder, OP_BITCAST, shuffle->type, joined);
+}
+
 bool is_iota(const Builder *builder, Ref value) {
     const Node *node = node_of(builder, value);
     // The lane numbers must not wrap, even as signed numbers.

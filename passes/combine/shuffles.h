@@ -21,5 +21,7 @@ Ref broadcast_lane(Builder *builder, Type type, Ref vector, uint64_t lane);
 bool completes_splat(const Builder *builder, const Node *insert);
 // If `shuffle` takes one field out of each lane of `wide` in its first operand, the field's number; else -1.
 int extracted_field(const Builder *builder, Ref shuffle, Type wide);
+// A shuffle that interleaves two or four runs of narrow integers, by shifting them into lanes of up to `wide_bits`.
+Ref interleave_as_fields(Builder *builder, const Node *shuffle, unsigned wide_bits);
 // Whether each lane of a value holds its own number.
 bool is_iota(const Builder *builder, Ref value);
