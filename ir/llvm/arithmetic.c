@@ -40,6 +40,28 @@ Value ll_select(Reader *reader, Ref condition, Value a, Value b, unsigned flags)
     return result;
 }
 
+Value ll_extract_lane(Reader *reader, Value vector, Ref index) {
+    Value lane = ll_new_value(reader, element_type(vector.type));
+    for (unsigned i = 0; i < limb_count(lane.type); i++)
+        parts_of(&lane)[i] = build_op(&reader->builder, OP_EXTRACT, lane.type.held, parts_of(&vector)[i], index, 0, 0);
+    return lane;
+}
+
+Value ll_insert_lane(Reader *reader, Value vector, Value lane, Ref index) {
+    Value result = ll_new_value(reader, vector.type);
+    for (unsigned i = 0; i < limb_count(lane.type); i++)
+        parts_of(&result)[i] =
+            build_op(&reader->builder, OP_INSERT, vector.type.held, parts_of(&vector)[i], parts_of(&lane)[i], index, 0);
+    return result;
+}
+
+Value ll_splat(Reader *reader, LlvmType type, Value lane) {
+    Value result = ll_new_value(reader, type);
+    for (unsigned i = 0; i < limb_count(type); i++)
+        parts_of(&result)[i] = build_cast(&reader->builder, OP_SPLAT, type.held, parts_of(&lane)[i]);
+    return result;
+}
+
 static Ref is_negative(Reader *reader, Value a) {
     return ll_compare(reader, COND_SLT, a, ll_constant(reader, a.type, 0), 0);
 }

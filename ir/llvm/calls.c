@@ -1,6 +1,8 @@
 // Attributes, function headers and calls.
 #include "ir/llvm/intrinsics.h"
 
+#include <stdlib.h>
+
 enum { MAX_BYVAL_BYTES = 1 << 27 };
 
 // Conventions that put arguments elsewhere than the platform's C does.
@@ -205,12 +207,47 @@ static Value read_intrinsic_call(Reader *reader, Global *callee, LlvmType type, 
     return is_dropped ? (Value){0} : ll_build_intrinsic(reader, callee, &name, type, flags & FAST_MATH_FLAGS);
 }
 
+// Empty assembly, which programs use to steer LLVM's optimizer, does nothing: an output is the input that is tied to
+// it.
+static Value read_assembly(Reader *reader, LlvmType type) {
+    const Token *token = peek(reader);
+    const char *start = token->start;
+    do advance(reader);
+    while (token->kind == TOKEN_WORD);
+    if (token->kind != TOKEN_STRING || token->length)
+        ll_fail_at(&reader->lexer, start, "inline assembly (asm) is not supported");
+    advance(reader);
+    expect(reader, ',');
+    const char *constraint = token->name;
+    if (!accept(reader, TOKEN_STRING)) ll_fail_expecting(&reader->lexer, "a string");
+    read_arguments(reader);
+    finish_call(reader, true);
+    Value result = is_void(type) ? (Value){0} : ll_constant(reader, type, 0);
+    for (uint32_t next = 0; *constraint != '"' && next < reader->scope.arguments.count;
+         constraint += *constraint == ',') {
+        if (is_decimal_digit(*constraint) && !is_void(type)) {
+            Member output =
+                is_aggregate(type) ? ll_member(reader, type, strtoul(constraint, NULL, 10)) : (Member){.type = type};
+            Value input = reader->scope.arguments.items[next].value;
+            require_type(reader, input.type, output.type);
+            memcpy(parts_of(&result) + output.first_part, parts_of(&input),
+                   ll_part_count(reader, input.type) * sizeof(Ref));
+        }
+        size_t length = strcspn(constraint, ",\"");
+        bool is_indirect = memchr(constraint, '*', length);
+        next += is_indirect || (*constraint != '=' && *constraint != '~');
+        constraint += length;
+    }
+    return result;
+}
+
 Value ll_read_call(Reader *reader, unsigned flags) {
     Attributes attributes = ll_read_attributes(reader);
     reader->named_parameters = UINT32_MAX;
     LlvmType type = ll_read_type_or_void(reader);
     uint32_t named_count = reader->named_parameters;
     const Token *name = peek(reader);
+    if (name->keyword == KEYWORD_ASM) return read_assembly(reader, type);
     Global *callee = name->kind == TOKEN_GLOBAL ? ll_global(reader, name) : NULL;
     if (callee && is_intrinsic_name(name)) return read_intrinsic_call(reader, callee, type, flags);
 

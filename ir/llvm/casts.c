@@ -41,7 +41,7 @@ static Value to_integer(Reader *reader, Value value) {
         for (unsigned i = 0; i < limbs; i++) parts[i] = limbs > 1 ? build_extract(builder, words, i) : words;
     } else {
         for (unsigned i = 0; i < lanes; i++) {
-            Value lane = value_of(element_type(value.type), build_extract(builder, value.ref, i));
+            Value lane = ll_extract_lane(reader, value, lane_index(reader, i));
             Value place = ll_constant(reader, type, i * value.type.bits);
             result =
                 combine(reader, OP_OR, result, combine(reader, OP_SHL, ll_resize(reader, lane, type, false), place));
@@ -69,11 +69,13 @@ static Value from_integer(Reader *reader, Value value, LlvmType type) {
         result = build_cast(builder, OP_BITCAST, padded == lanes ? type.held : vector_of(type.held, padded), result);
         if (padded != lanes) result = build_slice(builder, result, 0, lanes);
     } else {
-        result = build_undef(builder, type.held);
+        Value vector = ll_constant(reader, type, 0);
         for (unsigned i = 0; i < lanes; i++) {
             Value moved = combine(reader, OP_LSHR, value, ll_constant(reader, value.type, i * type.bits));
-            result = build_insert(builder, result, ll_resize(reader, moved, element_type(type), false).ref, i);
+            vector = ll_insert_lane(reader, vector, ll_resize(reader, moved, element_type(type), false),
+                                    lane_index(reader, i));
         }
+        return vector;
     }
     return value_of(type, result);
 }
@@ -154,6 +156,8 @@ static bool can_bitcast(LlvmType from, LlvmType to) {
     return total_bits(from) == total_bits(to);
 }
 
+static bool converts_to_floats(LlvmType type) { return type.bits <= (is_vector(type.held) ? 64 : 128); }
+
 static bool can_cast(Op op, LlvmType from, LlvmType to) {
     if (!from.held || !to.held) return false;
     if (op == OP_BITCAST) return can_bitcast(from, to);
@@ -165,10 +169,10 @@ static bool can_cast(Op op, LlvmType from, LlvmType to) {
     case OP_FPTRUNC: return is_float(from.held) && is_float(to.held) && to.bits < from.bits;
     case OP_FPEXT: return is_float(from.held) && is_float(to.held) && to.bits > from.bits;
     case OP_SITOFP:
-    case OP_UITOFP: return is_integer(from.held) && from.bits <= 128 && is_float(to.held);
+    case OP_UITOFP: return is_integer(from.held) && converts_to_floats(from) && is_float(to.held);
     case OP_PTRTOINT: return is_pointer(from.held) && is_integer(to.held);
     case OP_INTTOPTR: return is_integer(from.held) && is_pointer(to.held);
-    default: return is_float(from.held) && is_integer(to.held) && to.bits <= 128;
+    default: return is_float(from.held) && is_integer(to.held) && converts_to_floats(to);
     }
 }
 

@@ -97,16 +97,13 @@ static Ref read_lane_index(Reader *reader) {
 
 static Value read_extract_element(Reader *reader) {
     Value vector = read_vector_operand(reader);
-    LlvmType type = element_type(vector.type);
-    Ref lane = build_op(&reader->builder, OP_EXTRACT, type.held, vector.ref, read_lane_index(reader), 0, 0);
-    return value_of(type, ll_wrap(reader, type, lane));
+    Value lane = ll_extract_lane(reader, vector, read_lane_index(reader));
+    return ll_receive(reader, lane, lane.type); // a lane past the end has any bits
 }
 
 static Value read_insert_element(Reader *reader) {
     Value vector = read_vector_operand(reader), lane = read_second_operand(reader, element_type(vector.type), true);
-    Ref index = read_lane_index(reader);
-    return value_of(vector.type,
-                    build_op(&reader->builder, OP_INSERT, vector.type.held, vector.ref, lane.ref, index, 0));
+    return ll_insert_lane(reader, vector, lane, read_lane_index(reader));
 }
 
 static void read_shuffle_lanes(Reader *reader, int16_t *lanes, unsigned count, unsigned limit) {
@@ -154,14 +151,19 @@ static Value read_shuffle(Reader *reader) {
         Value picks = ll_read_value(reader, mask);
         if (!is_known(reader, picks) || known_bits_of(reader, picks))
             REFUSE(reader, "a shufflevector of scalable vectors must be a splat of lane 0");
-        return value_of(type, build_cast(builder, OP_SPLAT, type.held, build_extract(builder, a.ref, 0)));
+        return ll_splat(reader, type, ll_extract_lane(reader, a, lane_index(reader, 0)));
     }
     unsigned count = lane_count(mask.held);
     int16_t *lanes = NEW_ARRAY(reader->scratch, int16_t, count);
     read_shuffle_lanes(reader, lanes, count, 2 * lane_count(a.type.held));
-    Ref scalar = splatted_scalar(reader, a.ref, lanes, count);
-    if (scalar) return value_of(type, build_cast(builder, OP_SPLAT, type.held, scalar));
-    return value_of(type, ll_wrap(reader, type, build_shuffle(builder, a.ref, b.ref, lanes, count)));
+    Value result = ll_new_value(reader, type);
+    for (unsigned i = 0; i < limb_count(type); i++) {
+        Ref source = parts_of(&a)[i], scalar = splatted_scalar(reader, source, lanes, count);
+        parts_of(&result)[i] = scalar ? build_cast(builder, OP_SPLAT, type.held, scalar)
+                                      : ll_wrap(reader, ll_part(reader, type, i).type,
+                                                build_shuffle(builder, source, parts_of(&b)[i], lanes, count));
+    }
+    return result;
 }
 
 static Member read_member_path(Reader *reader, LlvmType type) {

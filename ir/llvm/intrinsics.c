@@ -106,7 +106,8 @@ static bool fits_letter(const Reader *reader, const IntrinsicCall *call, char le
     case 'f': return is_float(type.held);
     case 'n': return is_small_integer;
     case 'k': return is_small_integer && is_known(reader, value);
-    case 'v': return is_vector(type.held);
+    case 'v': return is_vector(type.held) && !is_wide(type);
+    case 'V': return is_vector(type.held);
     case 'w': return is_vector(type.held) && is_plain(type);
     case 'm': return is_mask(type.held) && same_shape(type, shape);
     case 'q': return is_pointer(type.held) && is_vector(type.held) && same_shape(type, shape);

@@ -17,8 +17,9 @@ typedef struct {
 
 // A signature has one letter for the result, a space, and one letter for each argument:
 //   i f  integers, floats; scalar or vector      n k  an integer of up to 64 bits, a constant one
-//   v w  any vector, one that the IR has         m q  a mask, a vector of pointers, each as long as the first vector
+//   v w  a vector in one node, a plain one       m q  a mask, a vector of pointers, each as long as the first vector
 //   R A  the type of the result, of argument 0   p    a pointer
+//   V    any vector
 //   - *  void, any value                         ?    anything, also metadata or nothing at all
 struct Intrinsic {
     const char *name; // without "llvm.", "experimental." and the types at the end

@@ -166,6 +166,12 @@ static void store_odd_integer(Reader *reader, Value value, const Place *place, u
     }
 }
 
+static Member part_in_memory(Reader *reader, LlvmType type, uint32_t index) {
+    if (is_aggregate(type) && aggregate_of(reader, type)->has_wide_vector)
+        REFUSE(reader, "loading or storing a struct or array that holds a vector of wide integers is not supported");
+    return ll_part(reader, type, index);
+}
+
 static Value load_value(Reader *reader, LlvmType type, const Place *place, uint64_t offset) {
     if (is_one_access(type))
         return value_of(type, ll_access(reader, type.held, 0, place->address, offset, place->alignment, place->flags));
@@ -174,7 +180,7 @@ static Value load_value(Reader *reader, LlvmType type, const Place *place, uint6
     if (!is_split(type)) return value_of(type, load_odd_integer(reader, type, place, offset));
     Value value = ll_new_value(reader, type);
     for (uint32_t i = 0; i < ll_part_count(reader, type); i++) {
-        Member part = ll_part(reader, type, i);
+        Member part = part_in_memory(reader, type, i);
         value.parts[i] = load_value(reader, part.type, place, offset + part.offset).ref;
     }
     return value;
@@ -190,7 +196,7 @@ static void store_value(Reader *reader, Value value, const Place *place, uint64_
         store_odd_integer(reader, value, place, offset);
     } else {
         for (uint32_t i = 0; i < ll_part_count(reader, type); i++) {
-            Member part = ll_part(reader, type, i);
+            Member part = part_in_memory(reader, type, i);
             store_value(reader, value_of(part.type, value.parts[i]), place, offset + part.offset);
         }
     }

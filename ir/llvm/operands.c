@@ -143,6 +143,18 @@ static Value read_nested_value(Reader *reader, LlvmType type) {
     return value;
 }
 
+static Value read_wide_vector_constant(Reader *reader, LlvmType type) {
+    Value vector = ll_constant(reader, type, 0);
+    if (type.bits * lane_count(type.held) > MAX_INTEGER_BITS * 4) ll_fail_type(reader, type, "a shorter constant");
+    for (unsigned i = 0; i < lane_count(type.held); i++) {
+        expect(reader, i ? ',' : '<');
+        ll_expect_type(reader, element_type(type));
+        vector = ll_insert_lane(reader, vector, read_nested_value(reader, element_type(type)), lane_index(reader, i));
+    }
+    expect(reader, '>');
+    return vector;
+}
+
 // A lane that is no number, such as an address, is inserted afterwards. An undefined one repeats a defined one.
 static Value read_vector_constant(Reader *reader, LlvmType type) {
     Builder *builder = &reader->builder;
@@ -219,9 +231,9 @@ static Value read_splat_constant(Reader *reader, LlvmType type) {
     if (!is_vector(type.held)) ll_fail_type(reader, type, "a vector");
     expect(reader, '(');
     ll_expect_type(reader, element_type(type));
-    Ref lane = read_nested_value(reader, element_type(type)).ref;
+    Value lane = read_nested_value(reader, element_type(type));
     expect(reader, ')');
-    return value_of(type, build_cast(&reader->builder, OP_SPLAT, type.held, lane));
+    return ll_splat(reader, type, lane);
 }
 
 static Value read_constant_expression(Reader *reader, LlvmType type) {
@@ -251,7 +263,7 @@ static Value read_word_constant(Reader *reader, LlvmType type) {
     if (accept_keyword(reader, KEYWORD_C)) return read_string_constant(reader, type);
     if (accept_keyword(reader, KEYWORD_DSO_LOCAL_EQUIVALENT) || accept_keyword(reader, KEYWORD_NO_CFI))
         return read_symbol_address(reader, type);
-    if (peek(reader)->keyword == KEYWORD_ASM) REFUSE_TOKEN(reader, "inline assembly (asm) is not supported");
+
     if (peek(reader)->keyword == KEYWORD_BLOCKADDRESS)
         REFUSE_TOKEN(reader, "the address of a label (blockaddress) is not supported");
     fail_expecting_value(reader, type);
@@ -263,9 +275,10 @@ static Value read_constant(Reader *reader, LlvmType type) {
     if (ll_accept_literal(reader, type, &bits)) return value_of(type, build_const(&reader->builder, type.held, bits));
     if (kind == TOKEN_WORD) return read_word_constant(reader, type);
     if (kind == TOKEN_GLOBAL) return read_symbol_address(reader, type);
-    if (kind == TOKEN_INTEGER && is_wide(type)) return read_wide_literal(reader, type);
+    if (kind == TOKEN_INTEGER && is_wide(type) && !is_vector(type.held)) return read_wide_literal(reader, type);
     if (is_aggregate(type)) return read_aggregate_constant(reader, type);
-    if (kind == '<' && is_vector(type.held) && !is_scalable(type.held)) return read_vector_constant(reader, type);
+    if (kind == '<' && is_vector(type.held) && !is_scalable(type.held))
+        return is_wide(type) ? read_wide_vector_constant(reader, type) : read_vector_constant(reader, type);
     fail_expecting_value(reader, type);
 }
 

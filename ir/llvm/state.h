@@ -3,6 +3,7 @@
 // An LLVM value is held in one or more nodes, its parts:
 //  - an integer of an odd width in the next wider lane, always extended with zeros;
 //  - an integer of more than 64 bits in i64 limbs, lowest first, the last one extended with zeros;
+//  - a vector of such integers in vectors of their limbs;
 //  - a struct or array in the parts of its members, in order.
 #pragma once
 
@@ -38,6 +39,7 @@ typedef struct {
 
 typedef struct {
     bool is_array;
+    bool has_wide_vector; // whose limbs do not lie one after the other in memory
     uint64_t count, size;
     uint32_t alignment;
     uint32_t part_count; // any number past MAX_PARTS means too many
@@ -308,6 +310,11 @@ static inline Value combine(Reader *reader, Op op, Value a, Value b) {
 }
 Ref ll_compare(Reader *reader, Cond cond, Value a, Value b, unsigned flags);
 Value ll_select(Reader *reader, Ref condition, Value a, Value b, unsigned flags);
+// The index is a scalar integer.
+Value ll_extract_lane(Reader *reader, Value vector, Ref index);
+Value ll_insert_lane(Reader *reader, Value vector, Value lane, Ref index);
+Value ll_splat(Reader *reader, LlvmType type, Value lane);
+static inline Ref lane_index(Reader *reader, unsigned lane) { return build_const(&reader->builder, LANE_I32, lane); }
 Value ll_wide_operate(Reader *reader, Op op, const Value *operands);
 Ref ll_wide_compare(Reader *reader, Cond cond, Value a, Value b);
 Value ll_wide_resize(Reader *reader, Value value, LlvmType type, bool is_signed);

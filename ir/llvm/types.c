@@ -148,6 +148,8 @@ static Aggregate *lay_out(Reader *reader, AggregateForm form, const LlvmType *ty
         int64_t parts = count_parts(reader, types[i]) * min_of((int64_t)repeats, MAX_PARTS + 1);
         aggregate->members[i] = (Member){types[i], offset, aggregate->part_count};
         aggregate->size = offset + size * repeats;
+        aggregate->has_wide_vector |= is_aggregate(types[i]) ? aggregate_of(reader, types[i])->has_wide_vector
+                                                             : is_wide(types[i]) && is_vector(types[i].held);
         aggregate->alignment = (uint32_t)max_of(aggregate->alignment, alignment);
         aggregate->part_count = (uint32_t)min_of(aggregate->part_count + parts, MAX_PARTS + 1);
     }
@@ -197,7 +199,7 @@ static LlvmType read_array(Reader *reader) {
 }
 
 LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits) {
-    if (bits > 64 && is_vector(shape.held)) REFUSE(reader, "vectors of i%u are not supported", bits);
+
     if (!bits || bits > MAX_INTEGER_BITS)
         REFUSE(reader, "i%u is not supported: an integer has 1 to %d bits", bits, MAX_INTEGER_BITS);
     return (LlvmType){with_integer_lanes(shape.held, bits), bits};
@@ -214,7 +216,7 @@ static LlvmType read_vector(Reader *reader) {
     enter_nesting(reader);
     LlvmType lane = ll_read_type(reader);
     reader->nesting--;
-    if (is_split(lane) || is_vector(lane.held))
+    if (is_aggregate(lane) || is_vector(lane.held))
         REFUSE(reader, "vectors of %s are not supported", ll_type_name(reader, lane).text);
     if (!scales) return (LlvmType){vector_of(lane.held, (unsigned)count), lane.bits};
     if (reader->scalable_lanes && reader->scalable_lanes != count)

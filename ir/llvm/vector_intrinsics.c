@@ -31,7 +31,16 @@ static Value reduce_from(Reader *reader, const IntrinsicCall *call, Ref start, V
     return value_of(type, ll_wrap(reader, type, result));
 }
 
+static Value reduce_wide(Reader *reader, Op op, Value vector) {
+    if (is_scalable(vector.type.held)) ll_fail_type(reader, vector.type, "a vector of a fixed length");
+    Value result = ll_extract_lane(reader, vector, lane_index(reader, 0));
+    for (unsigned i = 1; i < lane_count(vector.type.held); i++)
+        result = combine(reader, op, result, ll_extract_lane(reader, vector, lane_index(reader, i)));
+    return result;
+}
+
 static Value reduce(Reader *reader, const IntrinsicCall *call) {
+    if (is_wide(call->values[0].type) && call->count == 1) return reduce_wide(reader, call->op, call->values[0]);
     if (call->count == 1) return reduce_from(reader, call, 0, call->values[0], 0);
     require_type(reader, call->type, element_type(call->values[1].type));
     Ref predicate = call->count > 2 ? ll_trailing_predicate(reader, call) : 0;
@@ -91,7 +100,7 @@ static Value select_lanes(Reader *reader, const IntrinsicCall *call) {
 
 static Value splat(Reader *reader, const IntrinsicCall *call) {
     require_type(reader, call->values[0].type, element_type(call->type));
-    return value_of(call->type, build_cast(&reader->builder, OP_SPLAT, call->type.held, call->values[0].ref));
+    return ll_splat(reader, call->type, call->values[0]);
 }
 
 // Lanes `start`, `start + step` and so on of `a` followed by `b`.
@@ -153,7 +162,7 @@ static Value deinterleave(Reader *reader, const IntrinsicCall *call) {
     Value whole = call->values[0], result = ll_new_value(reader, call->type);
     LlvmType type = ll_member(reader, call->type, 0).type;
     uint64_t ways = aggregate_of(reader, call->type)->count;
-    if (!is_vector(type.held)) ll_fail_type(reader, type, "a vector");
+    if (!is_vector(type.held) || is_wide(type)) ll_fail_type(reader, type, "a vector");
     require_lanes(reader, whole.type, type, lane_count(type.held) * ways);
     for (unsigned i = 0; i < ways; i++) {
         require_type(reader, ll_member(reader, call->type, i).type, type);
@@ -247,15 +256,15 @@ static Value last_active_lane(Reader *reader, const IntrinsicCall *call) {
 }
 
 const Intrinsic ll_vector_intrinsics[] = {
-    {"vector.reduce.add", "i v", reduce, OP_ADD},
-    {"vector.reduce.mul", "i v", reduce, OP_MUL},
-    {"vector.reduce.and", "i v", reduce, OP_AND},
-    {"vector.reduce.or", "i v", reduce, OP_OR},
-    {"vector.reduce.xor", "i v", reduce, OP_XOR},
-    {"vector.reduce.smin", "i v", reduce, OP_SMIN},
-    {"vector.reduce.smax", "i v", reduce, OP_SMAX},
-    {"vector.reduce.umin", "i v", reduce, OP_UMIN},
-    {"vector.reduce.umax", "i v", reduce, OP_UMAX},
+    {"vector.reduce.add", "i V", reduce, OP_ADD},
+    {"vector.reduce.mul", "i V", reduce, OP_MUL},
+    {"vector.reduce.and", "i V", reduce, OP_AND},
+    {"vector.reduce.or", "i V", reduce, OP_OR},
+    {"vector.reduce.xor", "i V", reduce, OP_XOR},
+    {"vector.reduce.smin", "i V", reduce, OP_SMIN},
+    {"vector.reduce.smax", "i V", reduce, OP_SMAX},
+    {"vector.reduce.umin", "i V", reduce, OP_UMIN},
+    {"vector.reduce.umax", "i V", reduce, OP_UMAX},
     {"vector.reduce.fadd", "f Rv", reduce, OP_FADD},
     {"vector.reduce.fmul", "f Rv", reduce, OP_FMUL},
     {"vector.reduce.fmin", "f v", reduce, OP_MINNUM},

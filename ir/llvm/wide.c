@@ -1,14 +1,13 @@
 // Integers of more than 64 bits, limb by limb.
 #include "ir/llvm/state.h"
 
-static Ref limb_constant(Builder *builder, uint64_t bits) { return build_const(builder, LANE_I64, bits); }
 static Ref with_constant(Builder *builder, Op op, Ref a, uint64_t bits) {
-    return build_binary(builder, op, a, limb_constant(builder, bits));
+    return build_binary(builder, op, a, build_const(builder, type_of(builder, a), bits));
 }
 static bool is_zero(const Builder *builder, Ref ref) {
     return node_of(builder, ref)->op == OP_CONST && !const_bits(node_of(builder, ref));
 }
-static LlvmType top_limb_type(LlvmType type) { return (LlvmType){LANE_I64, (type.bits - 1) % 64 + 1}; }
+static LlvmType top_limb_type(LlvmType type) { return (LlvmType){type.held, (type.bits - 1) % 64 + 1}; }
 
 static Value wrapped(Reader *reader, Value value) {
     Ref *top = &value.parts[limb_count(value.type) - 1];
@@ -20,7 +19,7 @@ static Value wrapped(Reader *reader, Value value) {
 static Ref extended_limb(Reader *reader, Value value, unsigned index, bool is_signed) {
     unsigned top = limb_count(value.type) - 1;
     if (index < top) return value.parts[index];
-    if (!is_signed) return index == top ? value.parts[top] : limb_constant(&reader->builder, 0);
+    if (!is_signed) return index == top ? value.parts[top] : build_const(&reader->builder, value.type.held, 0);
     Ref limb = ll_fill_sign(reader, top_limb_type(value.type), value.parts[top]);
     return index == top ? limb : with_constant(&reader->builder, OP_ASHR, limb, 63);
 }
@@ -29,8 +28,8 @@ Value ll_wide_resize(Reader *reader, Value value, LlvmType type, bool is_signed)
     if (!is_wide(type)) return ll_resize(reader, plain_value(reader, value.parts[0]), type, false);
     Ref only_limb;
     if (!is_wide(value.type)) {
-        only_limb = ll_resize(reader, value, plain_type(LANE_I64), is_signed).ref;
-        value = (Value){.type = plain_type(LANE_I64), .parts = &only_limb};
+        only_limb = ll_resize(reader, value, plain_type(type.held), is_signed).ref;
+        value = (Value){.type = plain_type(type.held), .parts = &only_limb};
     }
     Value result = ll_new_value(reader, type);
     for (unsigned i = 0; i < limb_count(type); i++) result.parts[i] = extended_limb(reader, value, i, is_signed);
@@ -41,11 +40,11 @@ Ref ll_wide_compare(Reader *reader, Cond cond, Value a, Value b) {
     Builder *builder = &reader->builder;
     unsigned count = limb_count(a.type);
     if (cond == COND_EQ || cond == COND_NE) {
-        Ref differences = limb_constant(builder, 0);
+        Ref differences = build_const(builder, a.type.held, 0);
         for (unsigned i = 0; i < count; i++)
             differences =
                 build_binary(builder, OP_OR, differences, build_binary(builder, OP_XOR, a.parts[i], b.parts[i]));
-        return build_compare(builder, cond, differences, limb_constant(builder, 0));
+        return build_compare(builder, cond, differences, build_const(builder, a.type.held, 0));
     }
     Ref result = build_compare(builder, cond | COND_UNSIGNED, a.parts[0], b.parts[0]);
     for (unsigned i = 1; i < count; i++) {
@@ -62,16 +61,17 @@ static Ref step_with_carry(Builder *builder, Op op, Ref a, Ref b, Ref *carries) 
     Ref result = build_binary(builder, op, a, b);
     if (is_zero(builder, b) || (op == OP_ADD && is_zero(builder, a))) return result;
     Ref carry = build_compare(builder, COND_ULT, op == OP_ADD ? result : a, b);
-    *carries = build_binary(builder, OP_ADD, *carries, build_cast(builder, OP_ZEXT, LANE_I64, carry));
+    *carries = build_binary(builder, OP_ADD, *carries, build_cast(builder, OP_ZEXT, type_of(builder, a), carry));
     return result;
 }
 
 static Value add_or_subtract(Reader *reader, Op op, Value a, Value b) {
     Builder *builder = &reader->builder;
     Value result = ll_new_value(reader, a.type);
-    Ref carry = limb_constant(builder, 0);
+    Ref carry = build_const(builder, a.type.held, 0);
     for (unsigned i = 0; i < limb_count(a.type); i++) {
-        Ref next = limb_constant(builder, 0), partial = step_with_carry(builder, op, a.parts[i], b.parts[i], &next);
+        Ref next = build_const(builder, a.type.held, 0),
+            partial = step_with_carry(builder, op, a.parts[i], b.parts[i], &next);
         result.parts[i] = step_with_carry(builder, op, partial, carry, &next);
         carry = next;
     }
@@ -83,7 +83,7 @@ static Value multiply(Reader *reader, Value a, Value b) {
     Value result = ll_constant(reader, a.type, 0);
     for (unsigned row = 0; row < limb_count(a.type); row++) {
         if (is_zero(builder, b.parts[row])) continue;
-        Ref carry = limb_constant(builder, 0);
+        Ref carry = build_const(builder, a.type.held, 0);
         for (unsigned i = row; i < limb_count(a.type); i++) {
             Ref x = a.parts[i - row], y = b.parts[row];
             Ref high = is_zero(builder, x) ? x : build_binary(builder, OP_UMULH, x, y);
@@ -105,7 +105,7 @@ static Value shift(Reader *reader, Op op, Value a, Ref amount) {
         limbs[i] = extended_limb(reader, a, is_left ? count - 1 - i : i, op == OP_ASHR);
     for (unsigned step = 1; step < count; step *= 2) {
         Ref bit = with_constant(builder, OP_AND, amount, step * UINT64_C(64));
-        Ref moves = build_compare(builder, COND_NE, bit, limb_constant(builder, 0));
+        Ref moves = build_compare(builder, COND_NE, bit, build_const(builder, a.type.held, 0));
         for (unsigned i = 0; i < count; i++)
             limbs[i] = build_select(builder, moves, i + step < count ? limbs[i + step] : fill, limbs[i]);
     }
@@ -116,7 +116,7 @@ static Value shift(Reader *reader, Op op, Value a, Ref amount) {
         if (i + 1 == count || is_zero(builder, bits))
             *limb = build_binary(builder, op, limbs[i], bits);
         else
-            *limb = build_op(builder, is_left ? OP_FSHL : OP_FSHR, LANE_I64, limbs[i + !is_left], limbs[i + is_left],
+            *limb = build_op(builder, is_left ? OP_FSHL : OP_FSHR, a.type.held, limbs[i + !is_left], limbs[i + is_left],
                              bits, 0);
     }
     return wrapped(reader, result);
@@ -125,7 +125,7 @@ static Value shift(Reader *reader, Op op, Value a, Ref amount) {
 static Value count_bits(Reader *reader, Op op, Value a) {
     Builder *builder = &reader->builder;
     unsigned count = limb_count(a.type);
-    Ref zero = limb_constant(builder, 0), total = zero;
+    Ref zero = build_const(builder, a.type.held, 0), total = zero;
     for (unsigned i = 0; i < count; i++) {
         unsigned index = op == OP_CTTZ ? count - 1 - i : i;
         Value limb = value_of(ll_part(reader, a.type, index).type, a.parts[index]);
@@ -138,16 +138,17 @@ static Value count_bits(Reader *reader, Op op, Value a) {
 
 static Value reverse(Reader *reader, Op op, Value a) {
     unsigned count = limb_count(a.type);
-    Value result = ll_new_value(reader, integer_type(count * 64));
+    Value result = ll_new_value(reader, (LlvmType){a.type.held, count * 64});
     for (unsigned i = 0; i < count; i++) result.parts[i] = build_unary(&reader->builder, op, a.parts[count - 1 - i]);
-    result = shift(reader, OP_LSHR, result, limb_constant(&reader->builder, count * 64 - a.type.bits));
+    result = shift(reader, OP_LSHR, result, build_const(&reader->builder, a.type.held, count * 64 - a.type.bits));
     result.type = a.type;
     return result;
 }
 
 static Value divide(Reader *reader, Op op, Value a, Value b) {
     static const char *const routines[] = {"__divti3", "__udivti3", "__modti3", "__umodti3"};
-    if (a.type.bits > 128) REFUSE(reader, "dividing an i%u is not supported: the limit is i128", a.type.bits);
+    if (a.type.bits > 128 || is_vector(a.type.held))
+        REFUSE(reader, "division of %s is not supported", ll_type_name(reader, a.type).text);
     bool is_signed = op == OP_SDIV || op == OP_SREM, wants_remainder = op == OP_SREM || op == OP_UREM;
     Ref arguments[6];
     for (unsigned i = 0; i < 4; i++) arguments[i] = extended_limb(reader, i < 2 ? a : b, i % 2, is_signed);
