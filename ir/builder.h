@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct RuleLog RuleLog;
 typedef struct KnownBits KnownBits;
+typedef struct ShufflePlans ShufflePlans;
 
 struct Builder {
     Function *function;
@@ -27,6 +28,7 @@ struct Builder {
     Refs uses;              // by node, as far as the running pass knows; may be shorter than the function
     KnownBits *known;       // by node; the cache of passes/known_bits.h
     uint32_t known_count;
+    ShufflePlans *shuffle_plans; // the cache of legalize/shuffles/
     Ref *table;
     uint32_t table_mask, table_count;
 };

@@ -50,16 +50,16 @@ static Type type_for(const Emitter *emitter, const Picks *picks) {
     return vector_of(lane, picks->count);
 }
 
-// No type has lanes of more than 64 bits.
+// In the lanes of the instruction; but no type has lanes of more than 64 bits.
 static Picks typed_picks(const Step *step) {
-    return narrower_picks(&step->picks, (unsigned)min_of(step->picks.size, 8));
+    return narrower_picks(&step->picks, (unsigned)min_of(step->row ? step->row->lane_bits / 8 : step->picks.size, 8));
 }
 
 static Ref index_vector(Builder *builder, const ShuffleRow *row, const Picks *picks) {
     if (row->family != SHUFFLE_LOOKUP && row->family != SHUFFLE_LOOKUP_BOTH && row->family != SHUFFLE_BLEND_BY_VECTOR)
         return 0;
     Type type = vector_of(integer_lane(row->lane_bits), picks->count);
-    int block = block_lanes(row, picks->count);
+    int block = row->block_bits ? (int)min_of(row->block_bits / row->lane_bits, picks->count) : picks->count;
     uint64_t indices[MAX_PICKS];
     for (int i = 0; i < picks->count; i++) {
         int pick = picks->lanes[i];
@@ -107,7 +107,8 @@ static Ref emit_row(const Emitter *emitter, const Step *step) {
     Builder *builder = emitter->builder;
     Picks picks = typed_picks(step);
     Type type = type_for(emitter, &picks);
-    Ref loaded = step->picks.size == MAX_PICK_BYTES ? load_halves(emitter, step, vector_of(type, picks.count / 2U)) : 0;
+    Ref loaded =
+        step->row->lane_bits == MAX_PICK_BYTES * 8 ? load_halves(emitter, step, vector_of(type, picks.count / 2U)) : 0;
     if (loaded) return loaded;
     int16_t lanes[MAX_PICKS];
     bool has_zero = false;

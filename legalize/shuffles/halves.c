@@ -15,9 +15,9 @@ static void try_moving_halves_first(Search *search, bool flip) {
         if (!merge_pick(&moves[operand].lanes[high], source_half)) return;
         within.lanes[i] = (int8_t)(operand * PICK_SECOND + high * half + (pick & (half - 1)));
     }
-    const Step *a = find_instruction(search, &moves[0], search->sources[0], search->sources[1]);
-    const Step *b = find_instruction(search, &moves[1], search->sources[0], search->sources[1]);
-    consider(search, find_sequence(search, &within, a, b));
+    const Step *a = find_instruction(search, step_cost(search), &moves[0], search->sources[0], search->sources[1]);
+    const Step *b = find_instruction(search, step_cost(search), &moves[1], search->sources[0], search->sources[1]);
+    consider(search, find_sequence(search, 0, &within, a, b));
 }
 
 // The half of the sources that some lanes all come from: 0, 1, or -1 if both.
@@ -49,9 +49,13 @@ static void try_moving_halves_last(Search *search) {
             within[side].lanes[i] = (int8_t)(pick < 0 ? pick : (pick & ~half) + (i & half));
         }
     }
-    const Step *low = find_sequence(search, &within[0], search->sources[0], search->sources[1]);
-    const Step *high = low ? find_sequence(search, &within[1], search->sources[0], search->sources[1]) : NULL;
-    consider(search, find_instruction(search, &join, low, high));
+    const Step *const *sources = search->sources;
+    const Step *low = find_sequence(search, step_cost(search), &within[0], sources[0], sources[1]);
+    if (!low) return;
+    const Step *high = !memcmp(&within[0], &within[1], sizeof *within)
+                           ? low
+                           : find_sequence(search, step_cost(search) + low->cost, &within[1], sources[0], sources[1]);
+    consider(search, find_instruction(search, 0, &join, low, high));
 }
 
 static bool merge_chunk(int8_t *slot, const int8_t *chunk, int count) {
@@ -69,7 +73,7 @@ static bool wants_nothing(const int8_t *lanes, int count) {
 // Makes each chunk of the result in the half where its sources are, then permutes the chunks.
 static void try_moving_chunks_last(Search *search, unsigned chunk_bytes) {
     const Picks *picks = &search->picks;
-    if (chunk_bytes < picks->size || !can_afford(search, 3)) return;
+    if (chunk_bytes < picks->size || !can_afford(search, 2)) return;
     int half = picks->count / 2, chunk = (int)(chunk_bytes / picks->size);
     Picks within = any_picks(picks->size, picks->count), across = any_picks(chunk_bytes, picks->count / chunk);
     for (int i = 0; i < across.count; i++) {
@@ -81,18 +85,22 @@ static void try_moving_chunks_last(Search *search, unsigned chunk_bytes) {
             if ((place += chunk) == (home + 1) * half) return;
         across.lanes[i] = (int8_t)(place / chunk);
     }
-    const Step *chunks = find_sequence(search, &within, search->sources[0], search->sources[1]);
-    consider(search, find_instruction(search, &across, chunks, chunks));
+    const Step *chunks =
+        find_sequence(search, crossing_step_cost(search), &within, search->sources[0], search->sources[1]);
+    consider(search, find_instruction(search, 0, &across, chunks, chunks));
 }
 
 void try_crossing(Search *search) {
     const Picks *picks = &search->picks;
     unsigned half_bytes = picks->size * picks->count / 2U;
-    if (picks->size == half_bytes) return;
-    try_moving_halves_last(search);
+    if (picks->size == half_bytes || !can_afford(search, 2)) return;
+    bool is_full = !wants_nothing(&picks->lanes[picks->count / 2], picks->count / 2);
+    if (is_full) try_moving_halves_last(search);
     try_moving_chunks_last(search, half_bytes / 2);
-    try_moving_halves_first(search, false);
-    if (!wants_nothing(&picks->lanes[picks->count / 2], picks->count / 2)) try_moving_halves_first(search, true);
+    if (can_afford(search, 2)) try_moving_halves_first(search, false);
+    if (can_afford(search, 2) && is_full) try_moving_halves_first(search, true);
+    // The rest move finer lanes across, which is dearer.
+    if (!can_afford(search, 3)) return;
     try_gathering_chunks(search, half_bytes / 2);
     try_moving_chunks_last(search, half_bytes / 4);
     try_gathering_chunks(search, half_bytes / 4);

@@ -41,11 +41,33 @@ static void place_for_free(Builder *builder, Type type, Origin *origins, Ref vec
 
 static bool is_zero(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
 
+typedef struct {
+    Picks picks;
+    bool has_short_sources;
+} Request;
+
+// The parts of a split vector, and the rounds of an unrolled loop, ask for the same shuffles again and again.
+struct ShufflePlans {
+    Interner requests;
+    ARRAY(const Step *) plans;
+};
+
+static const Step *find_plan(Builder *builder, const Request *request) {
+    if (!builder->shuffle_plans) builder->shuffle_plans = NEW_ZEROED(builder->scratch, ShufflePlans, 1);
+    ShufflePlans *known = builder->shuffle_plans;
+    uint32_t id = intern(&known->requests, builder->scratch, request, sizeof *request);
+    if (id > known->plans.count) {
+        Planner planner = {builder->machine->shuffles, builder->scratch, request->has_short_sources};
+        PUSH(builder->scratch, known->plans, plan_shuffle(&planner, &request->picks));
+    }
+    return known->plans.items[id - 1];
+}
+
 static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
     const Machine *machine = builder->machine;
     if (!machine->shuffles || !machine->shuffles->rows[0].family || machine->max_lanes[LANE_I8] > MAX_PICKS) return 0;
     Picks picks = any_picks(lane_bits(type) / 8, machine->max_lanes[lane_of(type)]);
-    Planner planner = {machine->shuffles, builder->scratch, .has_short_sources = true};
+    bool has_short_sources = true;
     Ref sources[2] = {0, 0};
     for (unsigned i = 0; i < lane_count(type); i++) {
         Ref vector = origins[i].vector;
@@ -57,9 +79,9 @@ static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
         bool second = sources[0] && sources[0] != vector;
         sources[second] = vector;
         picks.lanes[i] = (int8_t)(second * PICK_SECOND + origins[i].lane);
-        planner.has_short_sources &= lane_count(type_of(builder, vector)) * 2 <= picks.count;
+        has_short_sources &= lane_count(type_of(builder, vector)) * 2 <= picks.count;
     }
-    const Step *plan = plan_shuffle(&planner, &picks);
+    const Step *plan = find_plan(builder, &(Request){picks, has_short_sources});
     return plan ? emit_plan(builder, plan, sources, type) : 0;
 }
 

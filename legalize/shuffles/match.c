@@ -90,11 +90,11 @@ static bool match_choices(const ShuffleRow *row, const Picks *wanted, int block,
     return true;
 }
 
-bool match_row(const ShuffleRow *row, const Picks *wanted, int count, Match *match) {
+bool match_row(const ShuffleRow *row, const Picks *wanted, int count, int block, Match *match) {
     match->operands[0] = match->operands[1] = SOURCE_UNUSED;
     match->picks.size = wanted->size;
     match->picks.count = (uint8_t)count;
-    int block = block_lanes(row, count);
+
     switch (row->family) {
     case SHUFFLE_INSERT:
         return match_insert(wanted, SOURCE_FIRST, match) || match_insert(wanted, SOURCE_SECOND, match) ||

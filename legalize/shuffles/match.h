@@ -11,9 +11,5 @@ typedef struct {
     Picks picks; // what the instruction puts in every lane, from its own operands
 } Match;
 
-// `wanted` has the row's lane width; the instruction works on its first `count` lanes.
-bool match_row(const ShuffleRow *row, const Picks *wanted, int count, Match *match);
-
-static inline int block_lanes(const ShuffleRow *row, int count) {
-    return row->block_bits ? (int)min_of(row->block_bits >> trailing_zeros(row->lane_bits), count) : count;
-}
+// The instruction works on the first `count` lanes of `wanted`, in blocks of `block` of them.
+bool match_row(const ShuffleRow *row, const Picks *wanted, int count, int block, Match *match);

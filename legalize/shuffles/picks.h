@@ -13,8 +13,8 @@ enum {
 };
 
 typedef struct {
-    uint8_t size, count; // bytes in a lane, and lanes; both are powers of two
-    int8_t lanes[MAX_PICKS];
+    uint8_t size, count;     // bytes in a lane, and lanes; both are powers of two
+    int8_t lanes[MAX_PICKS]; // PICK_ANY past `count`, so that loops can have a fixed length
 } Picks;
 
 static inline int pick_lane(int pick) { return pick & (PICK_SECOND - 1); }
@@ -33,7 +33,7 @@ static inline bool merge_pick(int8_t *lane, int pick) {
     return *lane == pick;
 }
 
-// The same shuffle in the widest lanes that can say it.
-Picks widest_picks(const Picks *picks);
+// To the widest lanes that can say the same.
+void widen_picks(Picks *picks);
 // The same shuffle in lanes of `size` bytes, which are no wider than its own.
 Picks narrower_picks(const Picks *picks, unsigned size);

@@ -12,41 +12,54 @@ const Step *add_step(const Search *search, Step step) {
 
 // Leaves one source in the picks if both are the same or only one is used. False if none is.
 static bool settle_sources(Search *search) {
-    bool uses[2] = {false, false};
     int8_t *lanes = search->picks.lanes;
-    for (int i = 0; i < search->picks.count; i++) {
-        if (lanes[i] >= 0) uses[picks_second(lanes[i])] = true;
-        search->has_zero |= lanes[i] == PICK_ZERO;
+    uint8_t uses_first = 0, uses_second = 0, has_zero = 0;
+    for (int i = 0; i < MAX_PICKS; i++) {
+        uses_first |= (uint8_t)lanes[i] < PICK_SECOND;
+        uses_second |= lanes[i] >= PICK_SECOND;
+        has_zero |= lanes[i] == PICK_ZERO;
     }
-    search->has_second = uses[0] && uses[1] && search->sources[0] != search->sources[1];
+    search->has_zero = has_zero;
+    search->has_second = uses_first && uses_second && search->sources[0] != search->sources[1];
     if (search->has_second) return true;
-    search->sources[0] = search->sources[1] = search->sources[!uses[0]];
-    for (int i = 0; uses[1] && i < search->picks.count; i++)
-        if (lanes[i] >= 0) lanes[i] = (int8_t)pick_lane(lanes[i]);
-    return uses[0] || uses[1];
+    search->sources[0] = search->sources[1] = search->sources[!uses_first];
+    for (int i = 0; i < MAX_PICKS; i++)
+        lanes[i] = (int8_t)(lanes[i] >= PICK_SECOND ? lanes[i] - PICK_SECOND : lanes[i]);
+    return uses_first || uses_second;
+}
+
+static void measure_moves(Search *search) {
+    const int8_t *lanes = search->picks.lanes;
+    uint8_t moved = 0, reached = 0, some_distance = 0, every_distance = UINT8_MAX;
+    for (uint8_t i = 0; i < MAX_PICKS; i++) {
+        uint8_t is_lane = lanes[i] >= 0 ? UINT8_MAX : 0, distance = (uint8_t)(lanes[i] - i);
+        reached |= lanes[i] != PICK_ANY ? i : 0;
+        moved |= (lanes[i] ^ i) & is_lane;
+        some_distance |= distance & is_lane;
+        every_distance &= distance | (uint8_t)~is_lane;
+    }
+    search->moves = (unsigned)pick_lane(moved);
+    search->unevenness = some_distance ^ every_distance;
+    search->crosses = (int)search->moves >= lanes_in_reach(search, &search->picks);
+    unsigned bytes = (unsigned)search->picks.size << bit_width(reached | search->moves);
+    search->bytes = (unsigned)max_of(bytes, search->planner->table->narrowest_bits / 8);
 }
 
 // False if the search is over already, as no instruction is needed or none can be afforded.
-static bool begin_search(Search *search, const Search *outer, const Picks *picks, const Step *a, const Step *b) {
-    *search = (Search){.planner = outer->planner, .picks = *picks, .sources = {a, b}, .limit = outer->limit};
-    if (!a || !b) return false;
+static bool begin_search(Search *search, const Search *outer, unsigned reserve, const Picks *picks, const Step *a,
+                         const Step *b) {
+    search->best = NULL;
+    if (!a || !b || outer->limit <= reserve) return false;
+    *search = (Search){.planner = outer->planner, .picks = *picks, .sources = {a, b}, .limit = outer->limit - reserve};
     if (!settle_sources(search)) {
         search->best = search->has_zero ? &zero_source : &first_source;
         return false;
     }
-    search->picks = widest_picks(&search->picks);
-    int moved = 0, reached = 0;
-    for (int i = 0; i < search->picks.count; i++) {
-        int pick = search->picks.lanes[i];
-        if (pick != PICK_ANY) reached |= i;
-        if (pick >= 0) moved |= pick_lane(pick) ^ i;
-    }
-    search->moves = moved;
-    search->crosses = moved >= lanes_in_reach(search, &search->picks);
-    search->bytes = (unsigned)search->picks.size << bit_width((unsigned)(reached | moved));
-    search->bytes = (unsigned)max_of(search->bytes, search->planner->table->narrowest_bits / 8);
+    widen_picks(&search->picks);
+    measure_moves(search);
     search->base_cost = search->sources[0]->cost + (search->has_second ? search->sources[1]->cost : 0);
-    if (moved || search->has_second || search->has_zero) return can_afford(search, 1);
+    if (search->moves || search->has_second || search->has_zero)
+        return search->base_cost + search->planner->table->logic_cost < search->limit;
     search->best = search->sources[0];
     return false;
 }
@@ -56,48 +69,62 @@ static const Step *step_for(const Search *search, Source source, Source other) {
     return source == SOURCE_ZERO ? &zero_source : search->sources[source];
 }
 
+// Sets of families.
+enum {
+    BLENDS = 1 << SHUFFLE_BLEND | 1 << SHUFFLE_BLEND_BY_VECTOR,
+    SHIFTS = 1 << SHUFFLE_SHIFT_UP | 1 << SHUFFLE_SHIFT_DOWN,
+    WITH_TWO_OPERANDS = (1 << SHUFFLE_PERMUTE) - 1,
+    // The others never keep neighbours together.
+    FOR_WIDER_LANES = BLENDS | SHIFTS | 1 << SHUFFLE_ALIGN | 1 << SHUFFLE_PERMUTE_EACH | 1 << SHUFFLE_PERMUTE_BOTH |
+                      1 << SHUFFLE_LOOKUP_BOTH | 1 << SHUFFLE_PERMUTE | 1 << SHUFFLE_LOOKUP | 1 << SHUFFLE_HIGH_HALF,
+};
+
+static unsigned plausible_families(const Search *search) {
+    unsigned families = search->has_second ? WITH_TWO_OPERANDS : UINT_MAX;
+    if (search->moves) families &= ~(unsigned)BLENDS;
+    if (search->unevenness || !search->moves) families &= ~(unsigned)SHIFTS;
+    if (search->unevenness & 1) families &= ~(1U << SHUFFLE_ALIGN);
+    return families;
+}
+
 static void try_rows(Search *search) {
     const ShuffleTable *table = search->planner->table;
+    unsigned bits = search->picks.size * 8U, level = trailing_zeros(bits), register_bits = search->bytes * 8;
     bool spans_halves = table->has_halves && search->bytes == search->picks.size * search->picks.count;
-    Picks by_size[5]; // by the log2 of the lane size, made when first needed
-    unsigned made = 0;
-    for (const ShuffleRow *row = table->rows; row->family; row++) {
-        unsigned size = row->lane_bits / 8, cost = row->cost;
-        if (search->base_cost + cost >= search->limit) break;
-        if (size > search->picks.size || size >= search->bytes) continue;
-        if (search->has_second && !has_two_operands(row->family)) continue;
-        if (row->register_bits && row->register_bits != search->bytes * 8) continue;
+    unsigned families = plausible_families(search);
+    for (const ShuffleRow *row = table->rows; row->family && search->base_cost + row->cost < search->limit; row++) {
+        unsigned fitting = row->lane_bits == bits ? families : row->lane_bits < bits ? families & FOR_WIDER_LANES : 0;
+        if (!(fitting >> row->family & 1) || (row->register_bits && row->register_bits != register_bits)) continue;
+        unsigned block =
+            (row->block_bits && row->block_bits < register_bits ? row->block_bits : register_bits) >> level;
         bool can_cross = !row->block_bits || row->family == SHUFFLE_EXTEND;
-        if (search->crosses && !can_cross) continue;
-        if (can_cross && spans_halves) cost += table->crossing_cost;
+        if (can_cross ? row->lane_bits >= register_bits : search->moves >= block) continue;
 
-        unsigned level = trailing_zeros(size);
-        if (!(made & size)) by_size[level] = narrower_picks(&search->picks, size);
-        made |= size;
         Match match;
-        if (!match_row(row, &by_size[level], (int)(search->bytes >> level), &match)) continue;
+        if (!match_row(row, &search->picks, (int)(register_bits >> level), (int)block, &match)) continue;
         const Step *a = step_for(search, match.operands[0], match.operands[1]);
         const Step *b = step_for(search, match.operands[1], match.operands[0]);
+        unsigned cost = row->cost + (can_cross && spans_halves ? table->crossing_cost : 0);
         consider(search, add_step(search, (Step){STEP_ROW, cost, row, {a, b}, match.picks}));
     }
 }
 
-const Step *find_instruction(const Search *outer, const Picks *picks, const Step *a, const Step *b) {
+const Step *find_instruction(const Search *outer, unsigned reserve, const Picks *picks, const Step *a, const Step *b) {
     Search search;
-    if (begin_search(&search, outer, picks, a, b)) try_rows(&search);
+    if (begin_search(&search, outer, reserve, picks, a, b)) try_rows(&search);
     return search.best;
 }
 
-const Step *find_sequence(const Search *outer, const Picks *picks, const Step *a, const Step *b) {
+const Step *find_sequence(const Search *outer, unsigned reserve, const Picks *picks, const Step *a, const Step *b) {
     Search search;
-    if (!begin_search(&search, outer, picks, a, b)) return search.best;
+    if (!begin_search(&search, outer, reserve, picks, a, b)) return search.best;
     try_rows(&search);
-    if (search.crosses && can_afford(&search, 3)) try_crossing(&search);
-    if (search.has_second && can_afford(&search, 2)) try_two_sources(&search);
+    if (search.crosses) try_crossing(&search);
+    if (search.has_second) try_two_sources(&search);
     if (search.has_zero) try_clearing(&search);
     return search.best;
 }
 
 const Step *plan_shuffle(const Planner *planner, const Picks *picks) {
-    return find_sequence(&(Search){.planner = planner, .limit = UINT_MAX}, picks, &first_source, &second_source);
+    return find_sequence(&(Search){.planner = planner, .limit = UINT_MAX}, 0, picks, &first_source, &second_source);
 }

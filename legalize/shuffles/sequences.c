@@ -10,11 +10,18 @@ static Picks side_of(const Picks *picks, bool second, int others) {
     return side;
 }
 
-static const Step *permute_source(const Search *search, const Picks *picks, bool second) {
-    return find_sequence(search, picks, search->sources[second], search->sources[second]);
+// Shuffles each source alone, for one more step to join. False if that is too dear.
+static bool permute_each(const Search *search, const Picks sides[2], const Step *steps[2]) {
+    const Step *const *sources = search->sources;
+    steps[0] = find_sequence(search, step_cost(search) + sources[1]->cost, &sides[0], sources[0], sources[0]);
+    if (!steps[0]) return false;
+    steps[1] = find_sequence(search, step_cost(search) + steps[0]->cost, &sides[1], sources[1], sources[1]);
+    return steps[1];
 }
 
-static bool is_lookup(const Step *step) { return step && step->row && step->row->family == SHUFFLE_LOOKUP; }
+static bool is_lookup_in(const Step *step, const Step *source) {
+    return step->row && step->row->family == SHUFFLE_LOOKUP && step->operands[0] == source;
+}
 
 static void try_permuting_then_blending(Search *search) {
     const Picks *picks = &search->picks;
@@ -24,23 +31,21 @@ static void try_permuting_then_blending(Search *search) {
         if (pick != PICK_ANY) blend.lanes[i] = (int8_t)(picks_second(pick) * PICK_SECOND + i);
         if (pick >= 0) common.lanes[i] = (int8_t)pick_lane(pick);
     }
-    Picks first = side_of(picks, false, PICK_ANY), second = side_of(picks, true, PICK_ANY);
-    const Step *a = permute_source(search, &first, false), *b = a ? permute_source(search, &second, true) : NULL;
+    const Step *steps[2], *const *sources = search->sources;
+    if (!permute_each(search, (Picks[]){side_of(picks, false, PICK_ANY), side_of(picks, true, PICK_ANY)}, steps))
+        return;
     // Two lookups can share their indices.
-    if (is_lookup(a) && is_lookup(b) && a->row == b->row && a->operands[0] == search->sources[0] &&
-        b->operands[0] == search->sources[1]) {
-        a = find_instruction(search, &common, search->sources[0], search->sources[0]);
-        b = find_instruction(search, &common, search->sources[1], search->sources[1]);
-    }
-    consider(search, find_instruction(search, &blend, a, b));
+    if (is_lookup_in(steps[0], sources[0]) && is_lookup_in(steps[1], sources[1]) && steps[0]->row == steps[1]->row)
+        for (int i = 0; i < 2; i++) steps[i] = find_instruction(search, 0, &common, sources[i], sources[i]);
+    consider(search, find_instruction(search, 0, &blend, steps[0], steps[1]));
 }
 
 static void try_zeroing_then_or(Search *search) {
-    Picks first = side_of(&search->picks, false, PICK_ZERO), second = side_of(&search->picks, true, PICK_ZERO);
-    const Step *a = permute_source(search, &first, false), *b = a ? permute_source(search, &second, true) : NULL;
-    if (!b) return;
+    Picks sides[2] = {side_of(&search->picks, false, PICK_ZERO), side_of(&search->picks, true, PICK_ZERO)};
+    const Step *steps[2];
+    if (!permute_each(search, sides, steps)) return;
     Picks shape = any_picks(search->picks.size, search->bytes / search->picks.size);
-    consider(search, add_step(search, (Step){STEP_OR, search->planner->table->logic_cost, NULL, {a, b}, shape}));
+    consider(search, add_step(search, (Step){STEP_OR, step_cost(search), NULL, {steps[0], steps[1]}, shape}));
 }
 
 static void try_blending_then_permuting(Search *search) {
@@ -51,8 +56,8 @@ static void try_blending_then_permuting(Search *search) {
         if (!merge_pick(&blend.lanes[pick_lane(pick)], pick)) return;
         permute.lanes[i] = (int8_t)pick_lane(pick);
     }
-    const Step *both = find_instruction(search, &blend, search->sources[0], search->sources[1]);
-    consider(search, find_sequence(search, &permute, both, both));
+    const Step *both = find_instruction(search, step_cost(search), &blend, search->sources[0], search->sources[1]);
+    consider(search, find_sequence(search, 0, &permute, both, both));
 }
 
 // For sources that take turns, `run` lanes at a time.
@@ -69,8 +74,8 @@ static void try_permuting_then_zipping(Search *search, int run) {
         sides[picks_second(pick)].lanes[place] = (int8_t)pick_lane(pick);
         zip.lanes[at] = (int8_t)((pick & PICK_SECOND) + place);
     }
-    const Step *a = permute_source(search, &sides[0], false), *b = a ? permute_source(search, &sides[1], true) : NULL;
-    consider(search, find_instruction(search, &zip, a, b));
+    const Step *steps[2];
+    if (permute_each(search, sides, steps)) consider(search, find_instruction(search, 0, &zip, steps[0], steps[1]));
 }
 
 // Brings the chunks that each half needs into that half, and then permutes within the halves.
@@ -104,22 +109,20 @@ void try_gathering_chunks(Search *search, unsigned chunk_bytes) {
         }
     }
     const Step *gathered = (shift && search->crosses ? find_sequence : find_instruction)(
-        search, &gather, search->sources[0], search->sources[1]);
-    consider(search, find_instruction(search, &permute, gathered, gathered));
+        search, step_cost(search), &gather, search->sources[0], search->sources[1]);
+    consider(search, find_instruction(search, 0, &permute, gathered, gathered));
 }
 
 void try_two_sources(Search *search) {
-    int reach = lanes_in_reach(search, &search->picks);
-    if (search->moves) try_blending_then_permuting(search);
-    if (!can_afford(search, 2)) return;
-    if (search->moves) try_permuting_then_blending(search);
-    if (!search->crosses && search->moves) {
-        try_gathering_chunks(search, (unsigned)reach * search->picks.size / 2);
-        try_gathering_chunks(search, (unsigned)reach * search->picks.size / 4);
+    if (search->moves) {
+        int reach = lanes_in_reach(search, &search->picks);
+        if (can_afford(search, 2)) try_blending_then_permuting(search);
+        if (can_afford(search, 2)) try_permuting_then_blending(search);
+        for (unsigned parts = 2; parts <= 4 && !search->crosses; parts *= 2)
+            try_gathering_chunks(search, (unsigned)reach * search->picks.size / parts);
+        for (int run = reach / 2; run && can_afford(search, 3); run /= 2) try_permuting_then_zipping(search, run);
     }
-    for (int run = reach / 2; run && search->moves && can_afford(search, 3); run /= 2)
-        try_permuting_then_zipping(search, run);
-    if (!search->best || (!search->crosses && can_afford(search, 4))) try_zeroing_then_or(search);
+    if (!search->crosses && can_afford(search, 3)) try_zeroing_then_or(search);
 }
 
 void try_clearing(Search *search) {
@@ -127,8 +130,8 @@ void try_clearing(Search *search) {
     Picks rest = search->picks, zeros = search->picks;
     for (int i = 0; i < rest.count; i++)
         if (rest.lanes[i] == PICK_ZERO) rest.lanes[i] = PICK_ANY;
-    const Step *value = find_sequence(search, &rest, search->sources[0], search->sources[1]);
+    const Step *value = find_sequence(search, step_cost(search), &rest, search->sources[0], search->sources[1]);
     zeros.count = (uint8_t)(search->bytes / zeros.size);
-    unsigned cost = search->planner->table->logic_cost + 1; // for the constant
+    unsigned cost = step_cost(search) + 1; // for the constant
     if (value) consider(search, add_step(search, (Step){STEP_CLEAR, cost, NULL, {value, value}, zeros}));
 }
