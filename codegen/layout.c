@@ -28,6 +28,7 @@ typedef struct {
     PieceId shortcut;      // the block itself, or where it leads if it is empty
     PieceId last, leaving; // of a header: its loop's last piece, and the last of its own that can leave the loop
     PieceId approaches;    // the edges' pieces that go just before the block, linked by `next`
+    uint32_t loops_before; // how many headers precede the block
     bool has_inner_loop;
 } BlockPlan;
 
@@ -38,13 +39,12 @@ typedef struct {
     Piece *pieces;
     uint32_t piece_count;
     PieceId last;
+    PieceId detours; // the edges' pieces that go at the very end, linked by `next`
 } Layout;
 
 static void find_shortcuts(Layout *layout) {
     const Cfg *cfg = layout->cfg;
-    for (uint32_t i = 0; i < cfg->reachable_count; i++)
-        layout->plans[cfg->order[i]] =
-            (BlockPlan){.shortcut = cfg->order[i], .leaving = NO_PIECE, .approaches = NO_PIECE};
+
     for (uint32_t i = cfg->reachable_count; --i;) {
         BlockId id = cfg->order[i];
         const MBlock *block = &layout->function->blocks.items[id];
@@ -67,10 +67,18 @@ static void append(Layout *layout, PieceId piece) {
     layout->last = piece;
 }
 
+static void append_all(Layout *layout, PieceId list) {
+    for (PieceId next; list != NO_PIECE; list = next) {
+        next = layout->pieces[list].next;
+        append(layout, list);
+    }
+}
+
 static bool is_placed(const Layout *layout, BlockId id) { return layout->pieces[id].insts; }
 
-// The moves of an edge go before its target, where they fall into it, or after its source if the edge goes back.
-static PieceId route_edge(Layout *layout, const MEdge *edge, PieceId *successor) {
+// The moves of an edge go before its target, where they fall into it; after its source if the edge goes back; and out
+// of the way if it skips a loop, which is rare.
+static PieceId route_edge(Layout *layout, BlockId from, const MEdge *edge, PieceId *successor) {
     BlockPlan *target = &layout->plans[layout->plans[edge->target].shortcut];
     if (!edge->moves.count) return *successor = target->shortcut;
     PieceId piece = *successor = layout->piece_count++;
@@ -78,25 +86,25 @@ static PieceId route_edge(Layout *layout, const MEdge *edge, PieceId *successor)
     if (is_placed(layout, target->shortcut)) {
         append(layout, piece);
     } else {
-        layout->pieces[piece].next = target->approaches;
-        target->approaches = piece;
+        bool skips_loop = layout->pieces[from].successor_count > 1 &&
+                          target->loops_before > layout->plans[from].loops_before + is_header(layout->cfg, from);
+        PieceId *list = skips_loop ? &layout->detours : &target->approaches;
+        layout->pieces[piece].next = *list;
+        *list = piece;
     }
     return target->shortcut;
 }
 
 static void place_block(Layout *layout, BlockId id) {
     const MBlock *block = &layout->function->blocks.items[id];
-    for (PieceId piece = layout->plans[id].approaches, next; piece != NO_PIECE; piece = next) {
-        next = layout->pieces[piece].next;
-        append(layout, piece);
-    }
+    append_all(layout, layout->plans[id].approaches);
     PieceId *successors = NEW_ARRAY(layout->function->arena, PieceId, block->edges.count);
     layout->pieces[id] =
         (Piece){.insts = &block->insts, .successors = successors, .successor_count = block->edges.count};
     append(layout, id);
     BlockId header = layout->cfg->blocks[id].loop;
     for (uint32_t i = 0; i < block->edges.count; i++) {
-        BlockId target = route_edge(layout, &block->edges.items[i], &successors[i]);
+        BlockId target = route_edge(layout, id, &block->edges.items[i], &successors[i]);
         if (header != NO_BLOCK && block->edges.count == 2 && !loop_contains(layout->cfg, header, target))
             layout->plans[header].leaving = id;
     }
@@ -128,7 +136,14 @@ Piece *lay_out(const MFunction *function) {
                      .plans = NEW_ARRAY(function->arena, BlockPlan, cfg->block_count),
                      .pieces = NEW_ZEROED(function->arena, Piece, most_pieces),
                      .piece_count = cfg->block_count,
-                     .last = NO_PIECE};
+                     .last = NO_PIECE,
+                     .detours = NO_PIECE};
+    for (uint32_t i = 0, loops = 0; i < cfg->reachable_count; i++) {
+        BlockId id = function->order[i];
+        layout.plans[id] =
+            (BlockPlan){.shortcut = id, .leaving = NO_PIECE, .approaches = NO_PIECE, .loops_before = loops};
+        loops += is_header(cfg, id);
+    }
     find_shortcuts(&layout);
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
         BlockId id = function->order[i];
@@ -136,6 +151,7 @@ Piece *lay_out(const MFunction *function) {
         if (is_header(cfg, id) && cfg->blocks[id].outer_loop != NO_BLOCK)
             layout.plans[cfg->blocks[id].outer_loop].has_inner_loop = true;
     }
+    append_all(&layout, layout.detours);
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
         BlockId id = function->order[i];
         if (is_header(cfg, id))

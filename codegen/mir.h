@@ -36,11 +36,13 @@ typedef enum {
 } AddressBase;
 
 typedef struct {
-    uint8_t kind, role;
-    Reg reg;         // of a register or an address's base: a constraint before allocation, the choice after it
-    Reg index_reg;   // after allocation
-    uint8_t tied;    // of a def: 1 + the index of the use whose register it overwrites, or 0
-    uint8_t or_tied; // likewise, a use that may trade places with that one
+    uint8_t kind;
+    uint8_t role : 2;
+    bool commutes : 1; // of a use that could be memory: it may trade places with the only other use
+    Reg reg;           // of a register or an address's base: a constraint before allocation, the choice after it
+    Reg index_reg;     // after allocation
+    uint8_t tied;      // of a def: 1 + the index of the use whose register it overwrites, or 0
+    uint8_t or_tied;   // likewise, a use that may trade places with that one
     uint8_t base : 3, scale_log2 : 3;
     uint8_t part : 2;     // the member of a tuple that the text names; `reg` is always the first
     uint8_t memory_bytes; // of a use: if not 0, the instruction can read that many bytes from an address instead

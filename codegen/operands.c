@@ -22,7 +22,8 @@ static bool offset_fits(const AddressMode *mode, int64_t offset, unsigned bytes)
 }
 
 // If `node` adds a constant that the mode can hold, moves that into the offset.
-static bool take_offset(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes, Address *address) {
+static bool take_offset(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes,
+                        Address *address) {
     if (!is_plain(node, OP_ADD) || selected_node(selector, node->args[1])->op != OP_CONST) return false;
     int64_t constant = sign_extend(const_bits(selected_node(selector, node->args[1])), lane_bits(node->type));
     if (!fits_signed(constant, 32) || !offset_fits(mode, address->offset + constant, bytes)) return false;
@@ -41,9 +42,11 @@ static unsigned scale_of(const Selector *selector, Ref value, const AddressMode 
     return mode->scales & scale && (!mode->offset_is_scaled || scale == bytes) ? (unsigned)const_bits(count) : 0;
 }
 
-static bool take_index(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes, Address *address) {
+static bool take_index(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes,
+                       Address *address) {
     if (!is_plain(node, OP_ADD) || !mode->scales || (mode->index_excludes_offset && address->offset)) return false;
-    bool swap = scale_of(selector, node->args[0], mode, bytes) > scale_of(selector, node->args[1], mode, bytes) || selected_node(selector, node->args[1])->op == OP_SLOT;
+    bool swap = scale_of(selector, node->args[0], mode, bytes) > scale_of(selector, node->args[1], mode, bytes) ||
+                selected_node(selector, node->args[1])->op == OP_SLOT;
     address->base = node->args[swap];
     address->index = node->args[!swap];
     address->scale_log2 = scale_of(selector, address->index, mode, bytes);
@@ -52,7 +55,10 @@ static bool take_index(const Selector *selector, const Node *node, const Address
 }
 
 static Operand finish_address(Selector *selector, const Address *address, const Node *base, const AddressMode *mode) {
-    Operand operand = {.kind = OPERAND_ADDRESS, .scale_log2 = address->scale_log2, .type = pointer_type(selector), .number = address->offset};
+    Operand operand = {.kind = OPERAND_ADDRESS,
+                       .scale_log2 = address->scale_log2,
+                       .type = pointer_type(selector),
+                       .number = address->offset};
     if (address->index) operand.index = vreg_for(selector, address->index);
     bool is_near_symbol = base->op == OP_SYMBOL && !address->index && fits_signed(address->offset, 24);
     if (base->op == OP_SLOT && (mode->slots || !address->base)) {
@@ -67,20 +73,25 @@ static Operand finish_address(Selector *selector, const Address *address, const 
     return operand;
 }
 
-static Operand match_address(Selector *selector, Address address, const Node *node, const AddressMode *mode, unsigned bytes) {
+static Operand match_address(Selector *selector, Address address, const Node *node, const AddressMode *mode,
+                             unsigned bytes) {
     while (take_offset(selector, node, mode, bytes, &address)) node = selected_node(selector, address.base);
     if (is_in_this_loop(selector, node) && take_index(selector, node, mode, bytes, &address)) {
         node = selected_node(selector, address.base);
-        while (!mode->index_excludes_offset && take_offset(selector, node, mode, bytes, &address)) node = selected_node(selector, address.base);
+        while (!mode->index_excludes_offset && take_offset(selector, node, mode, bytes, &address))
+            node = selected_node(selector, address.base);
     }
     return finish_address(selector, &address, node, mode);
 }
 
 Operand address_operand_in(Selector *selector, Ref address, unsigned mode, unsigned bytes) {
-    return match_address(selector, (Address){.base = address}, selected_node(selector, address), &selector->target->address_modes[mode], bytes);
+    return match_address(selector, (Address){.base = address}, selected_node(selector, address),
+                         &selector->target->address_modes[mode], bytes);
 }
 
-Operand computed_address(Selector *selector, const Node *node) { return match_address(selector, (Address){0}, node, &selector->target->address_modes[0], 1); }
+Operand computed_address(Selector *selector, const Node *node) {
+    return match_address(selector, (Address){0}, node, &selector->target->address_modes[0], 1);
+}
 
 // The bytes that an instruction on a whole register of this type reads.
 static unsigned operand_bytes(const Target *target, Type type) {
@@ -90,9 +101,11 @@ static unsigned operand_bytes(const Target *target, Type type) {
 
 Operand register_or_bytes(Selector *selector, Ref value, unsigned bytes) {
     Ref source = value;
-    while (selected_node(selector, source)->op == OP_BITCAST && can_fold(selector, source)) source = selected_node(selector, source)->args[0];
+    while (selected_node(selector, source)->op == OP_BITCAST && can_fold(selector, source))
+        source = selected_node(selector, source)->args[0];
     const Node *node = selected_node(selector, source);
-    if (is_plain(node, OP_LOAD) && type_bytes(node->type) >= bytes && can_fold(selector, source)) return address_operand_in(selector, node->args[0], 0, bytes);
+    if (is_plain(node, OP_LOAD) && type_bytes(node->type) >= bytes && can_fold(selector, source))
+        return address_operand_in(selector, node->args[0], 0, bytes);
     Operand operand = use_operand(selector, value);
     operand.memory_bytes = (uint8_t)bytes;
     return operand;
@@ -100,6 +113,13 @@ Operand register_or_bytes(Selector *selector, Ref value, unsigned bytes) {
 
 Operand register_or_memory(Selector *selector, Ref value) {
     return register_or_bytes(selector, value, operand_bytes(selector->target, selected_node(selector, value)->type));
+}
+
+Operand either_or_memory(Selector *selector, Ref value) {
+    Operand operand = register_or_memory(selector, value);
+    operand.commutes =
+        operand.memory_bytes && has_trait(source_of(selector), selected_node(selector, selector->root), TRAIT_COMMUTES);
+    return operand;
 }
 
 static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
@@ -112,8 +132,10 @@ static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
     unsigned count = constant->op == OP_CONST && !is_mask(type) ? size / step : lane_count(type);
     for (unsigned lane = 0; lane < count; lane++) {
         uint64_t bits = constant_lane(source_of(selector), constant, lane);
-        if (is_mask(type)) bytes[lane / 8] |= (uint8_t)(bits << lane % 8);
-        else for (unsigned i = 0; i < step; i++) bytes[lane * step + i] = (uint8_t)(bits >> 8 * i);
+        if (is_mask(type))
+            bytes[lane / 8] |= (uint8_t)(bits << lane % 8);
+        else
+            for (unsigned i = 0; i < step; i++) bytes[lane * step + i] = (uint8_t)(bits >> 8 * i);
     }
     return (PoolEntry){bytes, size};
 }
@@ -121,7 +143,8 @@ static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
 Operand pool_operand(Selector *selector, const Node *constant) {
     MFunction *code = selector->code;
     PUSH(code->arena, code->pool, lay_out_constant(selector, constant));
-    return (Operand){.kind = OPERAND_ADDRESS, .base = BASE_POOL, .type = pointer_type(selector), .id = code->pool.count - 1};
+    return (Operand){
+        .kind = OPERAND_ADDRESS, .base = BASE_POOL, .type = pointer_type(selector), .id = code->pool.count - 1};
 }
 
 Operand symbol_operand(const Node *symbol) { return (Operand){.kind = OPERAND_SYMBOL, .id = symbol->aux}; }
@@ -133,6 +156,7 @@ bool is_local_symbol(const Builder *builder, const Node *symbol) {
 
 uint64_t mask_constant_bits(const Builder *builder, const Node *mask) {
     uint64_t bits = 0;
-    for (unsigned lane = 0; lane < lane_count(mask->type) && lane < 64; lane++) bits |= constant_lane(builder->function, mask, lane) << lane;
+    for (unsigned lane = 0; lane < lane_count(mask->type) && lane < 64; lane++)
+        bits |= constant_lane(builder->function, mask, lane) << lane;
     return bits;
 }

@@ -5,13 +5,17 @@
 
 // `address` in one of the target's address modes, for an access of `bytes` bytes.
 Operand address_operand_in(Selector *selector, Ref address, unsigned mode, unsigned bytes);
-static inline Operand plain_address(Selector *selector, Ref address) { return address_operand_in(selector, address, 0, 1); }
+static inline Operand plain_address(Selector *selector, Ref address) {
+    return address_operand_in(selector, address, 0, 1);
+}
 // The value of an add, slot or symbol, as the address that an instruction computes.
 Operand computed_address(Selector *selector, const Node *node);
 // A register; or memory, if the value is a load of at least `bytes` bytes that can be folded.
 Operand register_or_bytes(Selector *selector, Ref value, unsigned bytes);
 // The same for an instruction that reads a whole register's worth.
 Operand register_or_memory(Selector *selector, Ref value);
+// The same, for one of the matched operation's own two operands: if that commutes, the allocator may swap them.
+Operand either_or_memory(Selector *selector, Ref value);
 // Where a constant is in the pool, laid out as in a register.
 Operand pool_operand(Selector *selector, const Node *constant);
 Operand symbol_operand(const Node *symbol);

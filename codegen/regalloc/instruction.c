@@ -20,18 +20,29 @@ static unsigned tie_merit(Allocation *a, const Operand *use, Reg wanted) {
     return lives_on(a, value) ? 0 : value->reg == wanted ? 3 : 2;
 }
 
+static void trade_places(Operand *one, Operand *other) {
+    VReg vreg = one->vreg;
+    one->vreg = other->vreg;
+    other->vreg = vreg;
+}
+
 static void settle_tie(Allocation *a, Inst *inst, Operand *def) {
     Operand *use = &inst->operands[def->tied - 1], *other = def->or_tied ? &inst->operands[def->or_tied - 1] : NULL;
     if (other && other->kind == OPERAND_REGISTER && !use->reg && !other->reg) {
         Reg wanted = def->reg ? def->reg : wanted_register(a, &a->values[def->vreg]);
-        if (tie_merit(a, other, wanted) > tie_merit(a, use, wanted)) {
-            VReg first = use->vreg;
-            use->vreg = other->vreg;
-            other->vreg = first;
-        }
+        if (tie_merit(a, other, wanted) > tie_merit(a, use, wanted)) trade_places(use, other);
     }
     if (def->reg) use->reg = def->reg;
     def->reg = use->reg;
+}
+
+// Puts a value that is not in a register where it can be read from memory.
+static void commute(const Allocation *a, const Inst *inst, Operand *foldable) {
+    for (Operand *other = inst->operands; other < inst->operands + inst->operand_count; other++)
+        if (other->kind == OPERAND_REGISTER && other->role == ROLE_USE && !a->values[other->vreg].reg) {
+            trade_places(foldable, other);
+            return;
+        }
 }
 
 static inline void add_read(Allocation *a, Needs *needs, Operand *operand, VReg vreg, Reg *reg) {
@@ -44,14 +55,15 @@ static inline void add_read(Allocation *a, Needs *needs, Operand *operand, VReg 
 static void survey(Allocation *a, Needs *needs) {
     Inst *inst = needs->inst;
     Operand *end = inst->operands + inst->operand_count;
-    for (Operand *def = inst->operands; def < end; def++) {
-        if (!is_def(def)) continue;
-        if (def->tied) settle_tie(a, inst, def);
-        needs->has_ties |= def->tied;
-        needs->has_early_defs |= def->role == ROLE_EARLY_DEF;
-        if (!def->reg) continue;
+    for (Operand *operand = inst->operands; operand < end; operand++) {
+        if (operand->commutes && a->values[operand->vreg].reg) commute(a, inst, operand);
+        if (!is_def(operand)) continue;
+        if (operand->tied) settle_tie(a, inst, operand);
+        needs->has_ties |= operand->tied;
+        needs->has_early_defs |= operand->role == ROLE_EARLY_DEF;
+        if (!operand->reg) continue;
         needs->is_constrained = true;
-        needs->written[reg_class(def->reg)] |= span_at(&a->values[def->vreg], def->reg);
+        needs->written[reg_class(operand->reg)] |= span_at(&a->values[operand->vreg], operand->reg);
     }
     for (Operand *operand = inst->operands; operand < end; operand++) {
         if (operand->kind == OPERAND_REGISTER && operand->role == ROLE_USE) {
@@ -231,6 +243,22 @@ static inline void place_def(Allocation *a, Needs *needs, Operand *def, RegSet e
     needs->written[value->class] |= span_at(value, def->reg);
 }
 
+// The register that a result wants may hold a value that is cheap to drop and not needed while the result lives, or one
+// that the coming call would evict anyway.
+static inline void clear_the_way(Allocation *a, const Needs *needs, VReg vreg) {
+    const Value *value = &a->values[vreg];
+    Reg wanted = wanted_register(a, value);
+    if (!wanted || reg_class(wanted) != value->class) return;
+    if (!(a->occupied[value->class] & ~needs->written[value->class] & reg_bit(wanted))) return;
+    Value *holder = &a->values[a->holder[wanted]];
+    Position needed = next_use(a, holder)->position;
+    bool is_doomed = value->end == *a->next_call && needed > value->end && value->end <= a->block->end &&
+                     !call_survivors(a, a->holder[wanted]);
+    bool is_stale = (holder->is_constant || holder->is_spilled) && holder->kept_until <= a->now && value->is_carried &&
+                    a->block->loop && needed > a->block->loop->end;
+    if (is_doomed || is_stale) release(a, holder);
+}
+
 static void release_overwritten(Allocation *a, const Needs *needs) {
     for (unsigned class = 1; class < REG_CLASSES; class ++) {
         vacate(a, class, needs->written[class]);
@@ -266,7 +294,10 @@ void allocate_instruction(Allocation *a, Inst *inst) {
         a->values[first->vreg].hint = (Reg)(first[1].reg + first[1].part);
     for (Operand *def = first; def < end; def++) {
         if (!is_def(def)) continue;
-        if (!def->reg) place_def(a, &needs, def, 0);
+        if (!def->reg) {
+            clear_the_way(a, &needs, def->vreg);
+            place_def(a, &needs, def, 0);
+        }
         bind(a, def->vreg, def->reg);
         if (!a->values[def->vreg].end) release(a, &a->values[def->vreg]);
     }

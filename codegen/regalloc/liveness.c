@@ -51,10 +51,14 @@ static void note_fixed(Loop *loop, Reg reg) {
     if (loop) loop->fixed[reg_class(reg)] |= reg_bit(reg);
 }
 
-static bool has_address(const Inst *inst) {
-    for (unsigned i = 0; i < inst->operand_count; i++)
-        if (inst->operands[i].kind == OPERAND_ADDRESS) return true;
-    return false;
+// Whether `use`, or the operand that it may trade places with, can be the instruction's one memory operand.
+static inline bool can_be_memory(const Inst *inst, const Operand *use) {
+    bool can = use->memory_bytes;
+    for (const Operand *other = inst->operands; other < inst->operands + inst->operand_count; other++) {
+        if (other->kind == OPERAND_ADDRESS) return false;
+        can |= other->commutes;
+    }
+    return can;
 }
 
 static void note_tie(Allocation *a, const Inst *inst, const Operand *def, Ties *ties) {
@@ -79,7 +83,7 @@ static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Tie
             value->is_early = operand->role == ROLE_EARLY_DEF;
             if (operand->tied) note_tie(a, inst, operand, ties);
         } else if (!operand->reg) {
-            note_use(a, operand->vreg, depth, operand->memory_bytes && !has_address(inst));
+            note_use(a, operand->vreg, depth, a->block->loop && can_be_memory(inst, operand));
         } else if (!value->is_constant) { // which is as well rebuilt in place
             note_use(a, operand->vreg, depth, false);
             if (!value->hint && !value->is_carried) value->hint = operand->reg;

@@ -90,7 +90,8 @@ static void add_arithmetic(Generator *g) {
         add_operand(g, ROLE_USE, i < 2 ? shape : below(g, PLAIN_SHAPES), 0)->memory_bytes = (uint8_t)(4 * below(g, 4));
     if (use_count && below(g, 2)) def->tied = 2;
     if (def->tied && use_count > 1 && below(g, 2)) def->or_tied = 3;
-    if (!below(g, 5)) {
+    if (!def->tied && use_count == 2 && g->operands[1].memory_bytes) g->operands[1].commutes = below(g, 2);
+    if (use_count != 2 && !below(g, 4)) {
         Operand *address = add_operand(g, ROLE_USE, 1, 0);
         address->kind = OPERAND_ADDRESS;
         address->index = below(g, 2) ? pick(g, 1) : 0;
