@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(Lanewise VERSION 0.1.0 LANGUAGES C)
+project(Lanewise VERSION 0.1.0 LANGUAGES C DESCRIPTION "A small, very fast compiler back end for vector code")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +23,8 @@ endif()
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR})
 
+include(cmake/Dependencies.cmake)
+
 # Everything in the library. Unit tests link these objects; the tools link the shared library.
 add_library(lanewise_objects OBJECT)
 target_link_libraries(lanewise_objects PUBLIC m)
@@ -42,8 +44,13 @@ add_subdirectory(tools/llc-like)
 add_subdirectory(tools/opt)
 add_subdirectory(tools/run)
 
-include(CTest)
-if(BUILD_TESTING)
+include(cmake/Install.cmake)
+
+option(BUILD_TESTING "Build the tests and examples" ON)
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND NOT TARGET Lanewise::cmocka)
+  message(STATUS "CMocka is missing, so the tests are left out")
+elseif(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
   add_subdirectory(examples/array-language)
   add_subdirectory(test)
 endif()

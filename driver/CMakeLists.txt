@@ -1,7 +1,3 @@
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
-
 target_sources(lanewise_objects PRIVATE
   build_function.c
   build_value.c
@@ -20,8 +16,7 @@ target_sources(lanewise_objects PRIVATE
 )
 set_source_files_properties(context.c targets.c TARGET_DIRECTORY lanewise_objects PROPERTIES COMPILE_DEFINITIONS
   "LANEWISE_VERSION=\"${PROJECT_VERSION}\";LANEWISE_HOST=\"${CMAKE_SYSTEM_PROCESSOR}-linux-gnu\"")
-target_include_directories(lanewise_objects PRIVATE ${YAML_INCLUDE_DIRS})
-target_link_libraries(lanewise_objects PUBLIC ${YAML_LINK_LIBRARIES} Threads::Threads)
+target_link_libraries(lanewise_objects PUBLIC Lanewise::yaml Threads::Threads)
 
 add_library(lanewise SHARED $<TARGET_OBJECTS:lanewise_objects>)
 set_target_properties(lanewise PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
@@ -32,7 +27,7 @@ add_library(lanewise_static STATIC $<TARGET_OBJECTS:lanewise_objects>)
 set_target_properties(lanewise_static PROPERTIES OUTPUT_NAME lanewise ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 foreach(library lanewise lanewise_static)
-  target_link_libraries(${library} PRIVATE ${YAML_LINK_LIBRARIES} Threads::Threads m)
+  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:Lanewise::yaml> $<INSTALL_INTERFACE:yaml> -pthread m)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   add_library(Lanewise::${library} ALIAS ${library})
 endforeach()

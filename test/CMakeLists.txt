@@ -1,4 +1,5 @@
 add_subdirectory(check)
+add_subdirectory(driver)
 add_subdirectory(harness)
 add_subdirectory(ir)
 add_subdirectory(codegen)

@@ -13,7 +13,7 @@
 
 static void print_flag(const char *name, const char *value, const char *help) {
     int used = printf("  %s %s", name, value ? value : "");
-    printf("%*s%s\n", 24 - used, "", help);
+    printf("%*s%s\n", 25 - used, "", help);
 }
 
 static _Noreturn void answer(const Command *command, bool wants_help) {
@@ -22,6 +22,7 @@ static _Noreturn void answer(const Command *command, bool wants_help) {
         for (const Flag *flag = command->flags; flag->name; flag++) print_flag(flag->name, flag->value, flag->help);
         print_flag("--help", NULL, "print this text");
         print_flag("--version", NULL, "print the version");
+        puts("\nExits with 0, with 1 for bad input, or with 2 for bad usage.");
     } else {
         printf("%s (Lanewise) %s\n", command->name, lw_version());
     }

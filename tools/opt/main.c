@@ -23,7 +23,7 @@ static const Flag flags[] = {
 
 static const Command command = {
     "vopt", "[FILE]",
-    "Reads .vir or LLVM text from FILE or standard input, verifies it, runs passes over it and prints it as .vir.",
+    "Runs passes over vector IR. It reads .vir or LLVM text from FILE or standard input, verifies it, and prints .vir.",
     flags};
 
 // The list is the inside of a YAML list, so that "a, b: {option: true}" needs no syntax of its own.

@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-
 add_executable(rulegen
   code_call.c
   code_expression.c
@@ -22,4 +19,4 @@ add_executable(rulegen
   ${PROJECT_SOURCE_DIR}/support/failure.c
   ${PROJECT_SOURCE_DIR}/support/text.c
 )
-target_link_libraries(rulegen PRIVATE PkgConfig::YAML)
+target_link_libraries(rulegen PRIVATE Lanewise::yaml)

@@ -1,0 +1,206 @@
+// Building IR and adding passes through the API, rightly and wrongly.
+#include "test/driver/fixture.h"
+
+#include <string.h>
+
+static Transcript diagnostics, printed;
+static lw_context *context;
+static lw_module *module;
+static lw_builder *builder;
+
+static int set_up(void **state) {
+    (void)state;
+    diagnostics = printed = (Transcript){0};
+    context = context_with(NULL, &diagnostics);
+    return lw_module_create(context, NULL, "test", &module);
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    lw_module_destroy(module);
+    lw_context_destroy(context);
+    return 0;
+}
+
+// A function of one i32, which it returns.
+static lw_value begin(const char *name, lw_type result) {
+    assert_int_equal(lw_function_begin(module, name, LW_EXPORTED, &result, 1, &builder), LW_OK);
+    return lw_add_parameter(builder, LW_ENTRY, LW_I32, 0);
+}
+
+static void end_with(lw_value result) {
+    lw_return(builder, &result, 1);
+    assert_int_equal(lw_function_end(builder), LW_OK);
+}
+
+static const char *result_of(const char *name, const char *argument) {
+    lw_outcome outcome;
+    assert_int_equal(lw_interpret(module, name, &(lw_argument){.literal = argument}, 1, &outcome), LW_OK);
+    return outcome.results[0].text;
+}
+
+static void expect_error(lw_status status, const char *message) {
+    assert_int_equal(status, LW_BAD_INPUT);
+    assert_string_equal(diagnostics.text, message);
+    diagnostics.length = 0;
+}
+
+static void gathers_shuffles_and_masks(void **state) {
+    static const int8_t table[] = {10, -20, 30, -40, 50};
+    (void)state;
+    assert_int_equal(lw_module_add_data(module, "table", LW_INTERNAL, table, sizeof table, 1, true), LW_OK);
+    lw_type type = lw_vector_type(LW_I32, 4);
+    lw_value first = begin("f", type);
+    lw_value offsets = lw_binary(builder, "add", lw_unary(builder, "splat", type, first),
+                                 lw_lanes(builder, type, (uint64_t[]){0, 1, 2, 3}));
+    lw_instruction gather = {"gather", type, {lw_symbol(builder, "table"), offsets}, .flags = LW_SIGN_EXTENDS};
+    gather.memory_lane = LW_I8;
+    gather.mask = lw_compare(builder, "ult", offsets, lw_constant(builder, type, sizeof table));
+    gather.otherwise = lw_constant(builder, type, 99);
+    lw_value found = lw_build(builder, &gather);
+    end_with(
+        lw_build(builder, &(lw_instruction){"shuffle", type, {found, offsets}, .shuffle = (int16_t[]){3, 1, 4, -1}}));
+    assert_string_equal(result_of("f", "2"), "[99, -40, 2, undef]");
+}
+
+static void switches_calls_and_slots(void **state) {
+    (void)state;
+    lw_value x = begin("square", LW_I32);
+    end_with(lw_binary(builder, "mul", x, x));
+
+    x = begin("f", LW_I32);
+    lw_block call = lw_add_block(builder), trap = lw_add_block(builder), done = lw_add_block(builder);
+    lw_switch(builder, x, (lw_edge){done, &x, 1}, (uint64_t[]){-3, 0}, (lw_edge[]){{.block = call}, {.block = trap}},
+              2);
+    lw_set_block(builder, trap);
+    lw_unreachable(builder);
+    lw_set_block(builder, call);
+    lw_value slot = lw_slot(builder, 4, 4), squared;
+    lw_call(builder, lw_symbol(builder, "square"), &x, 1, (lw_type[]){LW_I32}, &squared, 1);
+    lw_build(builder, &(lw_instruction){"store", LW_VOID, .operands = {squared, slot}});
+    lw_jump(builder, (lw_edge){done, (lw_value[]){lw_unary(builder, "load", LW_I32, slot)}, 1});
+    lw_set_block(builder, done);
+    end_with(lw_add_parameter(builder, done, LW_I32, 0));
+
+    assert_string_equal(result_of("f", "-3"), "9");
+    assert_string_equal(result_of("f", "5"), "5");
+    lw_outcome outcome;
+    assert_int_equal(lw_interpret(module, "f", &(lw_argument){.literal = "0"}, 1, &outcome), LW_BAD_INPUT);
+}
+
+static void the_first_error_is_the_only_one(void **state) {
+    (void)state;
+    lw_value x = begin("f", LW_I32);
+    lw_set_line(builder, 12);
+    lw_value wrong = lw_binary(builder, "add", x, lw_float(builder, LW_F32, 1));
+    assert_int_equal(lw_binary(builder, "nonsense", wrong, x), 0);
+    expect_error(lw_function_end(builder), "12: the second operand of 'add' must be i32, not f32");
+
+    end_with(begin("f", LW_I32));
+    assert_string_equal(result_of("f", "4"), "4");
+}
+
+static void misuse_is_an_error(void **state) {
+    (void)state;
+    lw_value x = begin("f", LW_I32);
+    lw_binary(builder, "smaxx", x, x);
+    expect_error(lw_function_end(builder), "0: unknown operation 'smaxx'; did you mean 'smax'?");
+    x = begin("f", LW_I32);
+    lw_binary(builder, "add", x, 1000);
+    expect_error(lw_function_end(builder), "0: 1000 is not a value of this function");
+    x = begin("f", LW_I32);
+    lw_unary(builder, "add", LW_I32, x);
+    expect_error(lw_function_end(builder), "0: 'add' takes 2 operands");
+    x = begin("f", LW_I32);
+    lw_compare(builder, "olt", x, x);
+    expect_error(lw_function_end(builder), "0: 'icmp' has no condition 'olt'");
+    begin("f", LW_I32);
+    lw_undef(builder, lw_vector_type(LW_I8, 4097));
+    expect_error(lw_function_end(builder), "0: 0 is not the type of a value");
+    begin("f", LW_I32);
+    lw_jump(builder, (lw_edge){.block = 5});
+    expect_error(lw_function_end(builder), "0: there is no block 5");
+    begin("f", LW_I32);
+    expect_error(lw_function_end(builder), "0: in @f: block 0 has no exit");
+    end_with(begin("f", LW_I32));
+    expect_error(build_scaled_sum(module, "f", 1), "0: @f is defined twice");
+    expect_error(lw_module_compile(module, NULL, output_to(&printed)), "0: compiling needs a target");
+}
+
+static void a_refused_write_is_a_status(void **state) {
+    (void)state;
+    end_with(begin("f", LW_I32));
+    printed.length = TRANSCRIPT_SIZE - 1;
+    assert_int_equal(lw_module_print(module, output_to(&printed)), LW_WRITE_FAILED);
+    assert_int_equal(diagnostics.diagnostics, 0);
+}
+
+static lw_value triple_by_adding(void *user, lw_builder *in_pass, const lw_instruction *instruction) {
+    uint64_t factor;
+    if (strcmp(instruction->op, "mul") != 0 || !lw_constant_lane(in_pass, instruction->operands[1], 0, &factor) ||
+        factor != 3)
+        return 0;
+    lw_value x = instruction->operands[0];
+    assert_true(lw_instruction_of(in_pass, x, user));
+    return lw_binary(in_pass, "add", lw_binary(in_pass, "add", x, x), x);
+}
+
+static lw_status run_pass(const char *name, lw_rewriter *rewriter, void *user) {
+    char yaml[100] = "- ";
+    strncat(yaml, name, 50);
+    lw_pipeline *pipeline;
+    assert_int_equal(lw_context_add_pass(context, name, rewriter, user), LW_OK);
+    assert_int_equal(lw_pipeline_create(context, NULL, "pipeline", yaml, strlen(yaml), &pipeline), LW_OK);
+    lw_status status = lw_module_transform(module, pipeline);
+    lw_pipeline_destroy(pipeline);
+    return status;
+}
+
+static void a_pass_replaces_instructions(void **state) {
+    (void)state;
+    assert_int_equal(build_scaled_sum(module, "f", 3), LW_OK);
+    lw_instruction operand;
+    assert_int_equal(run_pass("triple", triple_by_adding, &operand), LW_OK);
+    assert_string_equal(operand.op, "load");
+    assert_int_equal(operand.alignment, 4);
+    assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
+    assert_null(strstr(printed.text, "mul"));
+
+    int32_t numbers[] = {5, 6};
+    lw_outcome outcome;
+    lw_argument arguments[] = {{.buffer = numbers, .size = sizeof numbers}, {.lanes = (uint64_t[]){2}}};
+    assert_int_equal(lw_interpret(module, "f", arguments, 2, &outcome), LW_OK);
+    assert_int_equal(outcome.results[0].lanes[0], 33);
+}
+
+static lw_value change_type(void *user, lw_builder *in_pass, const lw_instruction *instruction) {
+    (void)user, (void)instruction;
+    return lw_undef(in_pass, LW_F64);
+}
+
+static lw_value add_a_block(void *user, lw_builder *in_pass, const lw_instruction *instruction) {
+    (void)user, (void)instruction;
+    return lw_add_block(in_pass);
+}
+
+static void a_wrong_pass_is_an_error(void **state) {
+    (void)state;
+    assert_int_equal(build_scaled_sum(module, "f", 3), LW_OK);
+    expect_error(run_pass("retype", change_type, NULL),
+                 "0: pass 'retype' replaced a 'load' with a value that is not v8i32");
+    expect_error(run_pass("grow", add_a_block, NULL), "0: a pass cannot change functions, blocks or exits");
+    expect_error(lw_context_add_pass(context, "dag-combine", add_a_block, NULL),
+                 "0: there is a pass 'dag-combine' already");
+    assert_int_equal(lw_module_verify(module), LW_OK);
+}
+
+#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(gathers_shuffles_and_masks), TEST(switches_calls_and_slots),    TEST(the_first_error_is_the_only_one),
+        TEST(misuse_is_an_error),         TEST(a_refused_write_is_a_status), TEST(a_pass_replaces_instructions),
+        TEST(a_wrong_pass_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
