@@ -5,7 +5,6 @@ target_sources(lanewise_objects PRIVATE
   context.c
   interpret.c
   module.c
-  pending.c
   pipeline.c
   registry.c
   sniff.c
@@ -23,8 +22,15 @@ set_target_properties(lanewise PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION $
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/lanewise.map)
 target_link_options(lanewise PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/lanewise.map)
 
-add_library(lanewise_static STATIC $<TARGET_OBJECTS:lanewise_objects>)
-set_target_properties(lanewise_static PROPERTIES OUTPUT_NAME lanewise ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# One object in which only the API is global, so that the library's own names cannot clash with a program's.
+add_custom_command(OUTPUT lanewise.o
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:lanewise_objects> -o lanewise.o
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden lanewise.o
+  DEPENDS lanewise_objects $<TARGET_OBJECTS:lanewise_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(lanewise_static STATIC lanewise.o)
+set_target_properties(lanewise_static PROPERTIES OUTPUT_NAME lanewise LINKER_LANGUAGE C
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 foreach(library lanewise lanewise_static)
   target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:Lanewise::yaml> $<INSTALL_INTERFACE:yaml> -pthread m)

@@ -1,6 +1,5 @@
 #include "driver/registry.h"
 
-#include "driver/pending.h"
 #include "legalize/legalize.h"
 #include "passes/passes.h"
 

@@ -1,3 +1,0 @@
-#pragma once
-#include "ir/pass.h"
-void simplify_cfg(PassContext *context, Function *function);
