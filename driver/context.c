@@ -86,7 +86,7 @@ void flush_text(Text *text, lw_output output) {
 uint64_t start_timing(const lw_context *context) {
     if (!context->options[LW_TIME_STEPS]) return 0;
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 

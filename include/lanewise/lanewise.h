@@ -75,7 +75,7 @@ typedef enum {
 
 LW_API lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t value);
 LW_API void lw_context_set_trace(lw_context *context, lw_output trace);
-// The name of one step that LW_TIME_STEPS has timed, and its total time; NULL past the last.
+// The name of one step that LW_TIME_STEPS has timed, and its total processor time; NULL past the last.
 LW_API const char *lw_context_timing(const lw_context *context, size_t index, uint64_t *nanoseconds);
 
 // Targets
