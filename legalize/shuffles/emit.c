@@ -21,7 +21,7 @@ static Ref viewed_vector(const Builder *builder, Ref value) {
 }
 
 Ref reload_part(Builder *builder, Ref value, unsigned offset, Type type) {
-    if (!builder->machine->shuffles->reads_memory) return 0;
+    if (!builder->machine->shuffles || !builder->machine->shuffles->reads_memory) return 0;
     Ref whole = viewed_vector(builder, value);
     Node load = *node_of(builder, whole);
     if (load.op != OP_LOAD || load.predicate || offset + type_bytes(type) > type_bytes(load.type)) return 0;
@@ -73,17 +73,21 @@ static Ref index_vector(Builder *builder, const ShuffleRow *row, const Picks *pi
 
 static Ref emit_step(const Emitter *emitter, const Step *step, Type type);
 
+static bool is_source(const Step *step) { return step->kind == STEP_FIRST || step->kind == STEP_SECOND; }
+
 static Ref reload_source(const Emitter *emitter, const Step *step, unsigned offset, Type type) {
-    if (step->kind != STEP_FIRST && step->kind != STEP_SECOND) return 0;
+    if (!is_source(step)) return 0;
     return reload_part(emitter->builder, emitter->sources[step->kind == STEP_SECOND], offset, type);
 }
 
 // A load gets the very size that the instruction reads, so that it can become part of it.
 static Ref emit_operand(const Emitter *emitter, const Step *step, unsigned operand, Type type) {
     unsigned bits = row_bits_read(step->row, type_bits(type));
-    Ref load = reload_source(emitter, step->operands[operand], 0, vector_of(type, bits / lane_bits(type)));
-    return load ? build_slice(emitter->builder, load, 0, lane_count(type))
-                : emit_step(emitter, step->operands[operand], type);
+    const Step *source = step->operands[operand];
+    bool is_whole = bits == type_bits(type) && is_source(source) &&
+                    type_bits(type_of(emitter->builder, emitter->sources[source->kind == STEP_SECOND])) == bits;
+    Ref load = is_whole ? 0 : reload_source(emitter, source, 0, vector_of(type, bits / lane_bits(type)));
+    return load ? build_slice(emitter->builder, load, 0, lane_count(type)) : emit_step(emitter, source, type);
 }
 
 // Halves that are in memory need not be moved across: they can be loaded where they belong.

@@ -4,6 +4,8 @@
 #include "legalize/shuffles/origins.h"
 #include "legalize/shuffles/shuffles.h"
 
+#include <limits.h>
+
 static Origin origin_of(const Builder *builder, const Node *node, unsigned lane) {
     unsigned width = lane_count(type_of(builder, node->args[0]));
     int pick = node->op == OP_SHUFFLE ? shuffle_lanes(builder->function, node)[lane] : (int)(lane + node->aux);
@@ -37,6 +39,21 @@ static void place_for_free(Builder *builder, Type type, Origin *origins, Ref vec
     }
     for (unsigned i = 0; i < count; i++)
         if (origins[i].vector == vector) origins[i] = (Origin){placed, i};
+}
+
+// Lanes that are a small aligned group in memory are loaded alone, which makes them the first ones.
+static void load_only_what_is_used(Builder *builder, Origin *origins, unsigned count, Ref vector) {
+    unsigned some = 0, every = UINT_MAX;
+    for (unsigned i = 0; i < count; i++) {
+        if (origins[i].vector != vector) continue;
+        some |= origins[i].lane;
+        every &= origins[i].lane;
+    }
+    unsigned group = 1U << bit_width(some ^ every), first = every & -group;
+    Type type = type_of(builder, vector);
+    Ref part = first ? reload_part(builder, vector, first * lane_bits(type) / 8, vector_of(type, group)) : 0;
+    for (unsigned i = 0; part && i < count; i++)
+        if (origins[i].vector == vector) origins[i] = (Origin){part, origins[i].lane - first};
 }
 
 static bool is_zero(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
@@ -94,6 +111,7 @@ Ref lower_shuffle(Builder *builder, const Node *node) {
     unsigned vector_count = list_vectors(origins, count, vectors);
     if (!vector_count) return build_undef(builder, node->type);
     for (unsigned i = 0; i < vector_count; i++) place_for_free(builder, node->type, origins, vectors[i]);
+    if (vector_count == 1) load_only_what_is_used(builder, origins, count, vectors[0]);
     Ref value = lower_by_table(builder, node->type, origins);
     return value ? value : lower_without_table(builder, node->type, origins);
 }

@@ -29,6 +29,13 @@ static bool has_row(const Piece *piece, ShuffleFamily family) {
     return row->family;
 }
 
+static bool can_permute_across(const Piece *piece) {
+    unsigned bits = lane_bits(type_of(piece->builder, piece->vectors[0]));
+    for (const ShuffleRow *row = piece->builder->machine->shuffles->rows; row->family; row++)
+        if (row->family == SHUFFLE_LOOKUP && !row->block_bits && row->lane_bits <= bits) return true;
+    return false;
+}
+
 // Each further source is merged into the lanes that are in place already.
 static Ref merge_one_by_one(const Piece *piece) {
     int16_t *lanes = new_lanes(piece);
@@ -63,6 +70,31 @@ static Ref blend_then_permute(const Piece *piece) {
         *slot = origin;
     }
     return build_shuffle(piece->builder, merge_one_by_one(&blend), 0, lanes, piece->count);
+}
+
+// An odd number of channels never send two lanes of one source to the same position. So each source is permuted once
+// for all registers of the result, which are then only blends. Lanes move within groups of `span`.
+static Ref permute_then_blend(const Piece *piece, unsigned span) {
+    unsigned ways = piece->vector_count;
+    if (ways % 2 == 0 || ways > piece->count || !is_power_of_two(span)) return 0;
+    Piece blend = *piece;
+    blend.origins = new_origins(piece);
+    blend.vectors = NEW_ARRAY(piece->builder->scratch, Ref, ways);
+    int16_t *lanes = new_lanes(piece);
+    for (unsigned first = 0; first < ways; first++) {
+        Origin start = piece->origins[first];
+        if (start.vector != piece->vectors[first]) return 0;
+        for (unsigned i = 0; i < piece->width; i++)
+            lanes[(i & -span) + ((first + i * ways) & (span - 1))] =
+                (int16_t)((i & -span) + ((start.lane + i) & (span - 1)));
+        blend.vectors[first] = build_shuffle(piece->builder, start.vector, 0, lanes, piece->width);
+        for (unsigned i = 0; i < piece->count; i++) {
+            if (piece->origins[i].vector != start.vector) continue;
+            if ((int)piece->origins[i].lane != lanes[i]) return 0;
+            blend.origins[i] = (Origin){blend.vectors[first], i};
+        }
+    }
+    return merge_one_by_one(&blend);
 }
 
 // The low or high lanes of a and b in turn, within each reach.
@@ -199,18 +231,25 @@ static bool crosses_halves(const Piece *piece) {
 }
 
 static Ref build_network(const Piece *piece) {
+    // Where every move is a lookup, and merges for free, no network is better than one lookup for each source.
+    if (!has_row(piece, SHUFFLE_ZIP_LOW)) return merge_one_by_one(piece);
     unsigned ways = piece->vector_count;
+    bool crosses = crosses_halves(piece);
     Ref value = 0;
-    if (crosses_halves(piece)) {
-        value = move_halves_first(piece, ways - 1);
-        if (!value) value = move_halves_last(piece);
-        if (!value) value = move_halves_first(piece, ways);
-    } else if (is_power_of_two(ways) && is_power_of_two(piece->width) && ways <= piece->reach &&
-               has_row(piece, SHUFFLE_ZIP_LOW)) {
+    if (!crosses && is_power_of_two(ways) && ways <= piece->reach) {
         value = interleave(piece);
         if (!value) value = deinterleave(piece);
     }
-    if (!value && has_row(piece, SHUFFLE_ZIP_LOW)) value = blend_then_permute(piece);
+    if (!crosses || can_permute_across(piece)) {
+        if (!value) value = permute_then_blend(piece, crosses ? piece->width : piece->reach);
+        if (!value) value = blend_then_permute(piece);
+    }
+    if (crosses) {
+        if (!value) value = move_halves_first(piece, ways - 1);
+        if (!value) value = move_halves_last(piece);
+        if (!value) value = move_halves_first(piece, ways);
+        if (!value) value = blend_then_permute(piece);
+    }
     return value ? value : merge_one_by_one(piece);
 }
 
