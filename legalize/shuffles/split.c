@@ -240,10 +240,10 @@ static Ref build_network(const Piece *piece) {
         value = interleave(piece);
         if (!value) value = deinterleave(piece);
     }
-    if (!crosses || can_permute_across(piece)) {
-        if (!value) value = permute_then_blend(piece, crosses ? piece->width : piece->reach);
-        if (!value) value = blend_then_permute(piece);
-    }
+    bool is_free_to_cross = piece->reach < piece->width && can_permute_across(piece);
+    if (!value && is_free_to_cross) value = permute_then_blend(piece, piece->width);
+    if (!value && !crosses) value = permute_then_blend(piece, piece->reach);
+    if (!value && (!crosses || is_free_to_cross)) value = blend_then_permute(piece);
     if (crosses) {
         if (!value) value = move_halves_first(piece, ways - 1);
         if (!value) value = move_halves_last(piece);

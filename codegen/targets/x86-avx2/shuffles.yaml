@@ -11,11 +11,11 @@ rows:
   - {cost: 3, family: SHUFFLE_HIGH_HALF, lane-bits: 128, mnemonic: "vextracti128", float-mnemonic: "vextractf128"}
   - {cost: 3, family: SHUFFLE_ZIP_LOW, lane-bits: 128, mnemonic: "vinserti128", float-mnemonic: "vinsertf128"}
   - {cost: 4, family: SHUFFLE_PERMUTE_BOTH, lane-bits: 128, zeroes: true, mnemonic: "vperm2i128", float-mnemonic: "vperm2f128"}
-  - {cost: 4, family: SHUFFLE_PERMUTE, lane-bits: 32, block-bits: 128, repeats: true, mnemonic: "vpshufd"}
   - {cost: 4, family: SHUFFLE_BROADCAST, lane-bits: 64, mnemonic: "vpbroadcastq"}
   - {cost: 4, family: SHUFFLE_BROADCAST, lane-bits: 32, mnemonic: "vpbroadcastd", float-mnemonic: "vbroadcastss"}
   - {cost: 4, family: SHUFFLE_BROADCAST, lane-bits: 16, mnemonic: "vpbroadcastw"}
   - {cost: 4, family: SHUFFLE_BROADCAST, lane-bits: 8, mnemonic: "vpbroadcastb"}
+  - {cost: 4, family: SHUFFLE_PERMUTE, lane-bits: 32, block-bits: 128, repeats: true, mnemonic: "vpshufd"}
   - {cost: 4, family: SHUFFLE_ZIP_LOW, lane-bits: 64, block-bits: 128, mnemonic: "vpunpcklqdq", float-mnemonic: "vunpcklpd"}
   - {cost: 4, family: SHUFFLE_ZIP_HIGH, lane-bits: 64, block-bits: 128, mnemonic: "vpunpckhqdq", float-mnemonic: "vunpckhpd"}
   - {cost: 4, family: SHUFFLE_ZIP_LOW, lane-bits: 32, block-bits: 128, mnemonic: "vpunpckldq", float-mnemonic: "vunpcklps"}
