@@ -1,0 +1,68 @@
+// The differential fuzzer; README.md describes it.
+#pragma once
+
+#include "driver/pipeline.h"
+#include "sim/sim.h"
+#include "test/fuzz/generate.h"
+
+enum { STEP_LIMIT = 2000000 };
+
+// How a target's code is run: by its simulator if it has one, else by linking it with runner.c.
+typedef struct {
+    const char *target;
+    const char *compiler; // a C compiler for the target, with its flags
+    const char *launcher; // goes before the program on its command line
+    bool refuses_fma;
+} Platform;
+
+typedef struct {
+    lw_context *context;
+    char message[512]; // of the latest diagnostic
+    const lw_target *target; // NULL for the generic passes alone
+    const Platform *platform;
+    const Simulator *simulator;
+    bool checks_passes;
+    char folder[256]; // for files; empty until one is needed
+} Fuzzer;
+
+typedef enum { CASE_WAITING, CASE_COMPILED, CASE_PASSED, CASE_DISCARDED, CASE_FAILED } CaseState;
+
+typedef struct {
+    uint8_t bytes[BUFFER_SIZE], unspecified[BUFFER_SIZE];
+} Output;
+
+// Cases are in memory that child processes share, so that a crash leaves word of where it happened.
+typedef struct {
+    uint64_t seed; // fixes the input and the pipeline
+    const char *text;
+    CaseState state;
+    char stage[64], message[600];
+    Output expected;
+} Case;
+
+// check.c
+Case *new_cases(size_t count);
+// Leaves each case passed, discarded or failed. Their seeds must differ.
+void check_cases(Fuzzer *fuzzer, Case *cases, size_t count);
+void fail_case(Case *one, const char *format, ...) PRINTF_LIKE(2, 3);
+// Fails the case unless `bytes` has every specified bit of its expected output.
+bool compare_output(Case *one, const uint8_t *bytes);
+// The default one, or a random one.
+lw_pipeline pipeline_for(const Fuzzer *fuzzer, uint64_t seed, Arena *arena);
+// NULL if the text is refused.
+lw_module *read_program(const Fuzzer *fuzzer, const char *text);
+lw_output output_to(Text *text);
+
+// For the tool's own memory: running out of it ends the process.
+Arena new_arena(void);
+
+// native.c
+const Platform *find_platform(const char *target);
+// Links and runs those that are CASE_COMPILED, all in one program.
+void run_natively(Fuzzer *fuzzer, Case *cases, size_t count);
+void remove_files(Fuzzer *fuzzer);
+
+// reduce.c: shrinks a failed case for as long as it fails in the same way. Its new text is in `arena`.
+void reduce_case(Fuzzer *fuzzer, Case *failed, Arena *arena);
+// Whether the two failed at one stage with one message, but for its numbers.
+bool fail_alike(const Case *a, const Case *b);

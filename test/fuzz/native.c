@@ -1,0 +1,153 @@
+// Runs compiled programs on the processor or under an emulator. Many share one run of the assembler and linker.
+#include "test/fuzz/fuzz.h"
+
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+static const Platform platforms[] = {
+    {"x86-avx2", .compiler = "cc", .launcher = ""},
+    {"nyuzi", .refuses_fma = true},
+    {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
+};
+
+const Platform *find_platform(const char *target) {
+    for (size_t i = 0; i < COUNT_OF(platforms); i++)
+        if (!strcmp(platforms[i].target, target)) return &platforms[i];
+    return NULL;
+}
+
+_Noreturn static void give_up(const char *what, const char *detail) {
+    fprintf(stderr, "lanewise-fuzz: error: cannot %s %s\n", what, detail);
+    exit(2);
+}
+
+// In the fuzzer's folder, with the errors in its file `log`. "$2" is the runner's source.
+static int run_command(const Fuzzer *fuzzer, const char *tool, const char *arguments) {
+    char script[512];
+    snprintf(script, sizeof script, "cd \"$1\" && ulimit -c 0 && exec %s %s 2>log", tool, arguments);
+    const char *words[] = {"sh", "-c", script, "sh", fuzzer->folder, RUNNER_SOURCE, NULL};
+    pid_t child;
+    int status;
+    if (posix_spawnp(&child, "sh", NULL, NULL, (char **)words, environ) || waitpid(child, &status, 0) < 0)
+        give_up("start", "a shell");
+    return status;
+}
+
+static FILE *open_file(const Fuzzer *fuzzer, const char *name, const char *mode) {
+    char path[sizeof fuzzer->folder + 16];
+    snprintf(path, sizeof path, "%s/%s", fuzzer->folder, name);
+    FILE *file = fopen(path, mode);
+    if (!file) give_up("open", path);
+    return file;
+}
+
+static void write_file(const Fuzzer *fuzzer, const char *name, const Text *text) {
+    FILE *file = open_file(fuzzer, name, "wb");
+    if (fwrite(text->bytes, 1, text->length, file) != text->length || fclose(file)) give_up("write", name);
+}
+
+static void make_folder(Fuzzer *fuzzer) {
+    const char *parent = getenv("TMPDIR");
+    snprintf(fuzzer->folder, sizeof fuzzer->folder, "%s/lanewise-fuzz-XXXXXX", parent ? parent : "/tmp");
+    if (!mkdtemp(fuzzer->folder)) give_up("make", fuzzer->folder);
+    if (run_command(fuzzer, fuzzer->platform->compiler, "-O1 -c \"$2\" -o runner.o"))
+        give_up("compile the runner; see the log in", fuzzer->folder);
+}
+
+void remove_files(Fuzzer *fuzzer) {
+    if (!fuzzer->folder[0]) return;
+    run_command(fuzzer, "rm", "-f runner.o batch.s batch inputs outputs log");
+    rmdir(fuzzer->folder);
+}
+
+// Modules can share a file once each has its own local labels, all of which start with ".L".
+static void append_assembly(const Fuzzer *fuzzer, Text *batch, const char *program, const lw_pipeline *pipeline) {
+    Text assembly = {.arena = batch->arena};
+    lw_module *module = read_program(fuzzer, program);
+    if (!module || lw_module_compile(module, pipeline, output_to(&assembly))) give_up("compile again:", fuzzer->message);
+    lw_module_destroy(module);
+    size_t tag = batch->length;
+    const char *rest = text_finish(&assembly);
+    for (const char *label; (label = strstr(rest, ".L")); rest = label + 2) {
+        text_bytes(batch, rest, (size_t)(label + 2 - rest));
+        text_hex(batch, tag);
+        text_char(batch, '_');
+    }
+    text_string(batch, rest);
+}
+
+static bool link_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count) {
+    Arena arena = new_arena();
+    Text batch = {.arena = &arena}, table = {.arena = &arena}, inputs = {.arena = &arena};
+    text_string(&table, "const @fuzzed_programs align 8 {\n");
+    for (size_t i = 0; i < count; i++) {
+        lw_pipeline pipeline = pipeline_for(fuzzer, cases[i]->seed, &arena);
+        append_assembly(fuzzer, &batch, cases[i]->text, &pipeline);
+        text_format(&table, "ptr @p%llu\n", (unsigned long long)cases[i]->seed);
+        generate_input(cases[i]->seed, (uint8_t *)text_reserve(&inputs, BUFFER_SIZE));
+        inputs.length += BUFFER_SIZE;
+    }
+    text_string(&table, "ptr null }");
+    append_assembly(fuzzer, &batch, text_finish(&table), NULL);
+    write_file(fuzzer, "batch.s", &batch);
+    write_file(fuzzer, "inputs", &inputs);
+    arena_release(&arena);
+    return !run_command(fuzzer, fuzzer->platform->compiler, "runner.o batch.s -lm -o batch");
+}
+
+static void fail_with_log(const Fuzzer *fuzzer, Case *one) {
+    char log[sizeof one->message] = {0};
+    FILE *file = open_file(fuzzer, "log", "rb");
+    size_t size = fread(log, 1, sizeof log - 1, file);
+    fclose(file);
+    for (size_t i = 0; i < size; i++)
+        if (log[i] == '\n') log[i] = ' ';
+    snprintf(one->stage, sizeof one->stage, "assembling");
+    fail_case(one, "%s", log);
+}
+
+// Returns the number of the first case that has not run.
+static size_t run_from(const Fuzzer *fuzzer, Case *const *cases, size_t first, size_t count) {
+    char arguments[64];
+    snprintf(arguments, sizeof arguments, "./batch %zu inputs outputs", first);
+    int status = run_command(fuzzer, fuzzer->platform->launcher, arguments);
+    FILE *outputs = open_file(fuzzer, "outputs", "rb");
+    for (bool has_crashed = false; first < count && !has_crashed; first++) {
+        uint8_t output[BUFFER_SIZE];
+        Case *one = cases[first];
+        snprintf(one->stage, sizeof one->stage, "running");
+        has_crashed = fread(output, 1, BUFFER_SIZE, outputs) != BUFFER_SIZE;
+        if (has_crashed)
+            fail_case(one, "%s", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the runner exits");
+        else if (compare_output(one, output))
+            one->state = CASE_PASSED;
+    }
+    fclose(outputs);
+    return first;
+}
+
+static void run_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count) {
+    if (link_batch(fuzzer, cases, count)) {
+        for (size_t next = 0; next < count;) next = run_from(fuzzer, cases, next, count);
+    } else if (count == 1) {
+        fail_with_log(fuzzer, cases[0]);
+    } else {
+        run_batch(fuzzer, cases, count / 2);
+        run_batch(fuzzer, cases + count / 2, count - count / 2);
+    }
+}
+
+void run_natively(Fuzzer *fuzzer, Case *cases, size_t count) {
+    Arena arena = new_arena();
+    ARRAY(Case *) compiled = {0};
+    for (size_t i = 0; i < count; i++)
+        if (cases[i].state == CASE_COMPILED) PUSH(&arena, compiled, &cases[i]);
+    if (compiled.count && !fuzzer->folder[0]) make_folder(fuzzer);
+    if (compiled.count) run_batch(fuzzer, compiled.items, compiled.count);
+    arena_release(&arena);
+}
