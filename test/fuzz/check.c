@@ -68,7 +68,8 @@ static Step random_step(const Fuzzer *fuzzer, Random *random) {
     while (pass_at(fuzzer->context, count)) count++;
     for (;;) {
         Step step = {.pass = pass_at(fuzzer->context, random_below(random, count))};
-        for (unsigned i = 0; i < MAX_PASS_OPTIONS; i++) step.options[i] = step.pass->options[i].name && one_in(random, 2);
+        for (unsigned i = 0; i < MAX_PASS_OPTIONS; i++)
+            step.options[i] = step.pass->options[i].name && one_in(random, 2);
         if (fuzzer->target || !step_needs_target(&step)) return step;
     }
 }
@@ -115,7 +116,8 @@ static bool run_interpreter(Trial *trial, lw_module *module, Output *output, lw_
 static bool check_meaning(Trial *trial, lw_module *module) {
     Output output;
     lw_outcome outcome;
-    return succeeds(trial, run_interpreter(trial, module, &output, &outcome)) && compare_output(trial->one, output.bytes);
+    return succeeds(trial, run_interpreter(trial, module, &output, &outcome)) &&
+           compare_output(trial->one, output.bytes);
 }
 
 static const char *print_program(Trial *trial, lw_module *module) {
@@ -169,8 +171,12 @@ static bool simulate(Trial *trial, const Text *assembly) {
     uint8_t output[BUFFER_SIZE];
     memset(output, OUTPUT_FILL, BUFFER_SIZE);
     SimArgument arguments[] = {{NULL, trial->input, BUFFER_SIZE}, {NULL, output, BUFFER_SIZE}};
-    SimJob job = {.text = assembly->bytes, .text_size = assembly->length, .function = trial->name,
-                  .arguments = arguments, .argument_count = COUNT_OF(arguments), .step_limit = STEP_LIMIT};
+    SimJob job = {.text = assembly->bytes,
+                  .text_size = assembly->length,
+                  .function = trial->name,
+                  .arguments = arguments,
+                  .argument_count = COUNT_OF(arguments),
+                  .step_limit = STEP_LIMIT};
     SimOutcome outcome;
     enter_stage(trial->one, "", "running");
     if (sim_run(trial->fuzzer->simulator, &job, &outcome)) return compare_output(trial->one, output);
@@ -231,8 +237,10 @@ static size_t check_in_child(Fuzzer *fuzzer, Case *cases, size_t count) {
     waitpid(child, &status, 0);
     for (size_t i = 0; i < count; i++) {
         if (cases[i].state != CASE_WAITING) continue;
-        fail_case(&cases[i], "%s", !WIFSIGNALED(status) ? "the process exits"
-                                   : WTERMSIG(status) == SIGALRM ? "it hangs" : strsignal(WTERMSIG(status)));
+        fail_case(&cases[i], "%s",
+                  !WIFSIGNALED(status)          ? "the process exits"
+                  : WTERMSIG(status) == SIGALRM ? "it hangs"
+                                                : strsignal(WTERMSIG(status)));
         return i + 1;
     }
     return count;

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     lw_context *context;
-    char message[512]; // of the latest diagnostic
+    char message[512];       // of the latest diagnostic
     const lw_target *target; // NULL for the generic passes alone
     const Platform *platform;
     const Simulator *simulator;

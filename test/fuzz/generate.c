@@ -5,7 +5,8 @@ static void generate_statements(Generator *generator, unsigned count);
 
 static void close_scope(Generator *generator, uint32_t outer_count) {
     for (uint32_t i = outer_count; i < generator->scope.count; i++)
-        if (!generator->scope.items[i].is_used || chance(generator, 12)) store_output(generator, generator->scope.items[i].term);
+        if (!generator->scope.items[i].is_used || chance(generator, 12))
+            store_output(generator, generator->scope.items[i].term);
     generator->scope.count = outer_count;
 }
 
@@ -37,7 +38,8 @@ static void generate_choice(Generator *generator) {
         Term value = small_term(generator, pick_integers(generator, LANE_VOID), 7);
         const char *cases = "";
         unsigned spread = chance(generator, 2) ? 1 : 3;
-        for (unsigned arm = 1; arm < arms; arm++) cases = format(generator, "%s, %d: arm%u.%u", cases, (int)(arm * spread) - 2, label, arm);
+        for (unsigned arm = 1; arm < arms; arm++)
+            cases = format(generator, "%s, %d: arm%u.%u", cases, (int)(arm * spread) - 2, label, arm);
         emit(generator, "  switch %s, arm%u.0%s", value.text, label, cases);
     } else if (chance(generator, 3)) {
         arms = 1;
@@ -68,7 +70,8 @@ static void generate_loop(Generator *generator) {
     if (!tests_first) trips = define(generator, LANE_I32, true, "add i32 %s, 1", trips.text);
     emit(generator, "  jump loop%u(%s)", label, pick_values(generator, "0", types, count));
     Term counter = generator->counter = new_name(generator, LANE_I32, true);
-    emit(generator, "loop%u(%s):", label, declare_params(generator, format(generator, "%s: i32", counter.text), types, count));
+    emit(generator, "loop%u(%s):", label,
+         declare_params(generator, format(generator, "%s: i32", counter.text), types, count));
     if (tests_first) {
         Term more = define(generator, LANE_I1, true, "icmp %s i32 %s, %s", test, counter.text, trips.text);
         emit(generator, "  branch %s, body%u, done%u\nbody%u:", more.text, label, label, label);
@@ -76,7 +79,8 @@ static void generate_loop(Generator *generator) {
     uint32_t outer_count = generator->scope.count;
     if (chance(generator, 3)) share(generator, counter);
     generate_statements(generator, 1 + below(generator, 5));
-    Term next = define(generator, LANE_I32, true, "add%s i32 %s, 1", chance(generator, 2) ? " nsw nuw" : "", counter.text);
+    Term next =
+        define(generator, LANE_I32, true, "add%s i32 %s, 1", chance(generator, 2) ? " nsw nuw" : "", counter.text);
     const char *values = pick_values(generator, next.text, types, count);
     if (tests_first || chance(generator, 2)) close_scope(generator, outer_count);
     if (tests_first) {
@@ -105,9 +109,11 @@ static void generate_call(Generator *generator) {
         address = define(generator, LANE_PTR, true, "load volatile ptr %s", slot).text;
     }
     for (unsigned i = 0; i < callee->result_count; i++)
-        names = format(generator, "%s%s%s", names, share(generator, new_name(generator, callee->results[i], false)).text,
-                       i + 1 < callee->result_count ? ", " : " = ");
-    emit(generator, "  %scall %s %s(%s)", names, list_types(generator, callee->results, callee->result_count), address, arguments);
+        names =
+            format(generator, "%s%s%s", names, share(generator, new_name(generator, callee->results[i], false)).text,
+                   i + 1 < callee->result_count ? ", " : " = ");
+    emit(generator, "  %scall %s %s(%s)", names, list_types(generator, callee->results, callee->result_count), address,
+         arguments);
 }
 
 static void generate_statements(Generator *generator, unsigned count) {
@@ -173,8 +179,9 @@ static unsigned pick_width(Generator *generator) {
 }
 
 static Lane pick_lane(Generator *generator) {
-    static const Lane lanes[] = {LANE_I1,  LANE_I8,  LANE_I8,  LANE_I16,  LANE_I16, LANE_I32, LANE_I32, LANE_I32,
-                                 LANE_I64, LANE_I64, LANE_F16, LANE_BF16, LANE_F32, LANE_F32, LANE_F32, LANE_F64, LANE_F64};
+    static const Lane lanes[] = {LANE_I1,  LANE_I8,  LANE_I8,  LANE_I16, LANE_I16, LANE_I32,
+                                 LANE_I32, LANE_I32, LANE_I64, LANE_I64, LANE_F16, LANE_BF16,
+                                 LANE_F32, LANE_F32, LANE_F32, LANE_F64, LANE_F64};
     for (;;) {
         Lane lane = PICK(generator, lanes);
         if (is_allowed(generator, lane) && is_allowed(generator, vector_of(lane, 1))) return lane;
@@ -190,7 +197,8 @@ const char *generate_program(uint64_t seed, Refusals refusals, Arena *arena) {
     }
     generator.predicate_odds = chance(&generator, 3) ? 1000 : 3 + below(&generator, 4);
     if (generator.lanes[0] != LANE_I1 && chance(&generator, 10)) generate_table(&generator);
-    for (unsigned left = chance(&generator, 6) ? 1 + below(&generator, 2) : 0; left; left--) generate_callee(&generator);
+    for (unsigned left = chance(&generator, 6) ? 1 + below(&generator, 2) : 0; left; left--)
+        generate_callee(&generator);
     Callee entry = {.name = format(&generator, "@%s", generator.name)};
     generate_function(&generator, &entry, "", 1 + below(&generator, chance(&generator, 8) ? 40 : 10));
     return text_finish(&generator.text);

@@ -13,7 +13,8 @@ static unsigned pick_alignment(Generator *generator, Type type) {
 }
 
 // An address from `offset` on, with room for `size` bytes. It may move with the loop or with a value.
-static Address address_near(Generator *generator, const char *base, unsigned offset, unsigned size, unsigned alignment) {
+static Address address_near(Generator *generator, const char *base, unsigned offset, unsigned size,
+                            unsigned alignment) {
     unsigned step = (unsigned)round_up(size, alignment), reach = step * MOST_TRIPS;
     bool moves = reach < BUFFER_SIZE / 2 && chance(generator, generator->counter.text ? 2 : 24);
     offset = (unsigned)min_of(offset + alignment - 1, BUFFER_SIZE - (moves ? reach : size)) / alignment * alignment;
@@ -46,12 +47,14 @@ static Address output_address(Generator *generator, Type type, unsigned size) {
 static Address recent_address(Generator *generator, Type type) {
     unsigned alignment = pick_alignment(generator, type);
     unsigned back = chance(generator, 2) ? type_bytes(type) : below(generator, 2 * (size_t)type_bytes(type));
-    return address_near(generator, "%out", (unsigned)max_of((int64_t)generator->output_used - back, 0), type_bytes(type), alignment);
+    return address_near(generator, "%out", (unsigned)max_of((int64_t)generator->output_used - back, 0),
+                        type_bytes(type), alignment);
 }
 
 static Term load(Generator *generator, Type type, Address address, Settings settings) {
-    return define(generator, type, settings.is_exact, "load%s %s %s, align %u%s", chance(generator, 40) ? " volatile" : "",
-                  TYPE(type), address.pointer, address.alignment, settings.text);
+    return define(generator, type, settings.is_exact, "load%s %s %s, align %u%s",
+                  chance(generator, 40) ? " volatile" : "", TYPE(type), address.pointer, address.alignment,
+                  settings.text);
 }
 
 static void store(Generator *generator, Term value, Address address, const char *settings) {
@@ -71,7 +74,8 @@ void store_output(Generator *generator, Term value) {
 
 static void generate_load(Generator *generator, Type type) {
     if (type == LANE_I1) return;
-    bool reads_output = chance(generator, 3), reads_table = generator->has_table && type_bytes(type) <= TABLE_SIZE && chance(generator, 2);
+    bool reads_output = chance(generator, 3),
+         reads_table = generator->has_table && type_bytes(type) <= TABLE_SIZE && chance(generator, 2);
     Address address = reads_table    ? (Address){format(generator, "@%s.table", generator->name), 16}
                       : reads_output ? recent_address(generator, type)
                                      : input_address(generator, type, type_bytes(type));
@@ -82,7 +86,8 @@ static void generate_load(Generator *generator, Type type) {
 
 static void generate_store(Generator *generator, Type type) {
     Term value = any_term(generator, type);
-    Address address = chance(generator, 3) ? recent_address(generator, type) : output_address(generator, type, type_bytes(type));
+    Address address =
+        chance(generator, 3) ? recent_address(generator, type) : output_address(generator, type, type_bytes(type));
     store(generator, value, address, pick_predicate(generator, type, LANE_VOID).text);
 }
 
@@ -96,9 +101,11 @@ static void generate_access_at_end(Generator *generator, Type type) {
     if (room == lane_count(type))
         settings = "";
     else if (is_vector(type) && chance(generator, 2))
-        settings = format(generator, ", mask %s", define(generator, mask_of(type), true, "first %s %s", TYPE(mask_of(type)), length.text).text);
+        settings = format(generator, ", mask %s",
+                          define(generator, mask_of(type), true, "first %s %s", TYPE(mask_of(type)), length.text).text);
     Address address = {define(generator, LANE_PTR, true, "ptradd ptr %s, %u", stores ? "%out" : "%in",
-                              BUFFER_SIZE - room * lane_size(type)).text,
+                              BUFFER_SIZE - room * lane_size(type))
+                           .text,
                        lane_size(type)};
     if (stores) {
         store(generator, value, address, settings);
@@ -112,13 +119,15 @@ static void generate_access_at_end(Generator *generator, Type type) {
 static void generate_slot(Generator *generator, Type type) {
     unsigned alignment = (unsigned)max_of(pick_alignment(generator, type), lane_size(type));
     Term value = any_term(generator, type);
-    Address slot = {define(generator, LANE_PTR, true, "slot %u, align %u", type_bytes(type), alignment).text, alignment};
+    Address slot = {define(generator, LANE_PTR, true, "slot %u, align %u", type_bytes(type), alignment).text,
+                    alignment};
     store(generator, value, slot, "");
     bool is_exact = value.is_exact;
     for (unsigned left = lane_of(type) == LANE_I1 ? 0 : below(generator, 3); left; left--) {
         Term index = small_term(generator, LANE_I32, lane_count(type) - 1);
         Term offset = define(generator, LANE_I32, true, "mul i32 %s, %u", index.text, lane_size(type));
-        Address lane = {define(generator, LANE_PTR, true, "ptradd ptr %s, %s", slot.pointer, offset.text).text, lane_size(type)};
+        Address lane = {define(generator, LANE_PTR, true, "ptradd ptr %s, %s", slot.pointer, offset.text).text,
+                        lane_size(type)};
         if (chance(generator, 2)) {
             share(generator, load(generator, lane_of(type), lane, (Settings){"", is_exact}));
             continue;
@@ -131,18 +140,21 @@ static void generate_slot(Generator *generator, Type type) {
 }
 
 // `operands` follow any stored value.
-static void finish_access(Generator *generator, const char *store_name, const char *load_name, Type type, const char *operands) {
+static void finish_access(Generator *generator, const char *store_name, const char *load_name, Type type,
+                          const char *operands) {
     Term value = store_name ? any_term(generator, type) : (Term){0};
     Settings settings = pick_predicate(generator, type, store_name ? LANE_VOID : type);
     if (store_name)
         emit(generator, "  %s %s %s, %s%s", store_name, TYPE(type), value.text, operands, settings.text);
     else
-        share(generator, define(generator, type, settings.is_exact, "%s %s %s%s", load_name, TYPE(type), operands, settings.text));
+        share(generator,
+              define(generator, type, settings.is_exact, "%s %s %s%s", load_name, TYPE(type), operands, settings.text));
 }
 
 // The middle of `size` bytes, aligned to a lane.
 static const char *middle_of(Generator *generator, bool stores, Type lane, unsigned size) {
-    unsigned half = (unsigned)round_up(size / 2, 8), start = stores ? (unsigned)round_up(generator->output_used, 8) : zone_of(lane);
+    unsigned half = (unsigned)round_up(size / 2, 8),
+             start = stores ? (unsigned)round_up(generator->output_used, 8) : zone_of(lane);
     if (start + 2 * half + 8 > BUFFER_SIZE) start = 0;
     if (stores) generator->output_used = start + 2 * half + 8;
     return define(generator, LANE_PTR, true, "ptradd ptr %s, %u", stores ? "%out" : "%in", start + half).text;
@@ -157,19 +169,22 @@ static void generate_strided(Generator *generator, Type type) {
     Term lanes = small_term(generator, pick_integers(generator, LANE_VOID), WIDEST);
     Term stride = define(generator, lanes.type, true, "mul %s %s, %s%u", TYPE(lanes.type), lanes.text,
                          chance(generator, 4) ? "-" : "", lane_size(type));
-    finish_access(generator, stores ? "store_strided" : NULL, "load_strided", type, format(generator, "%s, %s", base, stride.text));
+    finish_access(generator, stores ? "store_strided" : NULL, "load_strided", type,
+                  format(generator, "%s, %s", base, stride.text));
 }
 
 static void generate_indexed(Generator *generator, Type type) {
     if (is_mask(type)) return;
     bool stores = chance(generator, 2), is_signed = chance(generator, 2);
-    Lane in_memory = is_integer(type) && chance(generator, 2) ? LANE_I8 + below(generator, lane_of(type) - LANE_I1) : lane_of(type);
+    Lane in_memory =
+        is_integer(type) && chance(generator, 2) ? LANE_I8 + below(generator, lane_of(type) - LANE_I1) : lane_of(type);
     unsigned scale = chance(generator, 2) ? lane_size(in_memory) : 1U << below(generator, 4);
     unsigned alignment = (unsigned)min_of(scale, lane_size(in_memory)), range = stores ? 32 : 128;
     Type offset_type = pick_integers(generator, type);
     Term offsets = small_term(generator, offset_type, range - 1);
     // Unsigned offsets reach their top bit in an i8, and signed ones go below zero.
-    offsets = define(generator, offset_type, true, "%s %s %s, %u", is_signed ? "sub" : "add", TYPE(offset_type), offsets.text, range / 2);
+    offsets = define(generator, offset_type, true, "%s %s %s, %u", is_signed ? "sub" : "add", TYPE(offset_type),
+                     offsets.text, range / 2);
     const char *base = middle_of(generator, stores, in_memory, 3 * range * scale), *operands;
     if (chance(generator, 3)) {
         Type pointers = with_lane(type, LANE_PTR), wide = with_lane(type, LANE_I32);
@@ -177,29 +192,40 @@ static void generate_indexed(Generator *generator, Type type) {
             offsets = define(generator, wide, true, "%s %s %s", is_signed ? "sext" : "zext", TYPE(wide), offsets.text);
         offsets = define(generator, offsets.type, true, "mul %s %s, %u", TYPE(offsets.type), offsets.text, scale);
         Term bases = define(generator, pointers, true, "splat %s %s", TYPE(pointers), base);
-        Term addresses = define(generator, pointers, true, "ptradd %s %s, %s", TYPE(pointers), bases.text, offsets.text);
+        Term addresses =
+            define(generator, pointers, true, "ptradd %s %s, %s", TYPE(pointers), bases.text, offsets.text);
         operands = format(generator, "%s, offset %d", addresses.text, -8 * (int)below(generator, 3));
     } else {
         operands = format(generator, "%s, %s, scale %u%s", base, offsets.text, scale, is_signed ? ", signed" : "");
     }
     if (in_memory != lane_of(type))
-        operands = format(generator, "%s, %s %s", operands, stores ? "trunc" : chance(generator, 2) ? "sext" : "zext", TYPE(in_memory));
-    finish_access(generator, !stores ? NULL : chance(generator, 4) ? "scatter unordered" : "scatter", "gather", type,
-                  format(generator, "%s, align %u", operands, alignment));
+        operands = format(generator, "%s, %s %s", operands,
+                          stores                 ? "trunc"
+                          : chance(generator, 2) ? "sext"
+                                                 : "zext",
+                          TYPE(in_memory));
+    finish_access(generator,
+                  !stores                ? NULL
+                  : chance(generator, 4) ? "scatter unordered"
+                                         : "scatter",
+                  "gather", type, format(generator, "%s, align %u", operands, alignment));
 }
 
 // Addresses differ from run to run, so only how two of them relate is kept.
 static void generate_pointer_arithmetic(Generator *generator, Type shape) {
     Type pointers = with_lane(shape, LANE_PTR), integers = pick_integers(generator, shape);
-    const char *base = is_vector(shape) ? define(generator, pointers, true, "splat %s %%in", TYPE(pointers)).text : "%in";
+    const char *base =
+        is_vector(shape) ? define(generator, pointers, true, "splat %s %%in", TYPE(pointers)).text : "%in";
     Term ends[2];
     for (unsigned i = 0; i < 2; i++)
-        ends[i] = define(generator, pointers, true, "ptradd %s %s, %s", TYPE(pointers), base, small_term(generator, integers, 7).text);
+        ends[i] = define(generator, pointers, true, "ptradd %s %s, %s", TYPE(pointers), base,
+                         small_term(generator, integers, 7).text);
     if (chance(generator, 2))
-        ends[0] = define(generator, pointers, true, "select %s %s, %s, %s", TYPE(pointers), exact_term(generator, mask_of(shape)).text, ends[0].text, base);
+        ends[0] = define(generator, pointers, true, "select %s %s, %s, %s", TYPE(pointers),
+                         exact_term(generator, mask_of(shape)).text, ends[0].text, base);
     if (chance(generator, 2)) {
-        share(generator, define(generator, mask_of(shape), true, "icmp %s %s %s, %s", chance(generator, 2) ? "eq" : "ult",
-                                TYPE(pointers), ends[0].text, ends[1].text));
+        share(generator, define(generator, mask_of(shape), true, "icmp %s %s %s, %s",
+                                chance(generator, 2) ? "eq" : "ult", TYPE(pointers), ends[0].text, ends[1].text));
         return;
     }
     for (unsigned i = 0; i < 2; i++) {

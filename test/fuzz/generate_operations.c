@@ -5,14 +5,16 @@ static Op pick_op(Generator *generator, OpSignature signature, unsigned traits) 
     for (;;) {
         Op op = below(generator, OP_FIRST_TARGET);
         const OpInfo *info = &generic_ops[op];
-        if (info->signature == signature && (info->traits & traits) == traits && !(op == OP_FMA && generator->refusals.fma))
+        if (info->signature == signature && (info->traits & traits) == traits &&
+            !(op == OP_FMA && generator->refusals.fma))
             return op;
     }
 }
 
 // Only those whose effect the interpreter knows.
 static const char *pick_flags(Generator *generator, Op op) {
-    static const char *const wraps[] = {" nsw", " nuw", " nsw nuw"}, *const floats[] = {" nnan", " ninf", " nnan ninf", " nsz"};
+    static const char *const wraps[] = {" nsw", " nuw", " nsw nuw"}, *const floats[] = {" nnan", " ninf", " nnan ninf",
+                                                                                        " nsz"};
     if (!chance(generator, 10)) return "";
     if (generic_ops[op].signature == SIGNATURE_FLOAT || op == OP_FCMP) return PICK(generator, floats);
     return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_TRUNC ? PICK(generator, wraps) : "";
@@ -32,8 +34,8 @@ static Term pick_divisor(Generator *generator, Type type, bool is_signed) {
 static void generate_masked_division(Generator *generator, Op op, Type type) {
     Term a = any_term(generator, type), b = exact_term(generator, type);
     Term safe = define(generator, mask_of(type), true, "icmp sgt %s %s, 0", TYPE(type), b.text);
-    share(generator, define(generator, type, a.is_exact, "%s %s %s, %s, mask %s, else %s", generic_ops[op].name, TYPE(type),
-                            a.text, b.text, safe.text, a.text));
+    share(generator, define(generator, type, a.is_exact, "%s %s %s, %s, mask %s, else %s", generic_ops[op].name,
+                            TYPE(type), a.text, b.text, safe.text, a.text));
 }
 
 static void generate_arithmetic(Generator *generator, Type type) {
@@ -57,8 +59,8 @@ static void generate_arithmetic(Generator *generator, Type type) {
         is_exact &= term.is_exact;
     }
     Settings settings = pick_predicate(generator, type, type);
-    share(generator, define(generator, type, is_exact && settings.is_exact, "%s%s %s %s%s", info->name, flags, TYPE(type),
-                            operands, settings.text));
+    share(generator, define(generator, type, is_exact && settings.is_exact, "%s%s %s %s%s", info->name, flags,
+                            TYPE(type), operands, settings.text));
 }
 
 Term generate_compare(Generator *generator, Type operand) {
@@ -76,8 +78,8 @@ Term generate_compare(Generator *generator, Type operand) {
     Settings settings = lane_of(operand) != LANE_I1 && chance(generator, 2)
                             ? pick_predicate(generator, operand, mask_of(operand))
                             : (Settings){"", true};
-    return define(generator, mask_of(operand), a.is_exact && b.is_exact && !*flags && settings.is_exact, "%s%s %s %s, %s%s",
-                  name, flags, TYPE(operand), a.text, b.text, settings.text);
+    return define(generator, mask_of(operand), a.is_exact && b.is_exact && !*flags && settings.is_exact,
+                  "%s%s %s %s, %s%s", name, flags, TYPE(operand), a.text, b.text, settings.text);
 }
 
 static void generate_select(Generator *generator, Type type) {
@@ -90,7 +92,8 @@ static void generate_select(Generator *generator, Type type) {
 
 // OP_NONE if no one cast does it.
 static Op pick_cast(Generator *generator, Type from, Type to) {
-    if (is_float(from) != is_float(to)) return is_float(to) ? OP_SITOFP + below(generator, 2) : OP_FPTOSI + below(generator, 4);
+    if (is_float(from) != is_float(to))
+        return is_float(to) ? OP_SITOFP + below(generator, 2) : OP_FPTOSI + below(generator, 4);
     if (lane_bits(from) == lane_bits(to)) return OP_NONE;
     bool widens = lane_bits(to) > lane_bits(from);
     if (is_float(from)) return widens ? OP_FPEXT : OP_FPTRUNC;
@@ -110,7 +113,8 @@ static void generate_cast(Generator *generator, Type from) {
     Term a = any_term(generator, from);
     Settings settings = pick_predicate(generator, to, to);
     bool is_exact = a.is_exact && !*flags && settings.is_exact && op != OP_FPTOSI && op != OP_FPTOUI;
-    share(generator, define(generator, to, is_exact, "%s%s %s %s%s", generic_ops[op].name, flags, TYPE(to), a.text, settings.text));
+    share(generator, define(generator, to, is_exact, "%s%s %s %s%s", generic_ops[op].name, flags, TYPE(to), a.text,
+                            settings.text));
 }
 
 static void generate_bitcast(Generator *generator, Type from) {
@@ -127,7 +131,10 @@ static void generate_mask_operation(Generator *generator, Type vector) {
     unsigned kind = lane_count(mask) > lane_bits(word) ? 0 : below(generator, 3);
     Term a = kind ? any_term(generator, kind == 1 ? mask : word) : small_term(generator, word, lane_count(mask) * 2);
     Type type = kind == 1 ? word : mask;
-    share(generator, define(generator, type, a.is_exact, "%s %s %s", kind == 1 ? "tobits" : kind ? "frombits" : "first",
+    share(generator, define(generator, type, a.is_exact, "%s %s %s",
+                            kind == 1 ? "tobits"
+                            : kind    ? "frombits"
+                                      : "first",
                             TYPE(type), a.text));
 }
 
@@ -166,12 +173,13 @@ static void generate_shuffle(Generator *generator, Type source) {
         else
             text_unsigned(&lanes, shuffled_lane(generator, pattern, i, width, shift) % (2 * width));
     }
-    share(generator, define(generator, type, a.is_exact && b.is_exact && !has_gaps, "shuffle %s %s, %s, [%s]", TYPE(type),
-                            a.text, b.text, text_finish(&lanes)));
+    share(generator, define(generator, type, a.is_exact && b.is_exact && !has_gaps, "shuffle %s %s, %s, [%s]",
+                            TYPE(type), a.text, b.text, text_finish(&lanes)));
 }
 
 static void generate_lane_move(Generator *generator, Type vector) {
-    Type other = with_other_width(generator, vector), lane = lane_of(vector), index = pick_integers(generator, LANE_VOID);
+    Type other = with_other_width(generator, vector), lane = lane_of(vector),
+         index = pick_integers(generator, LANE_VOID);
     unsigned count = lane_count(vector), kind = below(generator, 7);
     bool may_miss = chance(generator, 12);
     uint64_t last = may_miss ? 2 * count : count - 1;
@@ -186,7 +194,8 @@ static void generate_lane_move(Generator *generator, Type vector) {
     case 2:
         b = any_term(generator, lane);
         c = small_term(generator, index, last);
-        c = define(generator, vector, is_exact && b.is_exact, "insert %s %s, %s, %s", TYPE(vector), a.text, b.text, c.text);
+        c = define(generator, vector, is_exact && b.is_exact, "insert %s %s, %s, %s", TYPE(vector), a.text, b.text,
+                   c.text);
         break;
     case 3:
         b = small_term(generator, pick_integers(generator, other), last);
@@ -247,9 +256,16 @@ static void generate_widened(Generator *generator, Type type) {
     const struct {
         const char *op;
         uint64_t bits;
-    } steps[] = {{"add", 1}, {"lshr", 1}, {"ashr", 1}, {"lshr", lane_bits(type)}, {"ashr", lane_bits(type) - 1},
-                 {"smax", 0}, {"smax", -lane_sign_bit(type)}, {"smin", lane_sign_bit(type) - 1},
-                 {"smin", lane_ones(type)}, {"umin", lane_ones(type)}};
+    } steps[] = {{"add", 1},
+                 {"lshr", 1},
+                 {"ashr", 1},
+                 {"lshr", lane_bits(type)},
+                 {"ashr", lane_bits(type) - 1},
+                 {"smax", 0},
+                 {"smax", -lane_sign_bit(type)},
+                 {"smin", lane_sign_bit(type) - 1},
+                 {"smin", lane_ones(type)},
+                 {"umin", lane_ones(type)}};
     for (unsigned left = below(generator, 3); left; left--) {
         unsigned step = below(generator, COUNT_OF(steps));
         a = define(generator, wide, is_exact, "%s %s %s, %s", steps[step].op, TYPE(wide), a.text,
@@ -266,10 +282,10 @@ void generate_operation(Generator *generator) {
         bool needs_vector;
         unsigned weight;
     } kinds[] = {
-        {generate_arithmetic, false, 12}, {generate_test, false, 3},    {generate_select, false, 3},
-        {generate_cast, false, 5},        {generate_bitcast, false, 2}, {generate_widened, false, 1},
-        {generate_mask_operation, true, 1}, {generate_shuffle, true, 3}, {generate_lane_move, true, 4},
-        {generate_reduction, true, 2},    {generate_vector, true, 1},
+        {generate_arithmetic, false, 12},   {generate_test, false, 3},    {generate_select, false, 3},
+        {generate_cast, false, 5},          {generate_bitcast, false, 2}, {generate_widened, false, 1},
+        {generate_mask_operation, true, 1}, {generate_shuffle, true, 3},  {generate_lane_move, true, 4},
+        {generate_reduction, true, 2},      {generate_vector, true, 1},
     };
     unsigned kind;
     do kind = below(generator, COUNT_OF(kinds));

@@ -48,23 +48,34 @@ static uint64_t parse_number(const char *text) {
 static Options parse_options(char **word) {
     Options options = {.seed = 1, .count = 1000, .findings = 1};
     for (; *word; word++) {
-        if (!strcmp(*word, "--target") && word[1]) options.target = *++word;
-        else if (!strcmp(*word, "--seed")) options.seed = parse_number(*++word);
-        else if (!strcmp(*word, "--count")) options.count = parse_number(*++word);
-        else if (!strcmp(*word, "--findings")) options.findings = parse_number(*++word);
-        else if (!strcmp(*word, "--distinct")) options.is_distinct = true;
-        else if (!strcmp(*word, "--quick")) options.is_quick = true;
-        else if (!strcmp(*word, "--no-reduce")) options.keeps_whole = true;
-        else if (!strcmp(*word, "--print")) options.prints = true;
-        else if (**word != '-' && !options.file) options.file = *word;
-        else fail_usage();
+        if (!strcmp(*word, "--target") && word[1])
+            options.target = *++word;
+        else if (!strcmp(*word, "--seed"))
+            options.seed = parse_number(*++word);
+        else if (!strcmp(*word, "--count"))
+            options.count = parse_number(*++word);
+        else if (!strcmp(*word, "--findings"))
+            options.findings = parse_number(*++word);
+        else if (!strcmp(*word, "--distinct"))
+            options.is_distinct = true;
+        else if (!strcmp(*word, "--quick"))
+            options.is_quick = true;
+        else if (!strcmp(*word, "--no-reduce"))
+            options.keeps_whole = true;
+        else if (!strcmp(*word, "--print"))
+            options.prints = true;
+        else if (**word != '-' && !options.file)
+            options.file = *word;
+        else
+            fail_usage();
     }
     if (options.file) options.count = 1;
     return options;
 }
 
 static void keep_message(void *fuzzer, const lw_diagnostic *diagnostic) {
-    snprintf(((Fuzzer *)fuzzer)->message, sizeof((Fuzzer *)fuzzer)->message, "line %u: %s", diagnostic->line, diagnostic->message);
+    snprintf(((Fuzzer *)fuzzer)->message, sizeof((Fuzzer *)fuzzer)->message, "line %u: %s", diagnostic->line,
+             diagnostic->message);
 }
 
 static void choose_target(Campaign *campaign, const char *name) {
@@ -126,7 +137,8 @@ static void run_batch(Campaign *campaign, Case *cases, uint64_t seed, size_t cou
     Arena arena = new_arena();
     for (size_t i = 0; i < count; i++) {
         cases[i].seed = seed + i;
-        cases[i].text = options->file ? read_file(options->file, &arena) : generate_program(seed + i, campaign->refusals, &arena);
+        cases[i].text =
+            options->file ? read_file(options->file, &arena) : generate_program(seed + i, campaign->refusals, &arena);
         if (options->prints) puts(cases[i].text);
     }
     if (!options->prints) check_cases(&campaign->fuzzer, cases, count);
@@ -151,7 +163,8 @@ int main(int count, char **arguments) {
 
     Case *cases = new_cases(BATCH_SIZE);
     for (uint64_t done = 0; done < options->count && wants_more(&campaign); done += BATCH_SIZE)
-        run_batch(&campaign, cases, options->seed + done, options->count - done < BATCH_SIZE ? options->count - done : BATCH_SIZE);
+        run_batch(&campaign, cases, options->seed + done,
+                  options->count - done < BATCH_SIZE ? options->count - done : BATCH_SIZE);
     const uint64_t *counts = campaign.counts;
     if (!options->prints)
         printf("; %llu passed, %llu failed, %llu discarded\n", (unsigned long long)counts[CASE_PASSED],

@@ -69,7 +69,8 @@ void remove_files(Fuzzer *fuzzer) {
 static void append_assembly(const Fuzzer *fuzzer, Text *batch, const char *program, const lw_pipeline *pipeline) {
     Text assembly = {.arena = batch->arena};
     lw_module *module = read_program(fuzzer, program);
-    if (!module || lw_module_compile(module, pipeline, output_to(&assembly))) give_up("compile again:", fuzzer->message);
+    if (!module || lw_module_compile(module, pipeline, output_to(&assembly)))
+        give_up("compile again:", fuzzer->message);
     lw_module_destroy(module);
     size_t tag = batch->length;
     const char *rest = text_finish(&assembly);

@@ -91,7 +91,8 @@ static bool store_second_operand(Function *function, uint32_t site) { return sto
 
 static bool use_operand(Function *function, uint32_t site, unsigned index) {
     const Node *node = node_at(function, site);
-    if (index >= operand_count(function, node) || node_at(function, node->args[index])->type != node->type || !node->type)
+    if (index >= operand_count(function, node) || node_at(function, node->args[index])->type != node->type ||
+        !node->type)
         return false;
     replace_uses(function, site, node->args[index]);
     return true;
@@ -113,8 +114,11 @@ static bool use_load(Function *function, uint32_t site) {
     Node *node = node_at(function, site);
     if (!is_value(node) || node->type == LANE_I1 || node->op == OP_PARAM || (node->op == OP_LOAD && !node->predicate))
         return false;
-    *node = (Node){.op = OP_LOAD, .type = node->type, .args = {block_at(function, 0)->params.items[0]},
-                   .access.align_log2 = floor_log2(lane_bits(node->type) / 8), .block = node->block};
+    *node = (Node){.op = OP_LOAD,
+                   .type = node->type,
+                   .args = {block_at(function, 0)->params.items[0]},
+                   .access.align_log2 = floor_log2(lane_bits(node->type) / 8),
+                   .block = node->block};
     return true;
 }
 
@@ -203,9 +207,22 @@ static uint32_t remove_symbols(Reducer *reducer) {
 void reduce_case(Fuzzer *fuzzer, Case *failed, Arena *arena) {
     enum { MOST_ROUNDS = 6 };
     static Edit *const edits[] = {
-        remove_effect,     take_first_edge,    take_last_edge, merge_blocks, store_first_operand, store_second_operand,
-        use_first_operand, use_second_operand, use_load,       use_zero,   use_one,             remove_predicate,
-        remove_mask,       remove_length,      remove_else,    remove_flags,
+        remove_effect,
+        take_first_edge,
+        take_last_edge,
+        merge_blocks,
+        store_first_operand,
+        store_second_operand,
+        use_first_operand,
+        use_second_operand,
+        use_load,
+        use_zero,
+        use_one,
+        remove_predicate,
+        remove_mask,
+        remove_length,
+        remove_else,
+        remove_flags,
     };
     Reducer reducer = {fuzzer, failed, new_cases(1), arena};
     bool has_shrunk = true;
