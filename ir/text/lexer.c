@@ -63,12 +63,11 @@ static const char *skip_string(const Lexer *lexer, const char *quote) {
     return at + 1;
 }
 
-// A number's exponent may have a sign.
+// A word may hold hyphens, as the names of target nodes do, and a number's exponent may have either sign.
 static inline const char *skip_word(const char *start) {
     const char *end = skip_name(start + 1);
-    bool has_exponent =
-        (*end == '-' || *end == '+') && *start <= '9' && ((end[-1] | 32) == 'e' || (end[-1] | 32) == 'p');
-    return has_exponent ? skip_name(end + 1) : end;
+    while ((*end == '-' || (*end == '+' && *start <= '9')) && is_name_char(end[1])) end = skip_name(end + 1);
+    return end;
 }
 
 // Returns the end of the token at `at`, and sets its kind.
