@@ -75,7 +75,7 @@ static bool is_offset(const Function *function, const Node *node) {
 // register.
 static bool folds_into_users(const Function *function, const Node *node) {
     bool is_compare = node->op == OP_ICMP || node->op == OP_FCMP || node->op == OP_SETCC;
-    return is_offset(function, node) || (is_compare && !is_vector(node->type));
+    return !node->predicate && (is_offset(function, node) || (is_compare && !is_vector(node->type)));
 }
 
 static void pull_operands(Hoister *hoister, const Node *user, const Ref *operands, bool is_leaving) {
