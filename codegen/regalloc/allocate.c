@@ -19,14 +19,24 @@ static void allocate_block(Allocation *a, BlockId id) {
         allocate_instruction(a, &code->insts.items[i]);
     }
     code->insts = a->code;
-    if (!code->edges.count) return;
     block->exit = current_bindings(a);
+    for (uint32_t i = 0; i < block->exit.count; i++) a->values[block->exit.items[i].vreg].reg = 0;
+    memset(a->occupied, 0, sizeof a->occupied);
     Arrival *arrivals = NEW_ARRAY(a->arena, Arrival, code->edges.count);
     for (uint32_t i = 0; i < code->edges.count; i++) {
         BlockState *target = &a->blocks[code->edges.items[i].target];
         arrivals[i] = (Arrival){.from = id, .edge = &code->edges.items[i], .next = target->arrivals};
         target->arrivals = &arrivals[i];
     }
+}
+
+static const RegSet *cut_into_runs(const Reg *list, Arena *arena) {
+    RegSet *runs = NEW_ARRAY(arena, RegSet, REGS_PER_CLASS), *run = runs;
+    for (*run = 0; *list; list++) {
+        *run |= reg_bit(*list);
+        if (list[1] && list[1] < *list) *++run = 0;
+    }
+    return runs;
 }
 
 void allocate_registers(MFunction *function) {
@@ -36,6 +46,7 @@ void allocate_registers(MFunction *function) {
         .function = function, .target = target, .cfg = function->cfg, .arena = function->arena, .traffic = traffic};
     for (unsigned class = 1; class < REG_CLASSES; class ++) {
         a.allocatable[class] = set_of(class_at(target, class)->allocatable);
+        a.rising_runs[class] = cut_into_runs(class_at(target, class)->allocatable, a.arena);
         a.preserved[class] = set_of(class_at(target, class)->preserved);
     }
     if (has_overaligned_slot(function))
@@ -43,8 +54,10 @@ void allocate_registers(MFunction *function) {
     function->order = order_by_loops(function->cfg, function->arena);
     analyze_liveness(&a);
     a.reads = NEW_ARRAY(a.arena, Read, 2 * a.most_operands);
+    a.read_values = NEW_ARRAY(a.arena, Value *, 2 * a.most_operands);
     a.next_call = a.calls.items;
     for (uint32_t i = 0; i < a.cfg->reachable_count; i++) allocate_block(&a, function->order[i]);
+    for (unsigned class = 1; class < REG_CLASSES; class ++) function->written[class] |= a.ever_occupied[class];
     connect_blocks(&a);
     if (a.has_spills) insert_spill_stores(&a);
 }

@@ -36,6 +36,7 @@ typedef struct {
     Reg reg, hint;
     Reg arrives_in; // where the edge under study has it; otherwise 0
     uint8_t class, width;
+    uint8_t span;            // `width` ones
     bool is_constant : 1;    // rebuilt or undefined, so never spilled
     bool is_early : 1;       // needs its register before the uses of its instruction give up theirs
     bool is_carried : 1;     // goes round a loop as `flows_to`
@@ -116,6 +117,7 @@ typedef struct {
     const Cfg *cfg;
     Arena *arena;
     RegSet allocatable[REG_CLASSES], preserved[REG_CLASSES];
+    const RegSet *rising_runs[REG_CLASSES]; // the allocatable list, cut wherever the numbers fall
 
     Value *values;
     BlockState *blocks;
@@ -133,8 +135,9 @@ typedef struct {
     Insts code; // of the block or edge at hand
     VReg holder[FIRST_SLOT_PLACE];
     Position due[FIRST_SLOT_PLACE]; // when a loop wants a register that it claimed back
-    RegSet occupied[REG_CLASSES];
+    RegSet occupied[REG_CLASSES], ever_occupied[REG_CLASSES];
     Read *reads;
+    Value **read_values;
     ARRAY(uint64_t) ranking;
 
     Moves moves;
@@ -185,11 +188,14 @@ uint32_t assign_spill_slots(Allocation *a);
 void insert_spill_stores(Allocation *a);
 
 static inline const VRegInfo *info_of(const Allocation *a, VReg vreg) { return &a->function->vregs.items[vreg]; }
-static inline RegSet span_at(const Value *value, Reg reg) {
-    return (((RegSet)1 << value->width) - 1) << reg_number(reg);
-}
+static inline RegSet span_at(const Value *value, Reg reg) { return (RegSet)value->span << reg_number(reg); }
 static inline RegSet free_registers(const Allocation *a, unsigned class) {
     return a->allocatable[class] & ~a->occupied[class];
+}
+
+// Whether the block simply carries on from its one predecessor.
+static inline bool inherits_registers(const Allocation *a, BlockId id) {
+    return a->blocks[id].edges_in == 1 && !a->function->blocks.items[id].params.count;
 }
 
 static inline void bind(Allocation *a, VReg vreg, Reg reg) {
@@ -198,7 +204,7 @@ static inline void bind(Allocation *a, VReg vreg, Reg reg) {
     a->holder[reg] = vreg;
     for (unsigned i = 1; i < value->width; i++) a->holder[reg + i] = vreg;
     a->occupied[value->class] |= span_at(value, reg);
-    a->function->written[value->class] |= span_at(value, reg);
+    a->ever_occupied[value->class] |= span_at(value, reg);
 }
 
 static inline void release(Allocation *a, Value *value) {

@@ -12,7 +12,7 @@ typedef ARRAY(Crossing) Crossings;
 static void list_moves(Allocation *a, MEdge *edge, Crossings *crossings) {
     const BlockState *target = &a->blocks[edge->target];
     const VRegs *params = &a->function->blocks.items[edge->target].params;
-    if (target->edges_in == 1 && !params->count) return;
+    if (inherits_registers(a, edge->target)) return;
     Crossing crossing = {.edge = edge};
     for (uint32_t i = 0; i < target->entry.count; i++) {
         Binding binding = target->entry.items[i];
@@ -38,12 +38,19 @@ static void list_moves(Allocation *a, MEdge *edge, Crossings *crossings) {
     PUSH(a->arena, *crossings, crossing);
 }
 
+static bool has_joining_edge(const Allocation *a, const MBlock *block) {
+    for (uint32_t i = 0; i < block->edges.count; i++)
+        if (!inherits_registers(a, block->edges.items[i].target)) return true;
+    return false;
+}
+
 // Listing the moves reveals the last of the spilled values; ordering them needs to know which share a slot.
 void connect_blocks(Allocation *a) {
     Crossings crossings = {0};
     for (uint32_t i = 0; i < a->cfg->reachable_count; i++) {
         a->block_id = a->function->order[i];
         const MBlock *block = &a->function->blocks.items[a->block_id];
+        if (!has_joining_edge(a, block)) continue;
         const Bindings *exit = &a->blocks[a->block_id].exit;
         for (uint32_t j = 0; j < exit->count; j++) a->values[exit->items[j].vreg].arrives_in = exit->items[j].reg;
         for (uint32_t j = 0; j < block->edges.count; j++) list_moves(a, &block->edges.items[j], &crossings);

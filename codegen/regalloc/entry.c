@@ -230,14 +230,15 @@ static void sink_stores(Allocation *a, const Bindings *entry) {
 void enter_block(Allocation *a) {
     BlockState *block = &a->blocks[a->block_id];
     const VRegs *params = &a->function->blocks.items[a->block_id].params;
-    for (unsigned class = 1; class < REG_CLASSES; class ++) vacate(a, class, ~(RegSet)0);
     const Arrival *arrival = main_arrival(a);
     if (!arrival) return;
     const Bindings *arriving = &a->blocks[arrival->from].exit;
-    if (block->edges_in == 1 && !params->count) {
+    if (inherits_registers(a, a->block_id)) {
         for (uint32_t i = 0; i < arriving->count; i++)
             if (lives_on(a, &a->values[arriving->items[i].vreg]))
                 bind(a, arriving->items[i].vreg, arriving->items[i].reg);
+        if (a->cfg->blocks[arrival->from].loop == a->cfg->blocks[a->block_id].loop)
+            return; // nothing will ask for its entry
     } else {
         for (uint32_t i = 0; i < arriving->count; i++)
             a->values[arriving->items[i].vreg].arrives_in = arriving->items[i].reg;

@@ -245,11 +245,11 @@ static inline void place_def(Allocation *a, Needs *needs, Operand *def, RegSet e
 
 // The register that a result wants may hold a value that is cheap to drop and not needed while the result lives, or one
 // that the coming call would evict anyway.
-static inline void clear_the_way(Allocation *a, const Needs *needs, VReg vreg) {
+static inline void clear_the_way(Allocation *a, VReg vreg, RegSet excluded) {
     const Value *value = &a->values[vreg];
-    Reg wanted = wanted_register(a, value);
+    Reg wanted = value->hint || value->flows_to ? wanted_register(a, value) : 0;
     if (!wanted || reg_class(wanted) != value->class) return;
-    if (!(a->occupied[value->class] & ~needs->written[value->class] & reg_bit(wanted))) return;
+    if (!(a->occupied[value->class] & ~excluded & reg_bit(wanted))) return;
     Value *holder = &a->values[a->holder[wanted]];
     Position needed = next_use(a, holder)->position;
     bool is_doomed = value->end == *a->next_call && needed > value->end && value->end <= a->block->end &&
@@ -271,7 +271,7 @@ static void release_overwritten(Allocation *a, const Needs *needs) {
     }
 }
 
-void allocate_instruction(Allocation *a, Inst *inst) {
+static void allocate_in_general(Allocation *a, Inst *inst) {
     Needs needs = {.inst = inst};
     Operand *first = inst->operands, *end = first + inst->operand_count;
     survey(a, &needs);
@@ -295,10 +295,46 @@ void allocate_instruction(Allocation *a, Inst *inst) {
     for (Operand *def = first; def < end; def++) {
         if (!is_def(def)) continue;
         if (!def->reg) {
-            clear_the_way(a, &needs, def->vreg);
+            clear_the_way(a, def->vreg, needs.written[a->values[def->vreg].class]);
             place_def(a, &needs, def, 0);
         }
         bind(a, def->vreg, def->reg);
         if (!a->values[def->vreg].end) release(a, &a->values[def->vreg]);
     }
+}
+
+// Most instructions find their operands in registers, and have at most one result, which may go anywhere.
+static inline bool is_easy(const Allocation *a, const Inst *inst, Operand **def) {
+    if ((inst->kind != INST_FORM && inst->kind != INST_BRANCH) || inst->form->clobbers[0]) return false;
+    for (Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
+        if (operand->reg || (operand->index && !a->values[operand->index].reg)) return false;
+        if (operand->role == ROLE_USE) {
+            if (operand->vreg && !a->values[operand->vreg].reg) return false;
+        } else {
+            if (*def || operand->role != ROLE_DEF || operand->tied) return false;
+            *def = operand;
+        }
+    }
+    return true;
+}
+
+void allocate_instruction(Allocation *a, Inst *inst) {
+    Operand *def = NULL;
+    if (!is_easy(a, inst, &def)) {
+        allocate_in_general(a, inst);
+        return;
+    }
+    Value *values = a->values, **read = a->read_values;
+    for (Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
+        if (operand->vreg && operand != def) operand->reg = (*read++ = &values[operand->vreg])->reg;
+        if (operand->index) operand->index_reg = (*read++ = &values[operand->index])->reg;
+    }
+    for (Value **value = a->read_values; value < read; value++)
+        if (!lives_on(a, *value)) release(a, *value);
+    PUSH(a->arena, a->code, *inst);
+    if (!def) return;
+    clear_the_way(a, def->vreg, 0);
+    def->reg = choose_register(a, def->vreg, 0);
+    bind(a, def->vreg, def->reg);
+    if (!values[def->vreg].end) release(a, &values[def->vreg]);
 }

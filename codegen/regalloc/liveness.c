@@ -23,7 +23,7 @@ static void number_blocks(Allocation *a) {
         block->loop->end = block->end;
         block->loop->last_block = id;
     }
-    a->uses.capacity = 2 * position;
+    a->uses.capacity = 2 * position + 64;
     a->uses.items = NEW_ARRAY(a->arena, Use, a->uses.capacity);
     PUSH(a->arena, a->uses, (Use){.position = NEVER});
 }
@@ -36,11 +36,16 @@ static inline void note_def(Allocation *a, VReg vreg) {
     a->defined.items[a->defined.count++] = vreg;
 }
 
+static inline void reserve_uses(Allocation *a, uint32_t count) {
+    while (a->uses.capacity - a->uses.count < count)
+        a->uses.items = arena_grow(a->arena, a->uses.items, &a->uses.capacity, sizeof(Use));
+}
+
 // `tally` keeps the block of the last use for extend_over_loops.
 static inline void note_use(Allocation *a, VReg vreg, uint8_t depth, bool can_fold) {
     Value *value = &a->values[vreg];
-    uint32_t index = a->uses.count;
-    PUSH(a->arena, a->uses, (Use){.vreg = vreg, .position = a->now, .depth = depth, .can_fold = can_fold});
+    uint32_t index = a->uses.count++;
+    a->uses.items[index] = (Use){.vreg = vreg, .position = a->now, .depth = depth, .can_fold = can_fold};
     *(value->last_use ? &a->uses.items[value->last_use].next : &value->next_use) = index;
     value->last_use = index;
     value->end = a->now;
@@ -49,16 +54,6 @@ static inline void note_use(Allocation *a, VReg vreg, uint8_t depth, bool can_fo
 
 static void note_fixed(Loop *loop, Reg reg) {
     if (loop) loop->fixed[reg_class(reg)] |= reg_bit(reg);
-}
-
-// Whether `use`, or the operand that it may trade places with, can be the instruction's one memory operand.
-static inline bool can_be_memory(const Inst *inst, const Operand *use) {
-    bool can = use->memory_bytes;
-    for (const Operand *other = inst->operands; other < inst->operands + inst->operand_count; other++) {
-        if (other->kind == OPERAND_ADDRESS) return false;
-        can |= other->commutes;
-    }
-    return can;
 }
 
 static void note_tie(Allocation *a, const Inst *inst, const Operand *def, Ties *ties) {
@@ -70,8 +65,12 @@ static void note_tie(Allocation *a, const Inst *inst, const Operand *def, Ties *
 
 static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Ties *ties) {
     Loop *loop = inst->kind == INST_CALL ? NULL : a->block->loop;
-    for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
+    uint32_t first_use = a->uses.count;
+    bool has_address = false, commutes = false;
+    reserve_uses(a, 2U * inst->operand_count);
+    for (const Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
         if (operand->kind == OPERAND_ADDRESS) {
+            has_address = true;
             if (operand->vreg) note_use(a, operand->vreg, depth, false);
             if (operand->index) note_use(a, operand->index, depth, false);
         }
@@ -83,12 +82,15 @@ static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Tie
             value->is_early = operand->role == ROLE_EARLY_DEF;
             if (operand->tied) note_tie(a, inst, operand, ties);
         } else if (!operand->reg) {
-            note_use(a, operand->vreg, depth, a->block->loop && can_be_memory(inst, operand));
+            note_use(a, operand->vreg, depth, operand->memory_bytes);
+            commutes |= operand->commutes;
         } else if (!value->is_constant) { // which is as well rebuilt in place
             note_use(a, operand->vreg, depth, false);
             if (!value->hint && !value->is_carried) value->hint = operand->reg;
         }
     }
+    for (uint32_t i = first_use; (has_address || commutes) && i < a->uses.count; i++)
+        a->uses.items[i].can_fold = !has_address;
     if (inst->operand_count > a->most_operands) a->most_operands = inst->operand_count;
     if (inst->kind == INST_MOVE)
         PUSH(a->arena, *ties, (Tie){.def = inst->operands[0].vreg, .use = inst->operands[1].vreg, .is_copy = true});
@@ -108,6 +110,7 @@ static void scan_edge(Allocation *a, BlockState *block, const MEdge *edge, uint8
         block->resume = (Position)min_of(block->resume, target->start);
     }
     const VReg *params = a->function->blocks.items[edge->target].params.items;
+    reserve_uses(a, edge->args.count);
     for (uint32_t i = 0; i < edge->args.count; i++) {
         Value *value = &a->values[edge->args.items[i]];
         if (value->is_constant || !params[i]) continue;
@@ -191,9 +194,9 @@ static void follow_ties(Allocation *a, const Ties *ties) {
     }
 }
 
-static void raise_peak(Loop *loop, const int32_t live[REG_CLASSES]) {
-    for (unsigned class = 1; class < REG_CLASSES; class ++)
-        if (live[class] > loop->peak[class]) loop->peak[class] = live[class];
+static inline void raise_peak(int32_t *restrict peak, const int32_t *restrict live) {
+    for (unsigned class = 0; class < REG_CLASSES; class ++)
+        peak[class] = live[class] > peak[class] ? live[class] : peak[class];
 }
 
 static void measure_pressure(Allocation *a) {
@@ -208,29 +211,33 @@ static void measure_pressure(Allocation *a) {
         BlockId id = a->function->order[i];
         const BlockState *block = &a->blocks[id];
         if (a->cfg->blocks[id].loop == id) memcpy(block->loop->through, live, sizeof live);
+        Counts peak = {0};
         for (Position position = block->start; position <= block->end; position++) {
             for (unsigned class = 0; class < REG_CLASSES; class ++) live[class] += changes[position][class];
-            if (block->loop) raise_peak(block->loop, live);
+            raise_peak(peak, live);
         }
+        if (block->loop) raise_peak(block->loop->peak, peak);
     }
     for (uint32_t i = a->cfg->reachable_count; i--;) {
         BlockId id = a->function->order[i], around = a->cfg->blocks[id].outer_loop;
         if (a->cfg->blocks[id].loop == id && around != NO_BLOCK)
-            raise_peak(a->blocks[around].loop, a->blocks[id].loop->peak);
+            raise_peak(a->blocks[around].loop->peak, a->blocks[id].loop->peak);
     }
 }
 
 void analyze_liveness(Allocation *a) {
     uint32_t value_count = a->function->vregs.count;
-    a->values = NEW_ZEROED(a->arena, Value, value_count + 1);
+    a->values = NEW_ARRAY(a->arena, Value, value_count + 1);
     a->blocks = NEW_ZEROED(a->arena, BlockState, a->function->blocks.count);
     a->defined.items = NEW_ARRAY(a->arena, VReg, value_count + 1);
-    a->values[0].is_constant = true;
+    a->values[0] = (Value){.is_constant = true};
     for (VReg vreg = 1; vreg < value_count; vreg++) {
         const VRegInfo *info = info_of(a, vreg);
-        a->values[vreg].class = info->class;
-        a->values[vreg].width = info->tuple ? info->tuple : 1;
-        a->values[vreg].is_constant = info->rebuild || info->is_undefined;
+        uint8_t width = info->tuple ? info->tuple : 1;
+        a->values[vreg] = (Value){.class = info->class,
+                                  .width = width,
+                                  .span = (uint8_t)((1 << width) - 1),
+                                  .is_constant = info->rebuild || info->is_undefined};
     }
     number_blocks(a);
     Ties ties = {0};

@@ -49,6 +49,13 @@ static RegSet spare_the_loop(const Allocation *a, const Value *value, RegSet sta
     return prefer(starts, harmless);
 }
 
+// Lists of registers mostly rise, so a few sets stand for the whole order of preference.
+static inline Reg best_of(const Allocation *a, unsigned class, RegSet set) {
+    const RegSet *run = a->rising_runs[class];
+    while (!(*run & set)) run++;
+    return make_reg(class, trailing_zeros(*run & set));
+}
+
 Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
     const Value *value = &a->values[vreg];
     RegSet starts = starts_within(a, value, candidates & free_registers(a, value->class));
@@ -60,11 +67,10 @@ Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
     if (value->end > *a->next_call && !value->is_constant) starts = prefer(starts, call_survivors(a, vreg));
     if (starts & wish) return wanted;
     if (loop) starts = spare_the_loop(a, value, starts);
-    const Reg *best = class_at(a->target, value->class)->allocatable;
-    while (!(starts & reg_bit(*best))) best++;
+    Reg best = best_of(a, value->class, starts);
     // The other values that become the same parameter should make the same choice.
-    if (!wanted && value->flows_to) a->values[value->flows_to].hint = *best;
-    return *best;
+    if (!wanted && value->flows_to) a->values[value->flows_to].hint = best;
+    return best;
 }
 
 Reg cheapest_to_vacate(Allocation *a, const Value *value, RegSet candidates) {
