@@ -101,9 +101,14 @@ static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     rewrite->current = old;
     for (unsigned i = 0; i < 3; i++) node.args[i] = renamed(rewrite, node.args[i]);
     if (node.predicate) node.predicate = rebuild_predicate(rewrite, &node);
-    if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRTOINT || node.op == OP_WIDTH)) fit_to_machine(builder, &node);
+    if (builder->machine &&
+        (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRTOINT || node.op == OP_WIDTH))
+        fit_to_machine(builder, &node);
     note_uses(rewrite, old, build(builder, &node));
 }
+
+void rewrite_node(Rewrite *rewrite, Ref old) { rebuild_node(rewrite, old); }
+Ref rewritten(Rewrite *rewrite, Ref old) { return renamed(rewrite, old); }
 
 static void rebuild_params(Rewrite *rewrite, BlockId id) {
     Builder *builder = &rewrite->builder;
@@ -149,7 +154,7 @@ static uint32_t edge_taken(const Block *block, uint64_t value) {
 static void rebuild_exit(Rewrite *rewrite, BlockId id) {
     Builder *builder = &rewrite->builder;
     const Block *old = block_at(&rewrite->old, id);
-    Block *block = block_at(builder->function, id);
+    Block *block = block_at(builder->function, builder->block);
     builder->line = block->line = old->line;
     block->exit = old->exit;
     block->value = renamed(rewrite, old->value);
@@ -196,7 +201,10 @@ void finish_rewrite(Rewrite *rewrite) {
     for (uint32_t position = 0; position < cfg->reachable_count; position++) {
         BlockId id = builder->block = cfg->order[position];
         rebuild_params(rewrite, id);
-        for (uint32_t i = nodes.start[id]; i < nodes.start[id + 1]; i++) rebuild_node(rewrite, nodes.refs[i]);
+        if (rewrite->visit_block)
+            rewrite->visit_block(rewrite, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);
+        else
+            for (uint32_t i = nodes.start[id]; i < nodes.start[id + 1]; i++) rebuild_node(rewrite, nodes.refs[i]);
         rewrite->current = 0;
         rebuild_exit(rewrite, id);
     }

@@ -18,6 +18,8 @@ struct Rewrite {
     Ref current;    // the old node being rebuilt, or 0
     unsigned depth; // of rules that are running inside each other; see enter_rules
 
+    // Takes over the rebuilding of a block's nodes; may be NULL. The block's exit goes where it leaves `builder.block`.
+    void (*visit_block)(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t count);
     // For passes that change how values cross edges; both may be NULL. `old_param` is 0 for a result.
     Ref (*receive)(Rewrite *rewrite, Ref old_param, Type type);
     void (*send)(Rewrite *rewrite, Ref old_param, Ref value, Refs *args);
@@ -26,6 +28,10 @@ struct Rewrite {
 // Between these two, the pass may look at `old` and set its hooks.
 void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function);
 void finish_rewrite(Rewrite *rewrite);
+
+// For visit_block: builds an old node in the current block, and gives the new value of one that is built or constant.
+void rewrite_node(Rewrite *rewrite, Ref old);
+Ref rewritten(Rewrite *rewrite, Ref old);
 
 enum { MAX_RULE_DEPTH = 600 };
 

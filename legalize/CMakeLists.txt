@@ -3,6 +3,7 @@ target_sources(lanewise_objects PRIVATE
   boundaries.c
   constants.c
   engine.c
+  full_trips.c
   lanes.c
   mask_forms.c
   masks.c
@@ -13,6 +14,7 @@ target_sources(lanewise_objects PRIVATE
   setcc.c
   split.c
   switches.c
+  wide_vectors.c
 )
 lanewise_rules(structure structure.rules)
 add_subdirectory(expand)

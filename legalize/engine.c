@@ -14,7 +14,8 @@ void remark_lane_by_lane(Builder *builder, const Node *node) {
     if (!context->remark || legalizer->remarked_line == builder->line) return;
     legalizer->remarked_line = builder->line;
     char message[96];
-    snprintf(message, sizeof message, "%s on %s goes lane by lane", op_info(builder->function, node->op)->name, type_name(governed_type(builder, node)).text);
+    snprintf(message, sizeof message, "%s on %s goes lane by lane", op_info(builder->function, node->op)->name,
+             type_name(governed_type(builder, node)).text);
     context->remark(context->user, builder->line, message);
 }
 
@@ -24,7 +25,8 @@ void refuse_node(Builder *builder, const Node *node) {
     if (rewrite->current) node = node_at(function, rewrite->current);
     Type type = node->type, operand = node->op == OP_CONST ? type : node_at(function, node->args[0])->type;
     if (type == LANE_VOID || type_in(operand, builder->machine->refused)) type = operand;
-    fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s on %s", builder->machine->name, op_info(function, node->op)->name, type_name(type).text);
+    fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s on %s", builder->machine->name,
+            op_info(function, node->op)->name, type_name(type).text);
 }
 
 Ref expand_by_rule(Builder *builder, const Node *node) {
@@ -70,13 +72,18 @@ static inline unsigned classify(const Builder *builder, const Node *node) {
         Type type = type_of(builder, node->args[i]);
         if (type != node->type) facts |= classify_type(builder->machine, type);
     }
-    if (node->predicate) facts |= classify_type(builder->machine, type_of(builder, predicate_part(builder->function, node, PREDICATE_MASK)));
+    if (node->predicate)
+        facts |=
+            classify_type(builder->machine, type_of(builder, predicate_part(builder->function, node, PREDICATE_MASK)));
     return facts;
 }
 
 static bool can_compare(Builder *builder, const Node *node) {
     Type type = type_of(builder, node->args[0]);
-    Node probe = {.op = OP_SETCC, .type = node->type, .args = {node->args[0], node->args[0]}, .aux = is_float(type) ? COND_FOEQ : COND_EQ};
+    Node probe = {.op = OP_SETCC,
+                  .type = node->type,
+                  .args = {node->args[0], node->args[0]},
+                  .aux = is_float(type) ? COND_FOEQ : COND_EQ};
     return builder->machine->is_native(builder, &probe);
 }
 
@@ -85,7 +92,8 @@ static Ref legalize_operation(Builder *builder, const Node *node, unsigned actio
     switch (node->op) {
     case OP_ICMP:
     case OP_FCMP:
-        if (node->predicate || !can_compare(builder, node)) return actions & LEGALIZE_OPS ? expand_node(builder, node) : 0;
+        if (node->predicate || !can_compare(builder, node))
+            return actions & LEGALIZE_OPS ? expand_node(builder, node) : 0;
         return actions & LEGALIZE_SETCC ? lower_compare(builder, node) : 0;
     case OP_SHUFFLE:
     case OP_SLICE:
@@ -141,12 +149,16 @@ static unsigned with_prerequisites(const Machine *machine, unsigned actions) {
 
 void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
-    Legalizer legalizer = {.actions = context->legalized |= with_prerequisites(machine, actions)};
+    unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
+    if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
+    if (fresh & LEGALIZE_LENGTH && !machine->has_length) separate_full_trips(context, function);
+    Legalizer legalizer = {.actions = context->legalized |= fresh};
     begin_rewrite(&legalizer.rewrite, context, function);
     legalizer.rewrite.builder.rewrite = legalize_node;
     legalizer.rewrite.receive = receive_param;
     legalizer.rewrite.send = send_value;
-    if (legalizer.actions & LEGALIZE_MASKS && machine->masks == MASKS_IN_LANES) legalizer.param_mask_bits = choose_param_mask_bits(&legalizer.rewrite);
+    if (legalizer.actions & LEGALIZE_MASKS && machine->masks == MASKS_IN_LANES)
+        legalizer.param_mask_bits = choose_param_mask_bits(&legalizer.rewrite);
     finish_rewrite(&legalizer.rewrite);
     context->is_legal = legalizer.actions == LEGALIZE_ALL;
 }

@@ -44,7 +44,9 @@ uint8_t *choose_param_mask_bits(const Rewrite *rewrite);
 // split.c, pairs.c
 Ref split_lanes(Builder *builder, const Node *node);
 Ref split_words(Builder *builder, const Node *node);
-static inline bool needs_pair(const Machine *machine, Type type) { return is_integer(type) && lane_bits(type) > machine->integer_bits; }
+static inline bool needs_pair(const Machine *machine, Type type) {
+    return is_integer(type) && lane_bits(type) > machine->integer_bits;
+}
 
 // boundaries.c
 Ref receive_param(Rewrite *rewrite, Ref old_param, Type type);
@@ -70,6 +72,10 @@ Ref expand_reduction(Builder *builder, const Node *node);
 // setcc.c
 Ref lower_compare(Builder *builder, const Node *node);
 Ref absorb_inversion(Builder *builder, const Node *node);
+
+// wide_vectors.c, full_trips.c: walks of their own, since they add blocks.
+void loop_over_wide_vectors(PassContext *context, Function *function);
+void separate_full_trips(PassContext *context, Function *function);
 
 // switches.c
 bool lower_switches(Function *function, const Machine *machine, Arena *scratch);

@@ -8,7 +8,9 @@ static Ref address_of(const Node *node) { return node->args[is_write(node)]; }
 // The stride or the offsets.
 static Ref distance_of(const Node *node) { return node->args[is_write(node) + 1]; }
 static Type address_type(const Builder *builder) { return integer_lane(builder->machine->pointer_bits); }
-static Ref mask_part(const Builder *builder, const Node *node) { return predicate_part(builder->function, node, PREDICATE_MASK); }
+static Ref mask_part(const Builder *builder, const Node *node) {
+    return predicate_part(builder->function, node, PREDICATE_MASK);
+}
 
 Ref offset_address(Builder *builder, Ref address, int64_t offset) {
     const Node *node = node_of(builder, address);
@@ -26,7 +28,8 @@ void move_access(Builder *builder, Node *access, int64_t offset) {
 
 static Ref stride_times(Builder *builder, const Node *node, unsigned lanes) {
     Type type = address_type(builder);
-    return build_binary(builder, OP_MUL, build_resize(builder, type, distance_of(node), true), build_const(builder, type, lanes));
+    return build_binary(builder, OP_MUL, build_resize(builder, type, distance_of(node), true),
+                        build_const(builder, type, lanes));
 }
 
 Ref split_access(Builder *builder, const Node *node) {
@@ -36,12 +39,16 @@ Ref split_access(Builder *builder, const Node *node) {
     Ref low = build(builder, &part);
     part = node_for_lanes(builder, node, middle, count - middle);
     if (is_contiguous(node)) move_access(builder, &part, middle * lane_bits(type) / 8);
-    if (is_strided(node)) part.args[is_write(node)] = build_binary(builder, OP_ADD, address_of(node), stride_times(builder, node, middle));
+    if (is_strided(node))
+        part.args[is_write(node)] =
+            build_binary(builder, OP_ADD, address_of(node), stride_times(builder, node, middle));
     Ref high = build(builder, &part);
     return is_write(node) ? high : build_concat(builder, low, high);
 }
 
-Ref load_in_halves(Builder *builder, Ref load) { return can_reload(builder, load) ? split_access(builder, node_of(builder, load)) : 0; }
+Ref load_in_halves(Builder *builder, Ref load) {
+    return can_reload(builder, load) ? split_access(builder, node_of(builder, load)) : 0;
+}
 
 Ref pad_access(Builder *builder, const Node *node, unsigned count) {
     Type type = governed_type(builder, node);
@@ -60,12 +67,14 @@ Ref pad_access(Builder *builder, const Node *node, unsigned count) {
 Ref select_after_load(Builder *builder, const Node *node) {
     Node load = *node;
     load.predicate = build_predicate(builder, mask_part(builder, node), 0, 0);
-    return build_select(builder, mask_part(builder, node), build(builder, &load), predicate_part(builder->function, node, PREDICATE_ELSE));
+    return build_select(builder, mask_part(builder, node), build(builder, &load),
+                        predicate_part(builder->function, node, PREDICATE_ELSE));
 }
 
 Ref with_offset_bits(Builder *builder, const Node *node, unsigned bits) {
     Node access = *node;
-    access.args[is_write(node) + 1] = build_resize(builder, integer_lane(bits), distance_of(node), node->access.signed_offsets);
+    access.args[is_write(node) + 1] =
+        build_resize(builder, integer_lane(bits), distance_of(node), node->access.signed_offsets);
     access.access.signed_offsets = 1;
     return build(builder, &access);
 }
@@ -74,7 +83,8 @@ Ref lane_addresses(Builder *builder, const Node *node) {
     Type data = governed_type(builder, node), type = with_lane(data, address_type(builder));
     Ref offsets;
     if (is_contiguous(node) || is_strided(node)) {
-        Ref stride = is_strided(node) ? stride_times(builder, node, 1) : build_const(builder, lane_of(type), lane_bits(data) / 8);
+        Ref stride = is_strided(node) ? stride_times(builder, node, 1)
+                                      : build_const(builder, lane_of(type), lane_bits(data) / 8);
         Ref numbers = build_op(builder, OP_IOTA, type, 0, 0, 0, 0);
         offsets = build_binary(builder, OP_MUL, numbers, build_cast(builder, OP_SPLAT, type, stride));
     } else {
@@ -105,9 +115,13 @@ static Ref access_as(Builder *builder, const Node *node, Type lane, Op into_memo
     Type type = governed_type(builder, node);
     Node access = *node;
     access.access.narrow_lane = access.access.sign_extends = 0;
-    if (node->predicate) access.predicate = build_predicate(builder, build_cast(builder, OP_TOMASK, mask_of(type), mask_part(builder, node)), 0, 0);
-    if (is_write(node)) access.args[0] = build_cast(builder, into_memory, with_lane(type, lane), node->args[0]);
-    else access.type = with_lane(type, lane);
+    if (node->predicate)
+        access.predicate =
+            build_predicate(builder, build_cast(builder, OP_TOMASK, mask_of(type), mask_part(builder, node)), 0, 0);
+    if (is_write(node))
+        access.args[0] = build_cast(builder, into_memory, with_lane(type, lane), node->args[0]);
+    else
+        access.type = with_lane(type, lane);
     Ref value = build(builder, &access);
     return is_write(node) ? value : build_cast(builder, from_memory, type, value);
 }
@@ -115,8 +129,28 @@ static Ref access_as(Builder *builder, const Node *node, Type lane, Op into_memo
 static Ref dummy_address(Builder *builder) {
     Legalizer *legalizer = legalizer_of(builder);
     if (!legalizer->dummy_address)
-        legalizer->dummy_address = build_verbatim(builder, &(Node){.op = OP_SLOT, .type = address_type(builder), .aux = add_slot(builder->function, 8, 8)});
+        legalizer->dummy_address = build_verbatim(
+            builder, &(Node){.op = OP_SLOT, .type = address_type(builder), .aux = add_slot(builder->function, 8, 8)});
     return legalizer->dummy_address;
+}
+
+Ref gather_without_mask(Builder *builder, const Node *node) {
+    if (node->flags & FLAG_VOLATILE) return 0;
+    Type type = type_of(builder, distance_of(node));
+    Ref mask = build_cast(builder, OP_TOMASK, mask_of(type), mask_part(builder, node));
+    Ref bits = build_cast(builder, OP_TOBITS, LANE_I32, mask);
+    Ref active = build_select(builder, mask, distance_of(node), build_const(builder, type, 0));
+    Ref first = build_binary(builder, OP_UMIN, build_unary(builder, OP_CTTZ, bits),
+                             build_const(builder, LANE_I32, lane_count(type) - 1));
+    Ref borrowed = build_binary(builder, OP_PERMUTE, active,
+                                build_cast(builder, OP_SPLAT, type, build_resize(builder, type, first, false)));
+    Ref any = build_compare(builder, COND_NE, bits, build_const(builder, LANE_I32, 0));
+    Node gather = *node;
+    gather.predicate = 0;
+    gather.access.align_log2 = (uint32_t)min_of(node->access.align_log2, 3);
+    gather.args[0] = build_select(builder, any, address_of(node), dummy_address(builder));
+    gather.args[1] = build_select(builder, mask, active, borrowed);
+    return build(builder, &gather);
 }
 
 // A scalar access that is off goes to a dummy slot instead, which needs no branch.
@@ -125,7 +159,8 @@ static Ref redirect_when_off(Builder *builder, const Node *node) {
     Node access = *node;
     access.predicate = 0;
     access.access.align_log2 = (uint32_t)min_of(node->access.align_log2, 3);
-    access.args[is_write(node)] = build_select(builder, mask_part(builder, node), address_of(node), dummy_address(builder));
+    access.args[is_write(node)] =
+        build_select(builder, mask_part(builder, node), address_of(node), dummy_address(builder));
     return build(builder, &access);
 }
 
@@ -139,7 +174,8 @@ static Ref access_in_halves(Builder *builder, const Node *node) {
         if (i && is_write(node)) part.args[0] = build_binary(builder, OP_LSHR, node->args[0], shift);
         halves[i] = access_as(builder, &part, half, OP_TRUNC, OP_ZEXT);
     }
-    return is_write(node) ? halves[1] : build_binary(builder, OP_OR, halves[0], build_binary(builder, OP_SHL, halves[1], shift));
+    return is_write(node) ? halves[1]
+                          : build_binary(builder, OP_OR, halves[0], build_binary(builder, OP_SHL, halves[1], shift));
 }
 
 static Ref expand_scalar_access(Builder *builder, const Node *node) {
@@ -152,11 +188,14 @@ static Ref expand_scalar_access(Builder *builder, const Node *node) {
 }
 
 static Ref one_lane_address(Builder *builder, const Node *node, unsigned lane) {
-    if (is_contiguous(node)) return offset_address(builder, address_of(node), lane * lane_bits(governed_type(builder, node)) / 8);
+    if (is_contiguous(node))
+        return offset_address(builder, address_of(node), lane * lane_bits(governed_type(builder, node)) / 8);
     if (is_strided(node)) return build_binary(builder, OP_ADD, address_of(node), stride_times(builder, node, lane));
     Type type = address_type(builder);
-    Ref offset = build_resize(builder, type, build_extract(builder, distance_of(node), lane), node->access.signed_offsets);
-    return build_binary(builder, OP_ADD, address_of(node), build_binary(builder, OP_SHL, offset, build_const(builder, type, node->access.scale_log2)));
+    Ref offset =
+        build_resize(builder, type, build_extract(builder, distance_of(node), lane), node->access.signed_offsets);
+    return build_binary(builder, OP_ADD, address_of(node),
+                        build_binary(builder, OP_SHL, offset, build_const(builder, type, node->access.scale_log2)));
 }
 
 static Ref access_lane_by_lane(Builder *builder, const Node *node) {
@@ -168,7 +207,9 @@ static Ref access_lane_by_lane(Builder *builder, const Node *node) {
     for (unsigned lane = 0; lane < lane_count(type); lane++) {
         Ref is_on = mask ? build_extract(builder, mask, lane) : 0;
         if (node_of(builder, is_on)->op == OP_CONST && !const_bits(node_of(builder, is_on))) continue;
-        Node access = {.op = is_write(node) ? OP_STORE : OP_LOAD, .flags = node->flags & FLAG_VOLATILE, .type = lane_of(node->type)};
+        Node access = {.op = is_write(node) ? OP_STORE : OP_LOAD,
+                       .flags = node->flags & FLAG_VOLATILE,
+                       .type = lane_of(node->type)};
         access.access = (Access){.align_log2 = lane_alignment_log2(builder, node), .region = node->access.region};
         if (is_write(node)) access.args[0] = build_extract(builder, node->args[0], lane);
         access.args[is_write(node)] = one_lane_address(builder, node, lane);
@@ -185,14 +226,18 @@ static Ref predicated_mask_access(Builder *builder, const Node *node) {
     unsigned count = lane_count(governed_type(builder, node)), padded = (unsigned)round_up(count, 8);
     Type bytes = vector_of(LANE_I8, padded / 8), bits = vector_of(LANE_I1, padded);
     Ref active = build_cast(builder, OP_TOMASK, vector_of(LANE_I1, count), mask_part(builder, node));
-    if (padded > count) active = build_concat(builder, active, build_const(builder, vector_of(LANE_I1, padded - count), 0));
-    Ref touched = build_compare(builder, COND_NE, build_cast(builder, OP_BITCAST, bytes, active), build_const(builder, bytes, 0));
-    Node load = {.op = OP_LOAD, .flags = node->flags, .type = bytes, .args = {address_of(node)}, .access = node->access};
+    if (padded > count)
+        active = build_concat(builder, active, build_const(builder, vector_of(LANE_I1, padded - count), 0));
+    Ref touched =
+        build_compare(builder, COND_NE, build_cast(builder, OP_BITCAST, bytes, active), build_const(builder, bytes, 0));
+    Node load = {
+        .op = OP_LOAD, .flags = node->flags, .type = bytes, .args = {address_of(node)}, .access = node->access};
     load.predicate = build_predicate(builder, touched, 0, 0);
     Ref old = build_cast(builder, OP_BITCAST, bits, build(builder, &load));
     if (!is_write(node)) return build_slice(builder, old, 0, count);
     Node store = *node;
-    store.args[0] = build_cast(builder, OP_BITCAST, bytes, build_select(builder, active, build_slice(builder, node->args[0], 0, padded), old));
+    store.args[0] = build_cast(builder, OP_BITCAST, bytes,
+                               build_select(builder, active, build_slice(builder, node->args[0], 0, padded), old));
     store.predicate = load.predicate;
     return build(builder, &store);
 }
@@ -205,8 +250,10 @@ Ref expand_mask_access(Builder *builder, const Node *node) {
     if (bytes > 8 || !is_power_of_two(bytes)) return split_access(builder, node);
     Type word = integer_lane(bytes * 8);
     Node access = *node;
-    if (is_write(node)) access.args[0] = build_cast(builder, OP_TOBITS, word, node->args[0]);
-    else access.type = word;
+    if (is_write(node))
+        access.args[0] = build_cast(builder, OP_TOBITS, word, node->args[0]);
+    else
+        access.type = word;
     Ref value = build(builder, &access);
     return is_write(node) ? value : build_cast(builder, OP_FROMBITS, node->type, value);
 }
@@ -216,10 +263,14 @@ Ref expand_access(Builder *builder, const Node *node) {
     if (predicate_part(builder->function, node, PREDICATE_LENGTH)) return fold_length_into_mask(builder, node);
     if (!is_vector(type)) return expand_scalar_access(builder, node);
     if (is_mask(type)) return expand_mask_access(builder, node);
-    if (node->access.narrow_lane) return access_as(builder, node, node->access.narrow_lane, OP_TRUNC, node->access.sign_extends ? OP_SEXT : OP_ZEXT);
-    if (!is_contiguous(node) || node->predicate || is_power_of_two(lane_count(type))) return access_lane_by_lane(builder, node);
+    if (node->access.narrow_lane)
+        return access_as(builder, node, node->access.narrow_lane, OP_TRUNC,
+                         node->access.sign_extends ? OP_SEXT : OP_ZEXT);
+    if (!is_contiguous(node) || node->predicate || is_power_of_two(lane_count(type)))
+        return access_lane_by_lane(builder, node);
     unsigned padded = (unsigned)ceil_power_of_two(lane_count(type)), padded_bytes = type_bytes(vector_of(type, padded));
-    if (is_write(node) || node->flags & FLAG_VOLATILE || padded_bytes > min_of(access_alignment(node), 64)) return split_access(builder, node);
+    if (is_write(node) || node->flags & FLAG_VOLATILE || padded_bytes > min_of(access_alignment(node), 64))
+        return split_access(builder, node);
     Node whole_block = *node;
     whole_block.type = vector_of(type, padded);
     return build_slice(builder, build(builder, &whole_block), 0, lane_count(type));

@@ -15,6 +15,8 @@ Ref load_in_halves(Builder *builder, Ref load);
 Ref pad_access(Builder *builder, const Node *node, unsigned count);
 // The load or gather without its pass-through, and a select.
 Ref select_after_load(Builder *builder, const Node *node);
+// For a gather of up to 32 lanes with no pass-through: the lanes that are off read what the first active one does.
+Ref gather_without_mask(Builder *builder, const Node *node);
 // The gather or scatter with offsets of `bits` bits: wider than they are, or as wide as a pointer.
 Ref with_offset_bits(Builder *builder, const Node *node, unsigned bits);
 // The address of each lane of any vector access.

@@ -1,0 +1,143 @@
+// Where a length has to become a mask, a block of a loop is built twice: without the length, for the trips on which it
+// covers every lane, and as it was.
+#include "legalize/legalizer.h"
+
+typedef enum { AFTER, BEFORE, TWICE } Placement;
+
+typedef struct {
+    Rewrite rewrite;
+    uint8_t *placement;    // by old node
+    uint32_t *uses_within; // by old node: its uses among those that are built twice
+    Ref full_length;       // the new value that is known to be full, or 0
+} Versioner;
+
+static Ref length_of(const Function *function, const Node *node) {
+    return node->op == OP_FIRST ? node->args[0] : predicate_part(function, node, PREDICATE_LENGTH);
+}
+
+static Ref drop_full_length(Builder *builder, const Node *node) {
+    Ref full = ((Versioner *)builder)->full_length;
+    if (!full || length_of(builder->function, node) != full) return 0;
+    if (node->op == OP_FIRST) return build_const(builder, node->type, 1);
+    const Ref *parts = node_of(builder, node->predicate)->args;
+    Node plain = *node;
+    plain.predicate = build_predicate(builder, parts[PREDICATE_MASK], 0, parts[PREDICATE_ELSE]);
+    return build(builder, &plain);
+}
+
+static unsigned inputs_of(const Function *function, const Node *node, Ref inputs[6]) {
+    for (unsigned i = 0; i < 3; i++) {
+        inputs[i] = node->args[i];
+        inputs[3 + i] = predicate_part(function, node, i);
+    }
+    return node->op == OP_PREDICATE ? 0 : 6;
+}
+
+// Returns the most lanes that `length` governs, or 0 if the block cannot be built twice.
+static unsigned place_nodes(Versioner *versioner, const Ref *nodes, uint32_t count, Ref length) {
+    const Function *old = &versioner->rewrite.old;
+    unsigned lanes = 0;
+    Ref inputs[6];
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *node = node_at(old, nodes[i]);
+        if (node->op == OP_CALL || is_scalable(node->type)) return 0;
+        bool is_governed = length_of(old, node) == length,
+             twice = is_governed || (lanes && has_trait(old, node, TRAIT_READS | TRAIT_WRITES));
+        for (unsigned k = inputs_of(old, node, inputs); k--;) {
+            const Node *input = node_at(old, inputs[k]);
+            if (is_scalable(input->type)) return 0;
+            twice |= input->block == node->block && versioner->placement[inputs[k]] == TWICE;
+            if (is_governed) lanes = (unsigned)max_of(lanes, max_of(lane_count(input->type), lane_count(node->type)));
+        }
+        versioner->placement[nodes[i]] = twice                                              ? TWICE
+                                         : has_trait(old, node, TRAIT_READS | TRAIT_WRITES) ? BEFORE
+                                                                                            : AFTER;
+    }
+    for (uint32_t i = count; i--;) {
+        const Node *node = node_at(old, nodes[i]);
+        for (unsigned k = versioner->placement[nodes[i]] == AFTER ? 0 : inputs_of(old, node, inputs); k--;) {
+            if (node_at(old, inputs[k])->block != node->block) continue;
+            if (versioner->placement[inputs[k]] == AFTER) versioner->placement[inputs[k]] = BEFORE;
+            versioner->uses_within[inputs[k]] += k < 3;
+        }
+    }
+    return lanes <= lane_ones(node_at(old, length)->type) ? lanes : 0;
+}
+
+static void rewrite_placed(Versioner *versioner, const Ref *nodes, uint32_t count, Placement placement) {
+    for (uint32_t i = 0; i < count; i++)
+        if (versioner->placement[nodes[i]] == placement) rewrite_node(&versioner->rewrite, nodes[i]);
+}
+
+static bool is_needed_after(const Versioner *versioner, Ref old) {
+    return versioner->placement[old] == TWICE && node_at(&versioner->rewrite.old, old)->type &&
+           versioner->rewrite.old_uses[old] > versioner->uses_within[old];
+}
+
+static void build_version(Versioner *versioner, const Ref *nodes, uint32_t count, BlockId from, BlockId join) {
+    Builder *builder = &versioner->rewrite.builder;
+    Function *function = builder->function;
+    builder->block = add_block(function);
+    add_edge(function, from, builder->block);
+    rewrite_placed(versioner, nodes, count, TWICE);
+    block_at(function, builder->block)->exit = EXIT_JUMP;
+    Edge *edge = add_edge(function, builder->block, join);
+    for (uint32_t i = 0; i < count; i++)
+        if (is_needed_after(versioner, nodes[i]))
+            PUSH(function->arena, edge->args, versioner->rewrite.renamed[nodes[i]]);
+}
+
+static Ref first_length(const Function *function, const Ref *nodes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        Ref length = length_of(function, node_at(function, nodes[i]));
+        if (length && node_at(function, length)->op != OP_CONST) return length;
+    }
+    return 0;
+}
+
+static void visit_block(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t count) {
+    Versioner *versioner = (Versioner *)rewrite;
+    Builder *builder = &rewrite->builder;
+    Ref length = rewrite->cfg->blocks[id].loop == NO_BLOCK ? 0 : first_length(&rewrite->old, nodes, count);
+    unsigned lanes = length ? place_nodes(versioner, nodes, count, length) : 0;
+    if (lanes < 2) {
+        for (uint32_t i = 0; i < count; i++) rewrite_node(rewrite, nodes[i]);
+        return;
+    }
+    rewrite_placed(versioner, nodes, count, BEFORE);
+    length = rewritten(rewrite, length);
+    Ref is_full = build_compare(builder, COND_UGE, length, build_const(builder, type_of(builder, length), lanes));
+    BlockId join = add_block(builder->function);
+    Block *block = block_at(builder->function, id);
+    block->exit = EXIT_BRANCH;
+    block->value = is_full;
+    block->line = builder->line;
+    versioner->full_length = length;
+    build_version(versioner, nodes, count, id, join);
+    versioner->full_length = 0;
+    build_version(versioner, nodes, count, id, join);
+    builder->block = join;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_needed_after(versioner, nodes[i]))
+            rewrite->renamed[nodes[i]] = build_param(builder, join, type_of(builder, rewrite->renamed[nodes[i]]));
+    rewrite_placed(versioner, nodes, count, AFTER);
+}
+
+static bool has_lengths(const Function *function) {
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        const Node *node = node_at(function, ref);
+        if (node->op == OP_FIRST || (node->op == OP_PREDICATE && node->args[PREDICATE_LENGTH])) return true;
+    }
+    return false;
+}
+
+void separate_full_trips(PassContext *context, Function *function) {
+    if (function->blocks.count < 2 || !has_lengths(function)) return;
+    Versioner versioner = {0};
+    begin_rewrite(&versioner.rewrite, context, function);
+    versioner.placement = NEW_ZEROED(context->scratch, uint8_t, versioner.rewrite.old.nodes.count);
+    versioner.uses_within = NEW_ZEROED(context->scratch, uint32_t, versioner.rewrite.old.nodes.count);
+    versioner.rewrite.visit_block = visit_block;
+    versioner.rewrite.builder.rewrite = drop_full_length;
+    finish_rewrite(&versioner.rewrite);
+}
