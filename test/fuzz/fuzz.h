@@ -64,5 +64,5 @@ void remove_files(Fuzzer *fuzzer);
 
 // reduce.c: shrinks a failed case for as long as it fails in the same way. Its new text is in `arena`.
 void reduce_case(Fuzzer *fuzzer, Case *failed, Arena *arena);
-// Whether the two failed at one stage with one message, but for its numbers.
+// Whether the two failed at one stage with messages that start alike, but for their numbers.
 bool fail_alike(const Case *a, const Case *b);

@@ -154,12 +154,15 @@ typedef struct {
 } Reducer;
 
 bool fail_alike(const Case *a, const Case *b) {
-    if (strcmp(a->stage, b->stage) != 0) return false;
-    for (const char *x = a->message, *y = b->message;; x++, y++) {
+    enum { TELLING_LENGTH = 80 };
+    const char *x = a->message, *y = b->message;
+    for (unsigned i = 0; i < TELLING_LENGTH && *x; i++, x++, y++) {
         x += strspn(x, "0123456789");
         y += strspn(y, "0123456789");
-        if (*x != *y || !*x) return *x == *y;
+        if (*x != *y) return false;
+        if (!*x) break;
     }
+    return !strcmp(a->stage, b->stage);
 }
 
 static bool keep_if_failing(Reducer *reducer, const Module *module) {
