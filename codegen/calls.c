@@ -27,13 +27,17 @@ static Place place_on_stack(Convention *convention, uint32_t size, uint32_t alig
 static Place place_value(Convention *convention, Type type) {
     const Target *target = convention->target;
     unsigned class = class_for(target, type);
-    const Reg *list = convention->is_for_results ? class_at(target, class)->results : class_at(target, class)->arguments;
-    if (!convention->all_on_stack && list[convention->taken[class]]) return (Place){.reg = list[convention->taken[class]++]};
+    const Reg *list =
+        convention->is_for_results ? class_at(target, class)->results : class_at(target, class)->arguments;
+    if (!convention->all_on_stack && list[convention->taken[class]])
+        return (Place){.reg = list[convention->taken[class]++]};
     unsigned size = register_bytes(target, type);
     return place_on_stack(convention, size, size);
 }
 
-static bool is_copied(const Target *target, const Node *node) { return node->flags & FLAG_BYVAL && !target->abi.byval_by_address; }
+static bool is_copied(const Target *target, const Node *node) {
+    return node->flags & FLAG_BYVAL && !target->abi.byval_by_address;
+}
 
 // For a parameter or an argument.
 static Place place_node(Convention *convention, const Node *node, Type type) {
@@ -75,8 +79,11 @@ void select_entry(Selector *selector) {
         Place place = place_node(&convention, param, param->type);
         VReg vreg = selector->vreg_of[params->items[i]];
         if (!vreg) continue;
-        if (place.reg) add_fixed(selector, &defs, vreg, ROLE_DEF, place.reg);
-        else add_access(selector, is_copied(selector->target, param) ? INST_ADDRESS : INST_LOAD, vreg, address_at(selector, BASE_INCOMING, place.offset));
+        if (place.reg)
+            add_fixed(selector, &defs, vreg, ROLE_DEF, place.reg);
+        else
+            add_access(selector, is_copied(selector->target, param) ? INST_ADDRESS : INST_LOAD, vreg,
+                       address_at(selector, BASE_INCOMING, place.offset));
     }
     add_inst_with(selector, INST_ENTRY, &defs);
 }
@@ -93,7 +100,9 @@ void select_return(Selector *selector, const Refs *values) {
     }
     add_inst_with(selector, INST_RETURN, &uses);
     for (uint32_t i = 0; i < values->count; i++)
-        if (!places[i].reg) add_access(selector, INST_STORE, vreg_for(selector, values->items[i]), address_at(selector, BASE_INCOMING, places[i].offset));
+        if (!places[i].reg)
+            add_access(selector, INST_STORE, vreg_for(selector, values->items[i]),
+                       address_at(selector, BASE_INCOMING, places[i].offset));
 }
 
 static void reserve_outgoing(Selector *selector, const Convention *convention) {
@@ -107,8 +116,10 @@ static void receive_results(Selector *selector, const Ref *results, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         Place place = place_value(&convention, selected_node(selector, results[i])->type);
         VReg vreg = selector->vreg_of[results[i]];
-        if (vreg && place.reg) add_fixed(selector, fixed, vreg, ROLE_DEF, place.reg);
-        else if (vreg) add_access(selector, INST_LOAD, vreg, address_at(selector, BASE_OUTGOING, place.offset));
+        if (vreg && place.reg)
+            add_fixed(selector, fixed, vreg, ROLE_DEF, place.reg);
+        else if (vreg)
+            add_access(selector, INST_LOAD, vreg, address_at(selector, BASE_OUTGOING, place.offset));
     }
     reserve_outgoing(selector, &convention);
 }
@@ -127,19 +138,25 @@ static void copy_to_stack(Selector *selector, const Node *argument, uint32_t off
 static void pass_arguments(Selector *selector, const Node *call, Operands *fixed) {
     const Target *target = selector->target;
     Refs reversed = {0};
-    for (Ref ref = call->args[1]; ref; ref = selected_node(selector, ref)->args[1]) PUSH(selector->code->arena, reversed, ref);
-    Convention convention = {.target = target, .all_on_stack = call->flags & FLAG_VARIADIC && target->abi.variadic_on_stack};
+    for (Ref ref = call->args[1]; ref; ref = selected_node(selector, ref)->args[1])
+        PUSH(selector->code->arena, reversed, ref);
+    Convention convention = {.target = target,
+                             .all_on_stack = call->flags & FLAG_VARIADIC && target->abi.variadic_on_stack};
     for (uint32_t i = reversed.count; i--;) {
         const Node *argument = selected_node(selector, reversed.items[i]);
         Ref value = argument->args[0];
         Place place = place_node(&convention, argument, selected_node(selector, value)->type);
-        if (place.reg) add_fixed(selector, fixed, vreg_for(selector, value), ROLE_USE, place.reg);
-        else if (is_copied(target, argument)) copy_to_stack(selector, argument, place.offset);
-        else add_access(selector, INST_STORE, vreg_for(selector, value), address_at(selector, BASE_OUTGOING, place.offset));
+        if (place.reg)
+            add_fixed(selector, fixed, vreg_for(selector, value), ROLE_USE, place.reg);
+        else if (is_copied(target, argument))
+            copy_to_stack(selector, argument, place.offset);
+        else
+            add_access(selector, INST_STORE, vreg_for(selector, value),
+                       address_at(selector, BASE_OUTGOING, place.offset));
     }
     reserve_outgoing(selector, &convention);
     if (!(call->flags & FLAG_VARIADIC) || !target->abi.variadic_vector_count) return;
-    Ref count = build_const(&selector->builder, LANE_I32, convention.taken[class_for(target, LANE_F64)]);
+    Ref count = add_constant(selector, LANE_I32, convention.taken[class_for(target, LANE_F64)]);
     add_fixed(selector, fixed, vreg_for(selector, count), ROLE_USE, target->abi.variadic_vector_count);
 }
 

@@ -147,6 +147,10 @@ Operand pool_operand(Selector *selector, const Node *constant) {
         .kind = OPERAND_ADDRESS, .base = BASE_POOL, .type = pointer_type(selector), .id = code->pool.count - 1};
 }
 
+Operand constant_operand(Selector *selector, Type type, int64_t bits) {
+    return use_operand(selector, add_constant(selector, type, (uint64_t)bits));
+}
+
 Operand symbol_operand(const Node *symbol) { return (Operand){.kind = OPERAND_SYMBOL, .id = symbol->aux}; }
 
 bool is_local_symbol(const Builder *builder, const Node *symbol) {

@@ -18,6 +18,8 @@ Operand register_or_memory(Selector *selector, Ref value);
 Operand either_or_memory(Selector *selector, Ref value);
 // Where a constant is in the pool, laid out as in a register.
 Operand pool_operand(Selector *selector, const Node *constant);
+// A register with a constant that the function itself may not have.
+Operand constant_operand(Selector *selector, Type type, int64_t bits);
 Operand symbol_operand(const Node *symbol);
 
 // Whether a symbol is certain to be in the same library as the code.

@@ -15,7 +15,11 @@ VReg new_vreg(Selector *selector, Type type) {
 Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count) {
     Arena *arena = selector->code->arena;
     Operand *operands = NEW_ARRAY(arena, Operand, operand_count);
-    PUSH(arena, selector->reversed, (Inst){.operands = operands, .operand_count = (uint16_t)operand_count, .kind = (uint8_t)kind, .line = selector->builder.line});
+    PUSH(arena, selector->reversed,
+         (Inst){.operands = operands,
+                .operand_count = (uint16_t)operand_count,
+                .kind = (uint8_t)kind,
+                .line = selector->builder.line});
     return operands;
 }
 
@@ -27,8 +31,9 @@ Operand *select_form(Selector *selector, const Form *form, unsigned operand_coun
 
 static _Noreturn void fail_to_select(const Selector *selector, const Node *node) {
     Type type = node->type ? node->type : selected_node(selector, node->args[0])->type;
-    fail_at(selector->code->arena->failure, selector->builder.line, 0, "%s has no instruction for %s on %s; the pipeline did not legalize it",
-            selector->target->machine.name, op_info(source_of(selector), node->op)->name, type_name(type).text);
+    fail_at(selector->code->arena->failure, selector->builder.line, 0,
+            "%s has no instruction for %s on %s; the pipeline did not legalize it", selector->target->machine.name,
+            op_info(source_of(selector), node->op)->name, type_name(type).text);
 }
 
 void select_node(Selector *selector, Ref ref) {
@@ -37,7 +42,8 @@ void select_node(Selector *selector, Ref ref) {
     selector->root = ref;
     selector->root_kind = INST_FORM;
     bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
-    if (!fits_register(machine, node->type) || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
+    if (!fits_register(machine, node->type) || is_lane_mask || !selector->target->select(selector, node))
+        fail_to_select(selector, node);
 }
 
 // Selected in the middle of its first user, and taken out of the block again.
@@ -57,7 +63,8 @@ static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
     info->rebuild = arena_copy(arena, &selector->reversed.items[--selector->reversed.count], sizeof(Inst));
     for (unsigned i = 0; i < info->rebuild->operand_count; i++) {
         const Operand *operand = &info->rebuild->operands[i];
-        if (operand->kind == OPERAND_ADDRESS && operand->base == BASE_POOL && !is_mask(node->type)) info->memory = operand;
+        if (operand->kind == OPERAND_ADDRESS && operand->base == BASE_POOL && !is_mask(node->type))
+            info->memory = operand;
     }
 }
 
@@ -69,9 +76,25 @@ VReg vreg_for(Selector *selector, Ref value) {
     return vreg;
 }
 
-Operand use_operand(Selector *selector, Ref value) { return register_operand(selector, vreg_for(selector, value), ROLE_USE); }
-Operand result_operand(Selector *selector) { return register_operand(selector, vreg_for(selector, selector->root), ROLE_DEF); }
-Operand scratch_operand(Selector *selector, Type type) { return register_operand(selector, new_vreg(selector, type), ROLE_EARLY_DEF); }
+Ref add_constant(Selector *selector, Type type, uint64_t bits) {
+    Ref constant = build_const(&selector->builder, type, bits);
+    if (constant >= selector->vreg_of_count) {
+        VReg *grown = NEW_ZEROED(selector->code->arena, VReg, constant * 2);
+        selector->vreg_of = memcpy(grown, selector->vreg_of, selector->vreg_of_count * sizeof *grown);
+        selector->vreg_of_count = constant * 2;
+    }
+    return constant;
+}
+
+Operand use_operand(Selector *selector, Ref value) {
+    return register_operand(selector, vreg_for(selector, value), ROLE_USE);
+}
+Operand result_operand(Selector *selector) {
+    return register_operand(selector, vreg_for(selector, selector->root), ROLE_DEF);
+}
+Operand scratch_operand(Selector *selector, Type type) {
+    return register_operand(selector, new_vreg(selector, type), ROLE_EARLY_DEF);
+}
 
 void select_alias(Selector *selector, Ref value) {
     VReg original = vreg_for(selector, value), alias = vreg_for(selector, selector->root);
@@ -132,13 +155,16 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
         const Node *node = node_at(function, refs[i]);
         selector->builder.line = node->line;
         selector->root_writes = selector->writes_above[refs[i]];
-        if (node->op == OP_CALL) select_call(selector, refs[i], &refs[i + 1], results);
-        else if (node->op != OP_RESULT && (selector->vreg_of[refs[i]] || has_effect(function, node))) select_node(selector, refs[i]);
+        if (node->op == OP_CALL)
+            select_call(selector, refs[i], &refs[i + 1], results);
+        else if (node->op != OP_RESULT && (selector->vreg_of[refs[i]] || has_effect(function, node)))
+            select_node(selector, refs[i]);
         results = node->op == OP_RESULT ? results + 1 : 0;
     }
     if (!id) select_entry(selector);
     for (uint32_t i = 0; id && i < block->params.count; i++)
-        if (selector->uses[block->params.items[i]]) PUSH(arena, code->params, vreg_for(selector, block->params.items[i]));
+        if (selector->uses[block->params.items[i]])
+            PUSH(arena, code->params, vreg_for(selector, block->params.items[i]));
 
     uint32_t total = selector->reversed.count;
     code->insts = (Insts){NEW_ARRAY(arena, Inst, total), total, total};
@@ -184,7 +210,8 @@ MFunction *select_instructions(const Target *target, Function *function, Arena *
     code->vregs.items = NEW_ARRAY(arena, VRegInfo, count);
     code->vregs.capacity = count;
     Selector selector = {.target = target, .code = code, .uses = uses, .node_count = count};
-    selector.vreg_of = NEW_ZEROED(arena, VReg, count + MAX_ABI_REGISTERS + 1); // and the constants that variadic calls add
+    selector.vreg_of = NEW_ZEROED(arena, VReg, count);
+    selector.vreg_of_count = count;
     selector.writes_above = NEW_ARRAY(arena, uint32_t, count);
     selector.alias_of = (VRegs){NEW_ARRAY(arena, VReg, count), 0, count};
     builder_init(&selector.builder, function, arena, 0);

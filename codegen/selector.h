@@ -9,28 +9,32 @@ struct Selector {
     const Target *target;
     MFunction *code;
     const uint32_t *uses;
-    uint32_t node_count;
-    VReg *vreg_of;          // by node; 0 while no instruction has asked for the value
-    uint32_t *writes_above; // by node: how many writes come before it in its block
-    VRegs alias_of;         // by vreg
-    Insts reversed;         // the instructions of the current block, last first
-    Ref root;               // the node being selected, or 0 for the block's exit
-    uint32_t root_writes;   // its `writes_above`
+    uint32_t node_count, vreg_of_count; // add_constant can make the second greater
+    VReg *vreg_of;                      // by node; 0 while no instruction has asked for the value
+    uint32_t *writes_above;             // by node: how many writes come before it in its block
+    VRegs alias_of;                     // by vreg
+    Insts reversed;                     // the instructions of the current block, last first
+    Ref root;                           // the node being selected, or 0 for the block's exit
+    uint32_t root_writes;               // its `writes_above`
     InstKind root_kind;
     Ref result_address; // the sret parameter, or 0
 };
 
 static inline Function *source_of(const Selector *selector) { return selector->builder.function; }
 static inline const Node *selected_node(const Selector *selector, Ref ref) { return node_at(source_of(selector), ref); }
-static inline Type pointer_type(const Selector *selector) { return integer_lane(selector->target->machine.pointer_bits); }
+static inline Type pointer_type(const Selector *selector) {
+    return integer_lane(selector->target->machine.pointer_bits);
+}
 
 // select.c
 VReg new_vreg(Selector *selector, Type type);
 VReg vreg_for(Selector *selector, Ref value);
+Ref add_constant(Selector *selector, Type type, uint64_t bits);
 Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count);
 void select_node(Selector *selector, Ref ref);
 static inline Operand register_operand(const Selector *selector, VReg vreg, OperandRole role) {
-    return (Operand){.kind = OPERAND_REGISTER, .role = (uint8_t)role, .type = selector->code->vregs.items[vreg].type, .vreg = vreg};
+    return (Operand){
+        .kind = OPERAND_REGISTER, .role = (uint8_t)role, .type = selector->code->vregs.items[vreg].type, .vreg = vreg};
 }
 
 // calls.c

@@ -24,6 +24,7 @@ Ref lane_addresses(Builder *builder, const Node *node);
 // The same access as a gather or scatter from those addresses.
 Ref by_addresses(Builder *builder, const Node *node, Ref addresses);
 
+static inline bool is_predicated(const Node *node) { return node->predicate; }
 static inline unsigned offset_scale(const Node *node) { return 1U << node->access.scale_log2; }
 static inline bool has_signed_offsets(const Node *node) { return node->access.signed_offsets; }
 static inline Type narrow_memory_lane(const Node *node) { return node->access.narrow_lane; }

@@ -1,12 +1,9 @@
 // Nyuzi's frames and addresses. s23 is never allocated: it reaches labels, and offsets that no immediate holds.
 //
 // Saved registers lie at the top of the frame, scalars above vectors.
-#include "codegen/syntax.h"
-
-extern const Syntax nyuzi_syntax;
+#include "codegen/targets/nyuzi/nyuzi.h"
 
 enum { SCRATCH = 23, FRAME_POINTER = 29, STACK_POINTER = 30, RETURN_ADDRESS = 31 };
-enum { ARITHMETIC_BITS = 14, OFFSET_BITS = 15, MASKED_OFFSET_BITS = 10, SCALAR_BYTES = 4, VECTOR_BYTES = 64 };
 
 static Reg scalar(const Printer *printer, unsigned number) {
     return make_reg(class_for(printer->target, LANE_I32), number);
@@ -15,13 +12,7 @@ static bool is_scalar(const Printer *printer, Reg reg) {
     return reg_class(reg) == class_for(printer->target, LANE_I32);
 }
 
-static void print_name(Printer *printer, Reg reg) {
-    static const char *const special[] = {"fp", "sp", "ra"};
-    if (is_scalar(printer, reg) && reg_number(reg) >= FRAME_POINTER)
-        text_string(printer->out, special[reg_number(reg) - FRAME_POINTER]);
-    else
-        print_register(printer, reg, 0);
-}
+static void print_name(Printer *printer, Reg reg) { print_register(printer, reg, 0); }
 
 static void print_start(Printer *printer, const char *mnemonic, Reg first) {
     text_string(printer->out, mnemonic);
@@ -124,7 +115,7 @@ static void print_copy(Printer *printer, const Inst *inst) {
 }
 
 static int64_t saved_bytes(const Printer *printer, unsigned class) {
-    int64_t each = is_scalar(printer, make_reg(class, 0)) ? SCALAR_BYTES : VECTOR_BYTES;
+    int64_t each = is_scalar(printer, make_reg(class, 0)) ? WORD_BYTES : BLOCK_BYTES;
     return each * __builtin_popcountll(printer->frame.saved[class]);
 }
 
@@ -134,13 +125,13 @@ static void print_saves(Printer *printer, bool restores, int64_t top) {
              vectors = class_for(printer->target, vector_of(LANE_I32, 16));
     Operand address = {.kind = OPERAND_ADDRESS, .reg = scalar(printer, STACK_POINTER), .number = top};
     for (RegSet rest = printer->frame.saved[scalars]; rest; rest &= rest - 1) {
-        address.number -= SCALAR_BYTES;
-        print_access(printer, restores, make_reg(scalars, trailing_zeros(rest)), SCALAR_BYTES, address);
+        address.number -= WORD_BYTES;
+        print_access(printer, restores, make_reg(scalars, trailing_zeros(rest)), WORD_BYTES, address);
     }
-    address.number &= -VECTOR_BYTES;
+    address.number &= -BLOCK_BYTES;
     for (RegSet rest = printer->frame.saved[vectors]; rest; rest &= rest - 1) {
-        address.number -= VECTOR_BYTES;
-        print_access(printer, restores, make_reg(vectors, trailing_zeros(rest)), VECTOR_BYTES, address);
+        address.number -= BLOCK_BYTES;
+        print_access(printer, restores, make_reg(vectors, trailing_zeros(rest)), BLOCK_BYTES, address);
     }
 }
 
@@ -150,7 +141,7 @@ static int64_t first_step(const Printer *printer) {
     if (!frame->realigns && fits_signed(frame->size, ARITHMETIC_BITS)) return frame->size;
     int64_t bytes = 0;
     for (unsigned class = 1; class < REG_CLASSES; class ++)
-        bytes += (int64_t)round_up((uint64_t)saved_bytes(printer, class), VECTOR_BYTES);
+        bytes += (int64_t)round_up((uint64_t)saved_bytes(printer, class), BLOCK_BYTES);
     return bytes;
 }
 
@@ -163,9 +154,9 @@ static void print_prologue(Printer *printer) {
     Frame *frame = &printer->frame;
     Reg stack = scalar(printer, STACK_POINTER);
     if (frame->has_calls) frame->saved[reg_class(stack)] |= (RegSet)1 << RETURN_ADDRESS;
-    frame->size = (int64_t)round_up(frame->local_bytes, VECTOR_BYTES);
+    frame->size = (int64_t)round_up(frame->local_bytes, BLOCK_BYTES);
     for (unsigned class = 1; class < REG_CLASSES; class ++)
-        frame->size += (int64_t)round_up((uint64_t)saved_bytes(printer, class), VECTOR_BYTES);
+        frame->size += (int64_t)round_up((uint64_t)saved_bytes(printer, class), BLOCK_BYTES);
     int64_t step = first_step(printer);
     frame->incoming_offset = frame->realigns ? step : frame->size;
     move_stack(printer, -step);

@@ -1,0 +1,10 @@
+# The rules for one operation are tried in this order.
+lanewise_target(nyuzi
+  masks.rules
+  arithmetic.rules
+  movement.rules
+  memory.rules
+  accesses.c
+  registers.c
+  syntax.c
+)

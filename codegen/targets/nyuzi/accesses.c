@@ -1,0 +1,232 @@
+// The machine moves vectors only as words: an aligned block of 16, or one from each of 16 addresses. Any other access
+// is made of those.
+//
+// Up to 64 bytes lie in one block, or at the end of one and the start of the next. Either way no two of their words
+// have the same lane, so one register holds them all, rotated. The second block is accessed under a mask, which is
+// empty if it holds none of them. All else depends only on the low six bits of the address, so neighbouring accesses
+// share it, and it leaves a loop that steps by whole blocks.
+#include "codegen/targets/nyuzi/nyuzi.h"
+#include "ir/rule_support.h"
+#include "legalize/memory.h"
+
+typedef struct {
+    Builder *builder;
+    const Node *access;
+    Type type; // of the data
+    unsigned count, lane_bytes, bytes, alignment;
+    Ref mask;
+    Ref block;  // the address of the block that holds the first byte
+    Ref offset; // of that byte in it
+} Span;
+
+static const Type words = LANE_I32 | TYPE_VECTOR | LANES << TYPE_COUNT_SHIFT;
+
+static Ref with_number(Builder *builder, Op op, Ref a, int64_t number) {
+    return build_binary(builder, op, a, build_const(builder, type_of(builder, a), (uint64_t)number));
+}
+
+static Ref with_scalar(Builder *builder, Op op, Ref vector, Ref scalar) {
+    return build_binary(builder, op, vector, build_cast(builder, OP_SPLAT, type_of(builder, vector), scalar));
+}
+
+static Ref multiples_of(Builder *builder, unsigned step) {
+    return with_number(builder, OP_MUL, build_op(builder, OP_IOTA, words, 0, 0, 0, 0), step);
+}
+
+// Where in its word the byte at an address starts.
+static Ref bit_position(Builder *builder, Ref address) {
+    return with_number(builder, OP_AND, with_number(builder, OP_SHL, address, 3), 31);
+}
+
+static Ref negated(Builder *builder, Ref a) {
+    return build_binary(builder, OP_SUB, build_const(builder, type_of(builder, a), 0), a);
+}
+
+static Ref look_up(Builder *builder, Ref table, Ref indices) {
+    return build_binary(builder, OP_PERMUTE, table, with_number(builder, OP_AND, indices, LANES - 1));
+}
+
+// The low bits of each word, as lanes of `type`.
+static Ref words_as(Builder *builder, Type type, Ref value) {
+    value = build_resize(builder, as_integer(type), build_slice(builder, value, 0, lane_count(type)), false);
+    return build_cast(builder, OP_BITCAST, type, value);
+}
+
+static Span span_of(Builder *builder, const Node *access) {
+    bool writes = access->op == OP_STORE;
+    Type type = writes ? type_of(builder, access->args[0]) : access->type;
+    return (Span){.builder = builder,
+                  .access = access,
+                  .type = type,
+                  .count = lane_count(type),
+                  .lane_bytes = lane_bits(type) / 8,
+                  .bytes = type_bytes(type),
+                  .alignment = access_alignment(access),
+                  .mask = predicate_part(builder->function, access, PREDICATE_MASK)};
+}
+
+static void find_block(Span *span) {
+    Builder *builder = span->builder;
+    Ref address = span->access->args[span->access->op == OP_STORE];
+    if (span->alignment >= BLOCK_BYTES) {
+        span->block = address;
+        span->offset = build_const(builder, LANE_I32, 0);
+        return;
+    }
+    const Node *sum = node_of(builder, address), *addend = node_of(builder, sum->args[1]);
+    bool has_offset = sum->op == OP_ADD && !sum->predicate && addend->op == OP_CONST;
+    int64_t whole_blocks = has_offset ? sign_extend(const_bits(addend), 32) & -BLOCK_BYTES : 0;
+    if (whole_blocks) address = offset_address(builder, address, -whole_blocks);
+    span->offset = with_number(builder, OP_AND, address, BLOCK_BYTES - 1);
+    span->block = offset_address(builder, with_number(builder, OP_AND, address, -BLOCK_BYTES), whole_blocks);
+}
+
+static bool may_cross(const Span *span) { return span->bytes > span->alignment; }
+
+// The lane of the word that holds the byte `distance` past the first; 16 is the first of the next block.
+static Ref lane_at(const Span *span, unsigned distance) {
+    return with_number(span->builder, OP_LSHR, with_number(span->builder, OP_ADD, span->offset, distance), 2);
+}
+
+// One bit for each word of the two blocks, set for the active ones of `bytes / 4` words from lane `first`.
+static Ref active_words(const Span *span, Ref first) {
+    Builder *builder = span->builder;
+    Ref bits = span->mask ? build_cast(builder, OP_TOBITS, LANE_I32, span->mask)
+                          : build_const(builder, LANE_I32, low_bits(span->bytes / WORD_BYTES));
+    return build_binary(builder, OP_SHL, bits, first);
+}
+
+static Ref second_block_bits(const Span *span, Ref bits) { return with_number(span->builder, OP_LSHR, bits, LANES); }
+
+// `data` is what a store writes, or what a load keeps in the lanes that are off. Without `bits` all are on.
+static Ref access_block(const Span *span, unsigned number, Ref bits, Ref data) {
+    Builder *builder = span->builder;
+    Node access = *span->access;
+    bool writes = access.op == OP_STORE;
+    if (writes)
+        access.args[0] = data;
+    else
+        access.type = words;
+    access.args[writes] = offset_address(builder, span->block, number * BLOCK_BYTES);
+    access.access.align_log2 = floor_log2(BLOCK_BYTES);
+    Ref mask = bits ? build_cast(builder, OP_FROMBITS, mask_of(words), bits) : 0;
+    access.predicate = build_predicate(builder, mask, 0, writes ? 0 : data);
+    return build(builder, &access);
+}
+
+static Ref load_words(const Span *span, Ref first) {
+    Builder *builder = span->builder;
+    Ref bits = active_words(span, first), rotated = access_block(span, 0, span->mask ? bits : 0, 0);
+    if (may_cross(span)) rotated = access_block(span, 1, second_block_bits(span, bits), rotated);
+    if (span->alignment >= BLOCK_BYTES) return rotated;
+    return look_up(builder, rotated, with_scalar(builder, OP_ADD, multiples_of(builder, 1), first));
+}
+
+// Each word is the end of one aligned word and the start of the next, or twice the same one.
+static Ref load_unaligned_words(const Span *span) {
+    Builder *builder = span->builder;
+    Ref low = load_words(span, lane_at(span, 0)), high = load_words(span, lane_at(span, WORD_BYTES - 1));
+    low = with_scalar(builder, OP_LSHR, low, bit_position(builder, span->offset));
+    high = with_scalar(builder, OP_SHL, high, bit_position(builder, negated(builder, span->offset)));
+    return build_binary(builder, OP_OR, low, high);
+}
+
+// For at most half a block, so what lies in the second block is in its low lanes, and the rest in the high ones.
+static Ref load_narrow_lanes(const Span *span) {
+    Builder *builder = span->builder;
+    Ref rotated = access_block(span, 0, 0, 0);
+    if (may_cross(span)) {
+        Ref last_offset = build_const(builder, LANE_I32, BLOCK_BYTES - span->bytes);
+        Ref crosses = build_compare(builder, COND_UGT, span->offset, last_offset);
+        Ref bits = build_cast(builder, OP_TOBITS, LANE_I32, build_cast(builder, OP_SPLAT, mask_of(words), crosses));
+        rotated = access_block(span, 1, with_number(builder, OP_LSHR, bits, LANES / 2), rotated);
+    }
+    Ref distances = multiples_of(builder, span->lane_bytes), lanes;
+    if (span->alignment < WORD_BYTES) {
+        distances = with_scalar(builder, OP_ADD, distances, span->offset);
+        lanes = with_number(builder, OP_LSHR, distances, 2);
+    } else {
+        lanes = with_scalar(builder, OP_ADD, with_number(builder, OP_LSHR, distances, 2), lane_at(span, 0));
+    }
+    return build_binary(builder, OP_LSHR, look_up(builder, rotated, lanes), bit_position(builder, distances));
+}
+
+Ref load_from_blocks(Builder *builder, const Node *load) {
+    Span span = span_of(builder, load);
+    bool is_narrow = span.lane_bytes < WORD_BYTES, is_word_aligned = span.alignment >= WORD_BYTES;
+    bool by_lanes = is_narrow && span.count <= LANES && span.alignment >= span.lane_bytes;
+    if (span.bytes > BLOCK_BYTES || (!by_lanes && span.bytes % WORD_BYTES)) return 0;
+    if (span.mask && (is_narrow || !is_word_aligned)) return 0;
+    if (predicate_part(builder->function, load, PREDICATE_ELSE)) return select_after_load(builder, load);
+    find_block(&span);
+    if (by_lanes) return words_as(builder, span.type, load_narrow_lanes(&span));
+    Ref value = is_word_aligned ? load_words(&span, lane_at(&span, 0)) : load_unaligned_words(&span);
+    return build_cast(builder, OP_BITCAST, span.type, build_slice(builder, value, 0, span.bytes / WORD_BYTES));
+}
+
+static Ref rotate_to(const Span *span, Ref data, Ref first) {
+    if (span->alignment >= BLOCK_BYTES) return data;
+    return look_up(span->builder, data, with_scalar(span->builder, OP_SUB, multiples_of(span->builder, 1), first));
+}
+
+// The first and last words, which cover whatever fills no aligned word.
+static void store_ragged_ends(const Span *span, Ref data) {
+    Builder *builder = span->builder;
+    Ref excess = with_number(builder, OP_AND, span->offset, WORD_BYTES - 1);
+    Ref is_ragged = build_compare(builder, COND_NE, excess, build_const(builder, LANE_I32, 0));
+    for (unsigned end = 0; end < 2; end++) {
+        unsigned distance = end * (span->bytes - WORD_BYTES);
+        Node store = *span->access;
+        store.args[0] = build_extract(builder, data, distance / WORD_BYTES);
+        move_access(builder, &store, distance);
+        store.predicate = build_predicate(builder, is_ragged, 0, 0);
+        build(builder, &store);
+    }
+}
+
+Ref store_to_blocks(Builder *builder, const Node *store) {
+    Span span = span_of(builder, store);
+    bool is_word_aligned = span.alignment >= WORD_BYTES;
+    if (span.bytes > BLOCK_BYTES || span.bytes % WORD_BYTES) return 0;
+    if (span.mask && (span.lane_bytes < WORD_BYTES || !is_word_aligned)) return 0;
+    if (store->flags & FLAG_VOLATILE && !is_word_aligned) return 0;
+    find_block(&span);
+    Ref data = build_cast(builder, OP_BITCAST, vector_of(LANE_I32, span.bytes / WORD_BYTES), store->args[0]);
+    data = build_slice(builder, data, 0, LANES);
+    Ref first = lane_at(&span, 0), bits = active_words(&span, first), rotated = rotate_to(&span, data, first);
+    if (!is_word_aligned) {
+        store_ragged_ends(&span, data);
+        Ref first_whole = lane_at(&span, WORD_BYTES - 1), earlier = rotate_to(&span, data, first_whole);
+        rotated = with_scalar(builder, OP_SHL, rotated, bit_position(builder, span.offset));
+        earlier = with_scalar(builder, OP_LSHR, earlier, bit_position(builder, negated(builder, span.offset)));
+        rotated = build_binary(builder, OP_OR, rotated, earlier);
+        Ref from_there = build_binary(builder, OP_SHL, build_const(builder, LANE_I32, UINT32_MAX), first_whole);
+        bits = build_binary(builder, OP_AND, bits, from_there);
+    }
+    Ref last = access_block(&span, 0, bits, rotated);
+    return may_cross(&span) ? access_block(&span, 1, second_block_bits(&span, bits), rotated) : last;
+}
+
+// The word that holds the byte at each address.
+static Ref gather_words(Builder *builder, const Node *load, Ref addresses) {
+    Node gather = *load;
+    gather.op = OP_GATHER;
+    gather.type = type_of(builder, addresses);
+    gather.access = (Access){.align_log2 = floor_log2(WORD_BYTES), .region = load->access.region};
+    return by_addresses(builder, &gather, with_number(builder, OP_AND, addresses, -WORD_BYTES));
+}
+
+Ref load_by_gathers(Builder *builder, const Node *load) {
+    if (predicate_part(builder->function, load, PREDICATE_ELSE)) return select_after_load(builder, load);
+    Type in_memory = is_narrow_access(load) ? with_lane(load->type, narrow_memory_lane(load)) : load->type;
+    unsigned size = lane_bits(in_memory) / 8, alignment = access_alignment(load);
+    Ref addresses = lane_addresses(builder, load), value = gather_words(builder, load, addresses);
+    value = build_binary(builder, OP_LSHR, value, bit_position(builder, addresses));
+    if (alignment < size) {
+        Ref rest = gather_words(builder, load, with_number(builder, OP_ADD, addresses, size - 1));
+        rest = build_binary(builder, OP_SHL, rest, bit_position(builder, negated(builder, addresses)));
+        value = build_binary(builder, OP_OR, value, rest);
+    }
+    value = words_as(builder, in_memory, value);
+    return is_narrow_access(load) ? build_resize(builder, load->type, value, load->access.sign_extends) : value;
+}
