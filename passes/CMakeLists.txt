@@ -1,5 +1,6 @@
 target_sources(lanewise_objects PRIVATE
   combine/demanded_bits.c
+  combine/mask_params.c
   combine/memory.c
   combine/predicates.c
   combine/shuffles.c
@@ -7,9 +8,11 @@ target_sources(lanewise_objects PRIVATE
   known_bits.c
   promote_slots.c
   slot_variables.c
+  loops/exit_test.c
   loops/hoist.c
   loops/induction.c
   loops/loops.c
+  loops/reducer.c
   loops/sink.c
   loops/steps.c
   optimize_loops.c

@@ -2,6 +2,7 @@
 
 #include "ir/rewrite.h"
 #include "ir/rule_support.h"
+#include "passes/combine/mask_params.h"
 #include "passes/combine/predicates.h"
 #include "passes/simplify_rules.h"
 
@@ -10,6 +11,7 @@ enum { MAX_DEPTH = 24, MAX_STEPS = 256 };
 
 typedef struct {
     Rewrite rewrite;
+    const bool *extended_masks;
     unsigned steps;
     bool made_illegal; // the rule that is running has built a node that the target lacks
     bool has_fired;
@@ -63,10 +65,29 @@ static Ref combine_legally(Builder *builder, const Node *node) {
     return value;
 }
 
+static Ref receive(Rewrite *rewrite, Ref old_param, Type type) {
+    Builder *builder = &rewrite->builder;
+    if (!((Combiner *)rewrite)->extended_masks[old_param]) return build_param(builder, builder->block, type);
+    return build_cast(builder, OP_SEXT, type, build_param(builder, builder->block, mask_of(type)));
+}
+
+static void send(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
+    Builder *builder = &rewrite->builder;
+    if (((Combiner *)rewrite)->extended_masks[old_param])
+        value = build_compare(builder, COND_SLT, value, build_const(builder, type_of(builder, value), 0));
+    PUSH(builder->function->arena, *args, value);
+}
+
 void dag_combine(PassContext *context, Function *function, bool legal_only) {
     Combiner combiner = {0};
     begin_rewrite(&combiner.rewrite, context, function);
     combiner.rewrite.builder.rewrite = legal_only && context->machine ? combine_legally : combine;
+    if (!legal_only) combiner.extended_masks = find_extended_masks(&combiner.rewrite);
+    if (combiner.extended_masks) {
+        combiner.rewrite.receive = receive;
+        combiner.rewrite.send = send;
+        combiner.has_fired = true;
+    }
     finish_rewrite(&combiner.rewrite);
     if (combiner.has_fired) context->is_legal = false;
 }

@@ -113,6 +113,19 @@ static KnownBits of_binary(Builder *builder, const Node *node, unsigned depth) {
     }
 }
 
+static KnownBits recut_lanes(KnownBits a, unsigned from, unsigned to) {
+    KnownBits known = {a.zeros, a.ones, from >= to && a.sign_bits == from ? to : 1};
+    for (unsigned bits = from; bits < to; bits *= 2) {
+        known.zeros |= known.zeros << bits;
+        known.ones |= known.ones << bits;
+    }
+    for (unsigned bits = from / 2; bits >= to; bits /= 2) {
+        known.zeros &= known.zeros >> bits;
+        known.ones &= known.ones >> bits;
+    }
+    return known;
+}
+
 static KnownBits of_cast(Builder *builder, const Node *node, unsigned depth) {
     Type source = type_of(builder, node->args[0]);
     unsigned from = lane_bits(source), to = lane_bits(node->type);
@@ -124,8 +137,7 @@ static KnownBits of_cast(Builder *builder, const Node *node, unsigned depth) {
                            a.sign_bits + to - from};
     case OP_TRUNC: return (KnownBits){a.zeros, a.ones, minus(a.sign_bits, from - to)};
     case OP_TRUNC_SSAT: return (KnownBits){.sign_bits = minus(a.sign_bits, from - to)};
-    default: // a bitcast, which can only cut lanes of sign bits into more of them
-        return (KnownBits){.sign_bits = is_integer(source) && from >= to && a.sign_bits == from ? to : 1};
+    default: return is_integer(source) ? recut_lanes(a, from, to) : unknown;
     }
 }
 

@@ -1,6 +1,7 @@
 #include "passes/combine/memory.h"
 
 #include "ir/alias.h"
+#include "ir/rule_support.h"
 #include "passes/known_bits.h"
 
 enum { MAX_ADDRESS_DEPTH = 5, MAX_FORWARDING_DISTANCE = 24 };
@@ -16,6 +17,12 @@ static uint64_t constant_term(Builder *builder, Ref value, unsigned depth, Ref *
     Ref a = node->args[0], b = node->args[1], rest_a = a, rest_b = b;
     if (rest) *rest = value;
     if (node->predicate || depth == MAX_ADDRESS_DEPTH) return 0;
+    // What another block has computed is not computed again here.
+    if (node->block != builder->block) {
+        BaseAndOffset sum = split_address(builder->function, value);
+        if (rest) *rest = sum.base;
+        return (uint64_t)sum.offset;
+    }
     uint64_t term;
     switch (node->op) {
     case OP_OR:
@@ -140,15 +147,27 @@ Ref stored_value(Builder *builder, const Node *load) {
     return 0;
 }
 
+static unsigned part_alignment(const Node *load, unsigned lane) {
+    return (unsigned)min_of(load->access.align_log2, trailing_zeros(lane * (lane_bits(load->type) / 8)));
+}
+
 Ref load_part(Builder *builder, Ref load, Type type, unsigned lane) {
     Node part = *node_of(builder, load);
     uint64_t offset = lane * (lane_bits(part.type) / 8);
     Type pointer = type_of(builder, part.args[0]);
     Ref distance = build_const(builder, is_pointer(pointer) ? LANE_I32 : pointer, offset);
     part.args[0] = build_binary(builder, is_pointer(pointer) ? OP_PTRADD : OP_ADD, part.args[0], distance);
-    part.access.align_log2 = (unsigned)min_of(part.access.align_log2, trailing_zeros(offset));
+    part.access.align_log2 = part_alignment(&part, lane);
     part.type = type;
     return build(builder, &part);
+}
+
+bool is_cheap_part(Builder *builder, Ref load, Type type, unsigned lane) {
+    const Machine *machine = builder->machine;
+    Node part = *node_of(builder, load);
+    part.access.align_log2 = part_alignment(&part, lane);
+    part.type = type;
+    return !machine || (fits_register(machine, type) && machine->is_native(builder, &part));
 }
 
 Ref store_instead(Builder *builder, const Node *store, Ref value, Ref mask) {

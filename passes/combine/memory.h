@@ -11,5 +11,7 @@ Ref isolate_base(Builder *builder, const Node *access);
 Ref stored_value(Builder *builder, const Node *load);
 // A load of `type` that starts `lane` lanes into an earlier load, for which can_reload holds.
 Ref load_part(Builder *builder, Ref load, Type type, unsigned lane);
+// Whether the target, if any, has one instruction for that load, however it is aligned.
+bool is_cheap_part(Builder *builder, Ref load, Type type, unsigned lane);
 // The same store, of another value and under a mask, which may be 0.
 Ref store_instead(Builder *builder, const Node *store, Ref value, Ref mask);

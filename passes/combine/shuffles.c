@@ -1,5 +1,8 @@
 #include "passes/combine/shuffles.h"
 
+#include "ir/alias.h"
+#include "passes/combine/memory.h"
+
 // A chain of inserts has a node for each lane, so following it through every lane is left to short vectors.
 enum { MAX_TRACE_STEPS = 32, MAX_CHAIN_LANES = 64 };
 
@@ -157,6 +160,31 @@ Ref merge_shuffles(Builder *builder, const Node *node) {
     if (!merged && past_a) merged = bypass(builder, direct, node->type, a, a);
     if (!merged && past_b) merged = bypass(builder, direct, node->type, b, b);
     return merged;
+}
+
+Ref load_adjacent(Builder *builder, const Node *node) {
+    int count = (int)lane_count(node->type), size = (int)lane_bits(node->type) / 8;
+    if (count > MAX_CHAIN_LANES) return 0;
+    Origin first = {0};
+    BaseAndOffset start = {0};
+    for (int i = 0; i < count; i++) {
+        Origin origin = {.lane = i};
+        if (!step_back(builder, node, &origin)) return 0;
+        origin = trace(builder, origin);
+        const Node *load = node_of(builder, origin.value);
+        if (load->op != OP_LOAD || load->predicate || !can_reload(builder, origin.value)) return 0;
+        BaseAndOffset address = split_address(builder->function, load->args[0]);
+        address.offset = (int64_t)((uint64_t)address.offset + (uint64_t)((origin.lane - i) * size));
+        if (!i) {
+            first = origin;
+            start = address;
+        }
+        if (address.base != start.base || address.offset != start.offset) return 0;
+        if (load->access.region != node_of(builder, first.value)->access.region) return 0;
+    }
+    return count && is_cheap_part(builder, first.value, node->type, (unsigned)first.lane)
+               ? load_part(builder, first.value, node->type, (unsigned)first.lane)
+               : 0;
 }
 
 // The shuffle under a bitcast, if both have no other user.

@@ -11,6 +11,8 @@ Ref simple_shuffle(Builder *builder, const Node *shuffle);
 Ref merge_shuffles(Builder *builder, const Node *node);
 // The same where bitcasts lie between them.
 Ref merge_across_bitcasts(Builder *builder, const Node *shuffle);
+// One load for a shuffle or insert whose lanes were all loaded from consecutive addresses.
+Ref load_adjacent(Builder *builder, const Node *node);
 
 // `vector` with lane `from` of `source` in its lane `to`, as one shuffle.
 Ref shuffle_for_insert(Builder *builder, Ref vector, uint64_t to, Ref source, uint64_t from);

@@ -18,6 +18,10 @@ static inline bool is_local(const Builder *builder, Ref value) {
     return node_of(builder, value)->block == builder->block;
 }
 
+static inline Ref same_shuffle(Builder *builder, const Node *shuffle, Ref source) {
+    return build_op(builder, OP_SHUFFLE, shuffle->type, source, shuffle->args[1], 0, shuffle->aux);
+}
+
 // A compare whose result has a given form of mask.
 static inline Ref build_compare_as(Builder *builder, Type type, Cond cond, Ref a, Ref b) {
     return build_op(builder, cond & COND_INTEGER ? OP_ICMP : OP_FCMP, type, a, b, 0, cond);

@@ -1,40 +1,11 @@
-// Replaces addresses that are computed from a counter by ones that are stepped, or that the machine indexes for free,
-// and makes the exit test cheap.
+// Replaces addresses that are computed from a counter by ones that are stepped, or that the machine indexes for free.
 #include "ir/alias.h"
-#include "passes/loops/steps.h"
+#include "passes/loops/reducer.h"
 
 #include <stdlib.h>
 
 // A loop with more stepping addresses than this keeps the rest as they are.
 enum { MAX_ROOTS = 24 };
-
-// A stepping value that something else than such arithmetic needs.
-typedef struct {
-    Ref value, first; // `first` is its value on the first trip
-    int32_t step;
-} Root;
-
-typedef ARRAY(Root) Roots;
-
-typedef struct {
-    Builder builder;
-    Loops *loops;
-    Stepping *steps;
-    Roots *roots; // by header
-    BlockId header;
-} Reducer;
-
-// Sees each new node: counts its uses of old ones, and notes if the target lacks it.
-static Ref observe_node(Builder *builder, const Node *node) {
-    Loops *loops = ((Reducer *)builder)->loops;
-    for (unsigned i = 0; i < 3; i++)
-        if (node->args[i] < loops->node_count) loops->uses[node->args[i]]++;
-    if (!loops->context->is_legal) return 0;
-    builder->rewrite = NULL; // asking the target may build nodes
-    loops->context->is_legal = builder->machine->is_native(builder, node);
-    builder->rewrite = observe_node;
-    return 0;
-}
 
 static void release(Reducer *reducer, Ref value) {
     if (value >= reducer->loops->node_count || !reducer->steps[value].step || --reducer->loops->uses[value]) return;
@@ -43,30 +14,18 @@ static void release(Reducer *reducer, Ref value) {
     release(reducer, node->args[1]);
 }
 
-static const Loop *current_loop(const Reducer *reducer) { return &reducer->loops->by_header[reducer->header]; }
-
-static Builder *building_in(Reducer *reducer, BlockId block) {
-    reducer->builder.block = block;
-    return &reducer->builder;
-}
-
-static Builder *in_preheader(Reducer *reducer) { return building_in(reducer, current_loop(reducer)->preheader); }
-
-static bool is_invariant(const Reducer *reducer, Ref value) {
-    return is_invariant_at(reducer->loops->cfg, reducer->header, node_of(&reducer->builder, value)->block);
-}
-
-// Adds a parameter to the loop's list and to both its edges, and returns its value on the next trip.
-static Ref step_param(Reducer *reducer, Ref param, Ref first, int64_t step) {
+// Adds a parameter to the loop's list and to both its edges.
+static void step_param(Reducer *reducer, Ref param, Ref first, int64_t step) {
     Function *function = reducer->loops->function;
     const Loop *loop = current_loop(reducer);
     Builder *builder = building_in(reducer, loop->latch.block);
     Ref next = build_binary(builder, OP_ADD, param, build_const(builder, type_of(builder, param), (uint64_t)step));
-    if (first < reducer->loops->node_count) reducer->loops->uses[first]++;
+    count_use(reducer->loops, first);
     PUSH(function->arena, block_at(function, reducer->header)->params, param);
     PUSH(function->arena, block_at(function, loop->preheader)->edges.items[0].args, first);
     PUSH(function->arena, block_at(function, loop->latch.block)->edges.items[loop->latch.edge].args, next);
-    return next;
+    reducer->latest = (Index){param, first, (int32_t)step};
+    reducer->latest_next = next;
 }
 
 static Ref new_param(Reducer *reducer, Type type) {
@@ -90,12 +49,6 @@ static void step_directly(Reducer *reducer, const Root *root) {
     step_param(reducer, root->value, root->first, root->step);
 }
 
-// A parameter of the loop that can index addresses.
-typedef struct {
-    Ref param, first;
-    int32_t step;
-} Index;
-
 // The scale at which the index moves as fast as `step`, if the machine has it; else 0.
 static unsigned scale_for(const Reducer *reducer, Index index, int32_t step) {
     if (!index.step || step % index.step) return 0;
@@ -113,8 +66,8 @@ static void index_by(Reducer *reducer, const Root *root, Index index, unsigned s
         redefine(reducer, root->value, OP_ADD, scaled, base, block);
     else
         redefine(reducer, root->value, OP_ADD, base, scaled, block);
-    if (base < reducer->loops->node_count) reducer->loops->uses[base]++;
-    if (scaled < reducer->loops->node_count) reducer->loops->uses[scaled]++;
+    count_use(reducer->loops, base);
+    count_use(reducer->loops, scaled);
     reducer->loops->is_out_of_order = true;
 }
 
@@ -170,107 +123,6 @@ static void reduce_roots(Reducer *reducer) {
         for (uint32_t i = 0; i < roots->count; i++) step_directly(reducer, &roots->items[i]);
 }
 
-// The branch at the end of the latch: the loop goes on while `counter`, or `next` if `is_next`, is `cond` to `limit`.
-typedef struct {
-    Ref compare, counter, next, first, limit;
-    Cond cond;
-    bool is_next;
-    int64_t step;
-} ExitTest;
-
-static bool find_exit_test(const Reducer *reducer, ExitTest *test) {
-    const Loops *loops = reducer->loops;
-    const Builder *builder = &reducer->builder;
-    Predecessor latch = current_loop(reducer)->latch;
-    const Block *block = block_at(loops->function, latch.block);
-    const Node *compare = node_of(builder, block->value);
-    if (block->exit != EXIT_BRANCH || (compare->op != OP_ICMP && compare->op != OP_SETCC)) return false;
-    if (loops->uses[block->value] != 1 || loops->cfg->blocks[latch.block].loop != reducer->header) return false;
-    bool is_swapped = is_invariant(reducer, compare->args[0]);
-    Ref tested = compare->args[is_swapped], limit = compare->args[!is_swapped];
-    if (!reducer->steps[tested].step || is_invariant(reducer, tested) || !is_invariant(reducer, limit)) return false;
-    Ref counter = node_of(builder, tested)->op == OP_ADD ? node_of(builder, tested)->args[0] : tested;
-    const Node *param = node_of(builder, counter);
-    if (param->op != OP_PARAM || param->block != reducer->header || !reducer->steps[counter].step) return false;
-    Stepping stepping = reducer->steps[counter];
-    Ref next = *next_argument(loops, reducer->header, stepping.param);
-    Cond cond = is_swapped ? swapped_cond(compare->aux) : (Cond)compare->aux;
-    *test = (ExitTest){.compare = block->value,
-                       .counter = counter,
-                       .next = next,
-                       .first = *first_argument(loops, reducer->header, stepping.param),
-                       .limit = limit,
-                       .cond = latch.edge ? inverse_cond(cond) : cond,
-                       .is_next = tested == next,
-                       .step = stepping.step};
-    return tested == next || tested == counter;
-}
-
-static bool has_value(const Builder *builder, Ref value, int64_t *number) {
-    const Node *node = node_of(builder, value);
-    *number = sign_extend(const_bits(node), lane_bits(node->type));
-    return node->op == OP_CONST && *number >= 0 && *number <= (int64_t)(lane_sign_bit(node->type) / 4);
-}
-
-// The value of `next` on the trip that fails the test, or 0 if that is not known.
-static Ref build_last_value(Reducer *reducer, const ExitTest *test) {
-    Builder *builder = in_preheader(reducer);
-    Type type = type_of(builder, test->counter);
-    Ref step = build_const(builder, type, (uint64_t)test->step);
-    if (test->cond == COND_NE) return test->is_next ? test->limit : build_binary(builder, OP_ADD, test->limit, step);
-    unsigned order = test->cond & (IF_LESS | IF_GREATER | IF_EQUAL);
-    if (test->step <= 0 || !(order & IF_LESS)) return 0;
-    int64_t first, limit;
-    if (has_value(builder, test->first, &first) && has_value(builder, test->limit, &limit) &&
-        test->step <= (int64_t)(lane_sign_bit(type) / 4)) {
-        limit += (order & IF_EQUAL) + (test->is_next ? 0 : test->step);
-        int64_t distance = (int64_t)round_up((uint64_t)max_of(limit - first, 1), (uint64_t)test->step);
-        return build_const(builder, type, (uint64_t)(first + distance));
-    }
-    // Where a branch can compare, a test for order costs no more than one for zero.
-    if (order != IF_LESS || test->step != 1 || !test->is_next || !builder->machine || builder->machine->index_scales)
-        return 0;
-    Ref second = build_binary(builder, OP_ADD, test->first, step);
-    return build_binary(builder, test->cond & COND_UNSIGNED ? OP_UMAX : OP_SMAX, test->limit, second);
-}
-
-static void exit_when_equal(Reducer *reducer, const ExitTest *test, Ref a, Ref b) {
-    Predecessor latch = current_loop(reducer)->latch;
-    Builder *builder = building_in(reducer, latch.block);
-    Op op = node_of(builder, test->compare)->op;
-    Ref compare = build_op(builder, op, LANE_I1, a, b, 0, latch.edge ? COND_EQ : COND_NE);
-    block_at(builder->function, latch.block)->value = compare;
-}
-
-// A counter that only counts trips counts down to zero instead. Any other is tested after its step, so that the old
-// value is dead by then and the two can share a register.
-static void simplify_exit_test(Reducer *reducer) {
-    ExitTest test;
-    if (!find_exit_test(reducer, &test)) return;
-    const uint32_t *uses = reducer->loops->uses;
-    bool only_counts = uses[test.counter] + uses[test.next] == 3;
-    const Node *limit = node_of(&reducer->builder, test.limit);
-    if (test.is_next && (!only_counts || (limit->op == OP_CONST && !const_bits(limit)))) return;
-    reducer->builder.line = node_of(&reducer->builder, test.compare)->line;
-    Ref last = build_last_value(reducer, &test);
-    if (!last) return;
-    if (!only_counts) {
-        node_at(reducer->loops->function, test.next)->flags = 0; // the last step used to be ignored
-        exit_when_equal(reducer, &test, test.next, last);
-        return;
-    }
-    Builder *builder = in_preheader(reducer);
-    Type type = type_of(builder, test.counter);
-    Ref distance = build_binary(builder, OP_SUB, last, test.first);
-    uint32_t param = reducer->steps[test.counter].param;
-    *first_argument(reducer->loops, reducer->header, param) = distance;
-    if (distance < reducer->loops->node_count) reducer->loops->uses[distance]++;
-    builder = building_in(reducer, current_loop(reducer)->latch.block);
-    Ref left = build_binary(builder, OP_ADD, test.counter, build_const(builder, type, (uint64_t)-test.step));
-    *next_argument(reducer->loops, reducer->header, param) = left;
-    exit_when_equal(reducer, &test, left, build_const(builder, type, 0));
-}
-
 static bool is_counter(const Reducer *reducer, Ref value) {
     const Node *node = node_of(&reducer->builder, value);
     return node->op == OP_PARAM && reducer->steps[value].step;
@@ -301,13 +153,32 @@ static void add_root(Reducer *reducer, Ref value) {
     PUSH(reducer->builder.scratch, *roots, (Root){.value = value, .step = reducer->steps[value].step});
 }
 
-static void consider_operand(Reducer *reducer, const Node *user, unsigned operand) {
+// After its loop, a counter is had back from its next value, so that the two are never live together.
+static void use_next_value(Reducer *reducer, Ref user, unsigned operand) {
+    Loops *loops = reducer->loops;
+    Builder *builder = building_in(reducer, node_at(loops->function, user)->block);
+    Ref counter = node_of(builder, user)->args[operand];
+    Ref next = *next_argument(loops, reducer->header, reducer->steps[counter].param);
+    if (next > user || !dominates(loops->cfg, node_of(builder, next)->block, builder->block)) return;
+    node_at(loops->function, next)->flags = 0; // the last step used to be ignored
+    builder->line = node_of(builder, user)->line;
+    Ref back = build_const(builder, type_of(builder, counter), -(uint64_t)reducer->steps[counter].step);
+    Ref value = build_binary(builder, OP_ADD, next, back);
+    node_at(loops->function, user)->args[operand] = value;
+    loops->uses[counter]--;
+    loops->is_out_of_order = true;
+}
+
+static void consider_operand(Reducer *reducer, Ref ref, unsigned operand) {
+    const Node *user = node_of(&reducer->builder, ref);
     const Cfg *cfg = reducer->loops->cfg;
     Ref value = user->args[operand];
     bool is_address = user->op >= OP_LOAD && user->op <= OP_SCATTER && operand == address_operand(user);
-    if (is_address) value = split_address(reducer->loops->function, value).base;
     reducer->header = cfg->blocks[node_of(&reducer->builder, value)->block].loop;
-    if (reducer->header != cfg->blocks[user->block].loop || !reducer->steps[value].step) return;
+    if (is_counter(reducer, value) && !loop_contains(cfg, reducer->header, user->block))
+        use_next_value(reducer, ref, operand);
+    if (!reducer->builder.machine || reducer->header != cfg->blocks[user->block].loop) return;
+    if (is_address) value = split_address(reducer->loops->function, value).base;
     // Stepping costs an instruction on every trip, and a register.
     bool is_sure = dominates(cfg, user->block, current_loop(reducer)->latch.block);
     unsigned size = reducer->steps[value].size;
@@ -322,25 +193,22 @@ static void find_roots(Reducer *reducer) {
         const Node *node = node_at(loops->function, ref);
         if (!loops->uses[ref] || node->op == OP_CONST || reducer->steps[ref].step) continue;
         for (unsigned i = 0; i < 3; i++)
-            if (reducer->steps[node->args[i]].step) consider_operand(reducer, node, i);
+            if (reducer->steps[node_at(loops->function, ref)->args[i]].step) consider_operand(reducer, ref, i);
     }
 }
 
 void reduce_inductions(Loops *loops) {
-    PassContext *context = loops->context;
     const Cfg *cfg = loops->cfg;
-    Reducer reducer = {
-        .loops = loops, .steps = find_steps(loops), .roots = NEW_ZEROED(context->scratch, Roots, cfg->block_count)};
-    builder_init(&reducer.builder, loops->function, context->scratch, 0);
-    reducer.builder.machine = context->machine;
-    reducer.builder.rewrite = observe_node;
-    if (context->machine) find_roots(&reducer);
+    Reducer reducer;
+    reducer_init(&reducer, loops);
+    find_roots(&reducer);
     // Inner loops go first: their preheaders use the values of the outer ones.
     for (uint32_t i = cfg->reachable_count; i--;) {
         reducer.header = cfg->order[i];
         if (cfg->blocks[reducer.header].loop != reducer.header || current_loop(&reducer)->latch.block == NO_BLOCK)
             continue;
         reducer.builder.line = block_at(loops->function, current_loop(&reducer)->latch.block)->line;
+        reducer.latest = (Index){0};
         reduce_roots(&reducer);
         simplify_exit_test(&reducer);
     }
