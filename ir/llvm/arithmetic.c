@@ -94,12 +94,25 @@ static Value saturate_signed(Reader *reader, Op op, Op test, Value a, Value b) {
     return ll_select(reader, overflows(reader, test, a, b), limit, result, 0);
 }
 
+// By Horner's rule, which needs no division wider than a limb.
+static Value modulo_width(Reader *reader, Value amount) {
+    unsigned bits = amount.type.bits;
+    if (is_power_of_two(bits)) return combine(reader, OP_AND, amount, ll_constant(reader, amount.type, bits - 1));
+    LlvmType limb = plain_type(amount.type.held);
+    Value width = ll_constant(reader, limb, bits), rest = ll_constant(reader, limb, 0);
+    Value weight = ll_constant(reader, limb, (int64_t)(UINT64_MAX % bits + 1));
+    for (unsigned i = limb_count(amount.type); i--;) {
+        Value digit = combine(reader, OP_UREM, value_of(limb, parts_of(&amount)[i]), width);
+        rest = combine(reader, OP_ADD, combine(reader, OP_MUL, rest, weight), digit);
+        if (is_wide(amount.type)) rest = combine(reader, OP_UREM, rest, width);
+    }
+    return ll_resize(reader, rest, amount.type, false);
+}
+
 static Value funnel_shift(Reader *reader, Op op, const Value *operands) {
     LlvmType type = operands->type;
-    Value width = ll_constant(reader, type, type.bits), last = ll_constant(reader, type, type.bits - 1);
-    Value amount = is_power_of_two(type.bits) ? combine(reader, OP_AND, operands[2], last)
-                                              : combine(reader, OP_UREM, operands[2], width);
-    Value rest = combine(reader, OP_SUB, last, amount);
+    Value amount = modulo_width(reader, operands[2]);
+    Value rest = combine(reader, OP_SUB, ll_constant(reader, type, type.bits - 1), amount);
     bool is_left = op == OP_FSHL;
     Op backward = is_left ? OP_LSHR : OP_SHL;
     Value kept = combine(reader, is_left ? OP_SHL : OP_LSHR, operands[!is_left], amount);

@@ -43,13 +43,21 @@ void ll_begin_function(Reader *reader, SymbolId symbol, uint32_t expected_nodes)
     add_block(function);
 }
 
+// Passes the present token and the mark after it, without making a token of the mark if it can.
+static inline void pass_name_and(Reader *reader, char mark) {
+    const char *next = reader->lexer.next + (*reader->lexer.next == ' ');
+    if (*next == mark) reader->lexer.next = next + 1;
+    advance(reader);
+    if (*next != mark) expect(reader, mark);
+}
+
 static Token numbered_name(const Body *body) {
     const char *start = peek(body->reader)->start;
     return (Token){.is_numbered = true, .number = body->next_number, .start = start, .name = start};
 }
 
 static void define_value(Body *body, const Token *name, Value value) {
-    Local *local = ll_local(body->reader, name);
+    Local *local = local_named(body->reader, name);
     if (!is_void(local->value.type) || local->label)
         ll_fail_at(&body->reader->lexer, name->start, "%%%.*s is defined twice", shown_length(name), name->name);
     local->value = value;
@@ -57,7 +65,7 @@ static void define_value(Body *body, const Token *name, Value value) {
 }
 
 static uint32_t label_named(Body *body, const Token *name) {
-    Local *local = ll_local(body->reader, name);
+    Local *local = local_named(body->reader, name);
     if (!local->label) {
         PUSH(body->reader->scratch, body->labels, (Label){.name = *name, .block = NO_BLOCK, .last = NO_BLOCK});
         local->label = body->labels.count;
@@ -95,7 +103,7 @@ static ExitKind read_branch(Body *body) {
         read_edge(body);
         return EXIT_JUMP;
     }
-    Value condition = read_operand(reader);
+    Value condition = ll_read_operand(reader);
     require_type(reader, condition.type, plain_type(LANE_I1));
     present_block(body)->value = condition.ref;
     for (int i = 0; i < 2; i++) {
@@ -108,7 +116,7 @@ static ExitKind read_branch(Body *body) {
 // An integer of several limbs switches on the number of its case.
 static ExitKind read_switch(Body *body) {
     Reader *reader = body->reader;
-    Value value = read_operand(reader), number = ll_constant(reader, plain_type(LANE_I32), 0);
+    Value value = ll_read_operand(reader), number = ll_constant(reader, plain_type(LANE_I32), 0);
     if (!is_integer(value.type.held) || is_vector(value.type.held)) ll_fail_type(reader, value.type, "an integer");
     expect(reader, ',');
     read_edge(body);
@@ -164,12 +172,12 @@ static Value read_phi(Body *body) {
     if (!body->takes_phis) REFUSE(reader, "a phi must be at the start of a block other than the entry");
     advance(reader);
     read_flags(reader);
-    phi.type = ll_read_type(reader);
+    phi.type = read_type(reader);
     for (bool more = peek(reader)->kind == '['; more; more = accept_operand_comma(reader), phi.incoming_count++) {
         expect(reader, '[');
         Incoming incoming = {.value = *peek(reader)};
-        if (accept(reader, TOKEN_LOCAL))
-            expect(reader, ',');
+        if (incoming.value.kind == TOKEN_LOCAL)
+            pass_name_and(reader, ',');
         else
             while (!accept(reader, ',')) ll_skip_group(&reader->lexer);
         incoming.label = read_label_name(body);
@@ -193,7 +201,16 @@ static void read_attachment(Reader *reader) {
 }
 
 static void read_attachments(Reader *reader, Ref first_node) {
-    while (accept(reader, ',')) read_attachment(reader);
+    while (peek(reader)->kind == ',') {
+        const char *next = reader->lexer.next;
+        uint64_t ignored;
+        if (skip_text(&next, " !tbaa !") && is_decimal_digit(*next)) {
+            advance_to(reader, scan_digits(next, &ignored));
+        } else {
+            advance(reader);
+            read_attachment(reader);
+        }
+    }
     if (!reader->scope.source_line || reader->scope.source_line == reader->builder.line) return;
     Function *function = reader->builder.function;
     reader->builder.line = reader->scope.source_line;
@@ -203,8 +220,8 @@ static void read_attachments(Reader *reader, Ref first_node) {
 static void read_statement(Body *body) {
     Reader *reader = body->reader;
     Token name = *peek(reader);
-    bool is_named = accept(reader, TOKEN_LOCAL);
-    if (is_named) expect(reader, '=');
+    bool is_named = name.kind == TOKEN_LOCAL;
+    if (is_named) pass_name_and(reader, '=');
     bool is_phi = peek(reader)->keyword == KEYWORD_PHI;
     body->takes_phis &= is_phi;
     Value value = is_phi ? read_phi(body) : ll_read_instruction(reader, false);
@@ -248,7 +265,7 @@ static uint32_t start_block(Body *body) {
     accept(reader, TOKEN_LABEL);
     if (name.is_numbered) body->next_number = name.number + 1;
     uint32_t label = label_named(body, &name);
-    if (body->labels.items[label].position.at || !is_void(ll_local(reader, &name)->value.type))
+    if (body->labels.items[label].position.at || !is_void(local_named(reader, &name)->value.type))
         ll_fail_at(&reader->lexer, name.start, "%%%.*s is defined twice", shown_length(&name), name.name);
     body->labels.items[label].position = position_of(reader);
     return label;
@@ -376,7 +393,8 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     }
     advance(reader);
     SymbolId symbol = ll_define_symbol(reader, &result->name, &result->attributes);
-    ll_begin_function(reader, symbol, ll_global(reader, &result->name)->line_count * 3 / 2 + 16);
+    uint32_t line_count = ll_global(reader, &result->name)->line_count;
+    ll_begin_function(reader, symbol, line_count + line_count / 2 + 16);
     body.function = reader->builder.function;
     body.function->line = reader->builder.line = reader->scope.source_line ? reader->scope.source_line : line;
     symbol_at(reader->module, symbol)->line = body.function->line;

@@ -26,7 +26,7 @@ static void read_attribute(Reader *reader, Attributes *attributes) {
     case KEYWORD_BYVAL:
         attributes->flags |= FLAG_BYVAL;
         expect(reader, '(');
-        attributes->copied = ll_read_type(reader);
+        attributes->copied = read_type(reader);
         expect(reader, ')');
         return;
     case KEYWORD_NOALIAS:
@@ -64,8 +64,8 @@ Header ll_read_header(Reader *reader, Arena *arena) {
     expect(reader, '(');
     if (accept(reader, ')')) return header;
     do {
-        if (accept(reader, TOKEN_ELLIPSIS)) break;
-        Parameter parameter = {.type = ll_read_type(reader)};
+        if (accept_keyword(reader, KEYWORD_ELLIPSIS)) break;
+        Parameter parameter = {.type = read_type(reader)};
         parameter.attributes = ll_read_attributes(reader);
         if (peek(reader)->kind == TOKEN_LOCAL) {
             parameter.name = *peek(reader);
@@ -124,7 +124,7 @@ static Argument read_argument(Reader *reader) {
         while (token->kind != ',' && token->kind != ')') ll_skip_group(&reader->lexer);
         return argument;
     }
-    LlvmType type = ll_read_type(reader);
+    LlvmType type = read_type(reader);
     argument.attributes = ll_read_attributes(reader);
     argument.value = ll_read_value(reader, type);
     return argument;

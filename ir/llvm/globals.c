@@ -152,7 +152,7 @@ static bool read_relative_table(Reader *reader, SymbolId symbol, Data *data, Llv
     data->alignment = (uint32_t)step;
     for (uint64_t i = 0; i < count; i++) {
         expect(reader, i ? ',' : '[');
-        const Node *cut = node_for(reader, read_operand(reader).ref);
+        const Node *cut = node_for(reader, ll_read_operand(reader).ref);
         const Node *distance = cut->op == OP_TRUNC ? node_for(reader, cut->args[0]) : cut;
         Address base = distance->op == OP_SUB ? resolve_address(reader, distance->args[1]) : (Address){0};
         if (!base.has_symbol || base.symbol != symbol || base.number)
@@ -215,7 +215,7 @@ void ll_read_variable(Reader *reader) {
     Data *data = NEW_ZEROED(reader->arena, Data, 1);
     data->read_only = accept_keyword(reader, KEYWORD_CONSTANT);
     if (!data->read_only) expect_keyword(reader, KEYWORD_GLOBAL);
-    LlvmType type = ll_read_type(reader);
+    LlvmType type = read_type(reader);
     data->size = ll_size_of(reader, type);
     data->alignment = ll_alignment_of(reader, type);
     if (attributes.linkage != LINKAGE_INTERNAL || !data->read_only || !read_relative_table(reader, symbol, data, type))

@@ -2,18 +2,20 @@
 #include "ir/llvm/intrinsics.h"
 
 static Value read_second_operand(Reader *reader, LlvmType type, bool is_typed) {
+    if (!is_typed) return ll_read_next_value(reader, type);
     expect(reader, ',');
-    if (is_typed) ll_expect_type(reader, type);
-    return ll_read_value(reader, type);
+    Value value = ll_read_operand(reader);
+    require_type(reader, value.type, type);
+    return value;
 }
 
 static Value read_next_operand(Reader *reader) {
     expect(reader, ',');
-    return read_operand(reader);
+    return ll_read_operand(reader);
 }
 
 static Value read_binary(Reader *reader, Op op, unsigned flags, bool is_constant_expression) {
-    Value operands[2] = {read_operand(reader)};
+    Value operands[2] = {ll_read_operand(reader)};
     LlvmType type = operands[0].type;
     bool wants_float = !op || generic_ops[op].signature == SIGNATURE_FLOAT;
     if (wants_float ? !is_float(type.held) : !is_integer(type.held))
@@ -32,15 +34,15 @@ static Value read_binary(Reader *reader, Op op, unsigned flags, bool is_constant
 }
 
 static Value read_negation(Reader *reader, unsigned flags) {
-    Value operand = read_operand(reader);
+    Value operand = ll_read_operand(reader);
     if (!is_float(operand.type.held)) ll_fail_type(reader, operand.type, "floats");
     return ll_operate(reader, OP_FNEG, &operand, flags & FAST_MATH_FLAGS);
 }
 
 static Value read_cast(Reader *reader, Op op, unsigned flags) {
-    Value operand = read_operand(reader);
+    Value operand = ll_read_operand(reader);
     expect_keyword(reader, KEYWORD_TO);
-    return ll_cast(reader, op, operand, ll_read_type(reader), flags);
+    return ll_cast(reader, op, operand, read_type(reader), flags);
 }
 
 Value ll_compare_by_word(Reader *reader, bool is_float_compare, Keyword word, Value a, Value b, unsigned flags) {
@@ -59,13 +61,13 @@ static Value read_compare(Reader *reader, bool is_float_compare, unsigned flags,
     Keyword word = peek(reader)->keyword;
     advance(reader);
     if (is_constant_expression) expect(reader, '(');
-    Value a = read_operand(reader), b = read_second_operand(reader, a.type, is_constant_expression);
+    Value a = ll_read_operand(reader), b = read_second_operand(reader, a.type, is_constant_expression);
     if (is_constant_expression) expect(reader, ')');
     return ll_compare_by_word(reader, is_float_compare, word, a, b, flags);
 }
 
 static Value read_select(Reader *reader, unsigned flags) {
-    Value condition = read_operand(reader), a = read_next_operand(reader),
+    Value condition = ll_read_operand(reader), a = read_next_operand(reader),
           b = read_second_operand(reader, a.type, true);
     if (condition.type.held != LANE_I1) require_type(reader, condition.type, plain_type(mask_of(a.type.held)));
     return ll_select(reader, condition.ref, a, b, flags & FAST_MATH_FLAGS);
@@ -73,7 +75,7 @@ static Value read_select(Reader *reader, unsigned flags) {
 
 // An unspecified value is already some fixed bits; only `undef` itself could be taken for two values.
 static Value read_freeze(Reader *reader) {
-    Value operand = read_operand(reader), result = ll_new_value(reader, operand.type);
+    Value operand = ll_read_operand(reader), result = ll_new_value(reader, operand.type);
     for (uint32_t i = 0; i < ll_part_count(reader, operand.type); i++) {
         const Node *part = node_for(reader, parts_of(&operand)[i]);
         parts_of(&result)[i] =
@@ -83,7 +85,7 @@ static Value read_freeze(Reader *reader) {
 }
 
 static Value read_vector_operand(Reader *reader) {
-    Value vector = read_operand(reader);
+    Value vector = ll_read_operand(reader);
     if (!is_vector(vector.type.held)) ll_fail_type(reader, vector.type, "a vector");
     return vector;
 }
@@ -116,6 +118,16 @@ static void read_shuffle_lanes(Reader *reader, int16_t *lanes, unsigned count, u
             lanes[i] = (int16_t)(all->op == OP_UNDEF ? ANY_LANE : (int)const_bits(all));
         return;
     }
+    const uint64_t any = UINT64_MAX;
+    uint64_t *numbers = NEW_ARRAY(reader->scratch, uint64_t, count);
+    if (ll_scan_lanes(&reader->lexer, 32, count, numbers, &any)) {
+        for (unsigned i = 0; i < count; i++) {
+            if (numbers[i] >= limit && numbers[i] != any)
+                REFUSE(reader, "the operands have no lane %u", (unsigned)numbers[i]);
+            lanes[i] = (int16_t)(numbers[i] == any ? ANY_LANE : (int)numbers[i]);
+        }
+        return;
+    }
     for (unsigned i = 0; i < count; i++) {
         expect(reader, i ? ',' : '<');
         ll_expect_type(reader, index_type);
@@ -144,7 +156,7 @@ static Value read_shuffle(Reader *reader) {
     Builder *builder = &reader->builder;
     Value a = read_vector_operand(reader), b = read_second_operand(reader, a.type, true);
     expect(reader, ',');
-    LlvmType mask = ll_read_type(reader), type = {with_lane(mask.held, a.type.held), a.type.bits};
+    LlvmType mask = read_type(reader), type = {with_lane(mask.held, a.type.held), a.type.bits};
     if (!is_vector(mask.held) || mask.bits != 32 || is_scalable(mask.held) != is_scalable(a.type.held))
         ll_fail_type(reader, mask, "a vector of i32");
     if (is_scalable(mask.held)) {
@@ -177,14 +189,14 @@ static Member read_member_path(Reader *reader, LlvmType type) {
 }
 
 static Value read_extract_value(Reader *reader) {
-    Value whole = read_operand(reader);
+    Value whole = ll_read_operand(reader);
     Member member = read_member_path(reader, whole.type);
     Ref *parts = whole.parts + member.first_part;
     return is_split(member.type) ? (Value){.type = member.type, .parts = parts} : value_of(member.type, *parts);
 }
 
 static Value read_insert_value(Reader *reader) {
-    Value whole = read_operand(reader), given = read_next_operand(reader);
+    Value whole = ll_read_operand(reader), given = read_next_operand(reader);
     Member member = read_member_path(reader, whole.type);
     require_type(reader, given.type, member.type);
     whole.parts = arena_copy(reader->scratch, whole.parts, ll_part_count(reader, whole.type) * sizeof(Ref));

@@ -3,6 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+// Keeps a case out of ll_advance, which then has no registers to save.
+#define APART __attribute__((noinline))
+
 const KeywordInfo ll_keywords[KEYWORD_COUNT] = {
     {"", 0, 0},
 #define KEYWORD(constant, spelling, meaning) {spelling, sizeof(spelling) - 1, meaning},
@@ -10,11 +13,15 @@ const KeywordInfo ll_keywords[KEYWORD_COUNT] = {
 #undef KEYWORD
 };
 
-// Letters, digits and "$-._".
-static inline bool is_name_character(char c) {
-    static const uint64_t allowed[4] = {UINT64_C(0x03ff601000000000), UINT64_C(0x07fffffe87fffffe)};
-    return allowed[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
-}
+// What a byte can start: d a number, l a word, p a one-byte token. Those of d and l also go on in a name.
+static const char byte_classes[256] = "                                "
+                                      "   pl   ppp pdl ddddddddddp  pp "
+                                      " llllllllllllllllllllllllllp ppl"
+                                      " llllllllllllllllllllllllllppp  ";
+
+static inline char class_of(char c) { return byte_classes[(unsigned char)c]; }
+// One bit is in both 'd' and 'l', and in neither 'p' nor the space.
+static inline bool is_name_character(char c) { return class_of(c) & ('d' & 'l' & ~'p'); }
 
 static inline unsigned hash_word(const char *word, size_t length) {
     const unsigned char *bytes = (const unsigned char *)word;
@@ -66,13 +73,6 @@ void ll_fail_expecting(const Lexer *lexer, const char *expected) {
     ll_fail_at(lexer, start, "expected %s, not '%.*s'", expected, length, start);
 }
 
-static inline const char *scan_digits(const char *at, uint64_t *number) {
-    uint64_t value = 0;
-    for (; is_decimal_digit(*at); at++) value = value * 10 + (uint64_t)(*at - '0');
-    *number = value;
-    return at;
-}
-
 static inline const char *scan_name(Token *token, const char *name, const char *at) {
     while (is_name_character(*at)) at++;
     token->name = name;
@@ -80,51 +80,79 @@ static inline const char *scan_name(Token *token, const char *name, const char *
     return at;
 }
 
-static const char *scan_string(Lexer *lexer, const char *quote) {
+static inline void finish_token(Lexer *lexer, unsigned kind, const char *end) {
+    lexer->token.kind = (uint8_t)kind;
+    lexer->next = end;
+}
+
+APART static void scan_string(Lexer *lexer, unsigned kind, const char *quote) {
     const char *end = memchr(quote + 1, '"', (size_t)(lexer->end - quote - 1));
     if (!end) ll_fail_at(lexer, quote, "this string has no closing quote");
     lexer->token.name = quote + 1;
     lexer->token.length = (size_t)(end - quote - 1);
-    return end + 1;
+    bool is_label = kind == TOKEN_STRING && end[1] == ':';
+    finish_token(lexer, is_label ? TOKEN_LABEL : kind, end + 1 + is_label);
 }
 
 // What follows %, @ or !.
-static inline const char *scan_after_sigil(Lexer *lexer, const char *name) {
+static inline void scan_after_sigil(Lexer *lexer, unsigned kind, const char *name) {
     Token *token = &lexer->token;
-    if (*name == '"') return scan_string(lexer, name);
+    if (*name == '"') {
+        scan_string(lexer, kind, name);
+        return;
+    }
     const char *digits_end = scan_digits(name, &token->number), *end = scan_name(token, name, digits_end);
     token->is_numbered = end == digits_end && token->length - 1 < 9;
-    return end;
+    finish_token(lexer, kind, end);
 }
 
-static inline const char *scan_word(Lexer *lexer, const char *start) {
+APART static void scan_word(Lexer *lexer, const char *start) {
     Token *token = &lexer->token;
     const char *digits_end = *start == 'i' ? scan_digits(start + 1, &token->number) : start;
     const char *end = scan_name(token, start, digits_end);
     if (*end == ':') {
-        token->kind = TOKEN_LABEL;
-        return end + 1;
-    }
-    if (end == digits_end && token->length > 1 && token->length < 10) {
-        token->kind = TOKEN_INTEGER_TYPE;
+        finish_token(lexer, TOKEN_LABEL, end + 1);
+    } else if (end == digits_end && token->length > 1 && token->length < 10) {
+        finish_token(lexer, TOKEN_INTEGER_TYPE, end);
     } else {
-        token->kind = *start == '.' && spells(token, "...") ? TOKEN_ELLIPSIS : TOKEN_WORD;
+        finish_token(lexer, TOKEN_WORD, end);
         token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
     }
-    return end;
 }
 
-static inline const char *scan_number(Token *token, const char *start) {
+APART static void scan_number(Lexer *lexer, const char *start) {
+    Token *token = &lexer->token;
     bool has_sign = !is_decimal_digit(*start);
     const char *digits_end = scan_digits(start + has_sign, &token->number), *end = scan_name(token, start, digits_end);
     if (*end == ':') {
-        token->kind = TOKEN_LABEL;
         token->is_numbered = !has_sign && end == digits_end && token->length < 10;
-        return end + 1;
+        finish_token(lexer, TOKEN_LABEL, end + 1);
+    } else if (end == digits_end && end > start + has_sign) {
+        if (*start == '-') token->number = -token->number;
+        finish_token(lexer, TOKEN_INTEGER, end);
+    } else {
+        finish_token(lexer, TOKEN_FLOAT, *end == '+' ? scan_name(token, start, end + 1) : end);
     }
-    if (*start == '-') token->number = -token->number;
-    token->kind = end == digits_end && end > start + has_sign ? TOKEN_INTEGER : TOKEN_FLOAT;
-    return *end == '+' && token->kind == TOKEN_FLOAT ? scan_name(token, start, end + 1) : end;
+}
+
+// A plain vector type is one token if it is spelled the way LLVM prints it, which saves half of all tokens.
+APART static void scan_angle_bracket(Lexer *lexer, const char *start) {
+    uint64_t count, bits = 0;
+    const char *at = scan_digits(start + 1, &count);
+    Lane lane = LANE_VOID;
+    if (at - start < 6 && count - 1 < MAX_LANES && skip_text(&at, " x ")) {
+        if (*at == 'i' && at[1] > '0' && at[1] <= '9') at = scan_digits(at + 1, &bits);
+        lane = bits                       ? integer_lane((unsigned)bits)
+               : skip_text(&at, "float")  ? LANE_F32
+               : skip_text(&at, "double") ? LANE_F64
+                                          : LANE_VOID;
+    }
+    if (!lane || *at != '>' || (bits && bits != lane_bits(lane))) {
+        finish_token(lexer, '<', start + 1);
+        return;
+    }
+    lexer->token.number = vector_of(lane, (unsigned)count);
+    finish_token(lexer, TOKEN_VECTOR_TYPE, at + 1);
 }
 
 static const char *end_of_line(const Lexer *lexer, const char *at) {
@@ -133,68 +161,86 @@ static const char *end_of_line(const Lexer *lexer, const char *at) {
 }
 
 static const char *skip_block_comment(Lexer *lexer, const char *start) {
-    const char *end = start[1] == '*' ? strstr(start + 2, "*/") : NULL;
-    if (!end) ll_fail_at(lexer, start, "unexpected '/'");
+    const char *end = strstr(start + 2, "*/");
+    if (!end) ll_fail_at(lexer, start, "this comment has no end");
     for (const char *at = start; at < end; at++) lexer->token.line += *at == '\n';
     return end + 2;
+}
+
+APART static void skip_space_and_advance(Lexer *lexer, const char *at) {
+    for (;;) {
+        if (*at == ';')
+            at = end_of_line(lexer, at);
+        else if (*at == '/' && at[1] == '*')
+            at = skip_block_comment(lexer, at);
+        else if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+            lexer->token.line += *at++ == '\n';
+        else
+            break;
+    }
+    lexer->next = at;
+    ll_advance(lexer);
+}
+
+APART static void scan_other(Lexer *lexer, const char *at) {
+    if (*at == '"')
+        scan_string(lexer, TOKEN_STRING, at);
+    else if (*at == '+')
+        scan_number(lexer, at);
+    else if (at == lexer->end)
+        finish_token(lexer, TOKEN_END, at);
+    else if (*at && (strchr(" \n\r\t;", *at) || (*at == '/' && at[1] == '*')))
+        skip_space_and_advance(lexer, at);
+    else
+        ll_fail_at(lexer, at, "unexpected byte 0x%02x", (unsigned char)*at);
 }
 
 void ll_advance(Lexer *lexer) {
     Token *token = &lexer->token;
     const char *at = lexer->next;
+    at += *at == ' ';
+    if (skip_text(&at, "\n  ")) token->line++;
     token->keyword = KEYWORD_NONE;
     token->is_numbered = false;
-    for (;;) {
-        at += *at == ' ';
-        token->start = at;
-        switch (*at) {
-        case '\n':
-            token->line++;
-            at += at[1] == ' ' ? 2 : 1;
-            continue;
-        case ' ':
-        case '\t':
-        case '\r': at++; continue;
-        case ';': at = end_of_line(lexer, at); continue;
-        case '/': at = skip_block_comment(lexer, at); continue;
-        case '%':
-            token->kind = TOKEN_LOCAL;
-            at = scan_after_sigil(lexer, at + 1);
-            break;
-        case '@':
-            token->kind = TOKEN_GLOBAL;
-            at = scan_after_sigil(lexer, at + 1);
-            break;
-        case '!':
-            token->kind = TOKEN_METADATA;
-            at = scan_after_sigil(lexer, at + 1);
-            break;
-        case '"':
-            at = scan_string(lexer, at);
-            token->kind = *at == ':' ? TOKEN_LABEL : TOKEN_STRING;
-            at += *at == ':';
-            break;
-            // clang-format off
-        case '0': case '1': case '2': case '3': case '4': case '5': case '6': case '7': case '8': case '9':
-        case '-': case '+':
-            at = scan_number(token, at);
-            break;
-        case ',': case '=': case '(': case ')': case '[': case ']': case '{': case '}': case '<': case '>':
-        case '*': case '#': case '|': case '^': case ':':
-            token->kind = (uint8_t)*at++;
-            break;
-            // clang-format on
-        default:
-            if (is_name_character(*at))
-                at = scan_word(lexer, at);
-            else if (at == lexer->end)
-                token->kind = TOKEN_END;
-            else
-                ll_fail_at(lexer, at, "unexpected byte 0x%02x", (unsigned char)*at);
+    token->start = at;
+    char byte_class = class_of(*at);
+    if (byte_class == 'p')
+        finish_token(lexer, (unsigned)*at, at + 1);
+    else if (*at == '%')
+        scan_after_sigil(lexer, TOKEN_LOCAL, at + 1);
+    else if (byte_class == 'l')
+        scan_word(lexer, at);
+    else if (*at == '<')
+        scan_angle_bracket(lexer, at);
+    else if (byte_class == 'd')
+        scan_number(lexer, at);
+    else if (*at == '!' || *at == '@')
+        scan_after_sigil(lexer, *at == '!' ? TOKEN_METADATA : TOKEN_GLOBAL, at + 1);
+    else
+        scan_other(lexer, at);
+}
+
+bool ll_scan_lanes(Lexer *lexer, unsigned bits, unsigned count, uint64_t *lanes, const uint64_t *undefined) {
+    const char *at = lexer->token.start;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t width;
+        if (!(i ? skip_text(&at, ", i") : skip_text(&at, "<i"))) return false;
+        at = scan_digits(at, &width);
+        if (width != bits || !skip_text(&at, " ")) return false;
+        bool is_negative = !undefined && skip_text(&at, "-");
+        if (is_decimal_digit(*at)) {
+            at = scan_digits(at, &lanes[i]);
+            lanes[i] = (is_negative ? -lanes[i] : lanes[i]) & low_bits(bits);
+        } else if (undefined && skip_text(&at, "poison")) {
+            lanes[i] = *undefined;
+        } else {
+            return false;
         }
-        lexer->next = at;
-        return;
     }
+    if (*at != '>') return false;
+    lexer->next = at + 1;
+    ll_advance(lexer);
+    return true;
 }
 
 void ll_seek(Lexer *lexer, Position position) {

@@ -28,6 +28,7 @@ enum {
     TOKEN_END = 0,
     TOKEN_WORD = 128,
     TOKEN_INTEGER_TYPE, // `number` is the width
+    TOKEN_VECTOR_TYPE,  // `number` is the Type
     TOKEN_LOCAL,
     TOKEN_GLOBAL,
     TOKEN_LABEL,
@@ -35,7 +36,7 @@ enum {
     TOKEN_INTEGER, // `number` is the low 64 bits
     TOKEN_FLOAT,
     TOKEN_STRING,
-    TOKEN_ELLIPSIS,
+
 };
 
 typedef struct {
@@ -69,6 +70,9 @@ void ll_seek(Lexer *lexer, Position position);
 void ll_leave_line(Lexer *lexer, uint32_t line);
 // Passes one token, or all up to the bracket that closes it.
 void ll_skip_group(Lexer *lexer);
+// At the start of a vector constant of integers: reads all of it if each lane is a number, or `poison` if
+// `undefined` gives a number for that, and is spelled the way LLVM prints it. Otherwise nothing is read.
+bool ll_scan_lanes(Lexer *lexer, unsigned bits, unsigned count, uint64_t *lanes, const uint64_t *undefined);
 Keyword ll_find_keyword(const Lexer *lexer, const char *word, size_t length);
 // Writes at most `token->length` bytes, and returns how many.
 size_t ll_unescape(const Token *token, char *bytes);
@@ -77,6 +81,22 @@ _Noreturn void ll_fail_at(const Lexer *lexer, const char *at, const char *format
 _Noreturn void ll_fail_expecting(const Lexer *lexer, const char *expected);
 
 static inline bool is_decimal_digit(char c) { return (unsigned)(c - '0') < 10; }
+// Reads digits, wrapping at 64 bits, and returns their end.
+static inline const char *scan_digits(const char *at, uint64_t *number) {
+    uint64_t value = 0;
+    for (; is_decimal_digit(*at); at++) value = value * 10 + (uint64_t)(*at - '0');
+    *number = value;
+    return at;
+}
+// Passes `text` if it comes next. The zero byte at the end of the input stops the comparison.
+static inline bool skip_text(const char **at, const char *text) {
+    size_t length = strlen(text);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < length; i++)
+        if ((*at)[i] != text[i]) return false;
+    *at += length;
+    return true;
+}
 // 16 if `c` is no such digit.
 static inline unsigned hex_digit(char c) {
     unsigned letter = (unsigned)((c | 0x20) - 'a');

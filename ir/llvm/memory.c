@@ -45,16 +45,16 @@ static Value scale_by_width(Reader *reader, Value index) {
 }
 
 Value ll_read_element_address(Reader *reader, unsigned flags) {
-    LlvmType type = ll_read_type(reader);
+    LlvmType type = read_type(reader);
     expect(reader, ',');
-    Value base = read_operand(reader);
+    Value base = ll_read_operand(reader);
     if (!is_pointer(base.type.held)) ll_fail_type(reader, base.type, "a pointer");
     Type shape = base.type.held;
     Ref address = base.ref;
     uint64_t offset = 0;
     for (bool is_first = true; accept_operand_comma(reader); is_first = false) {
         accept_keyword(reader, KEYWORD_INRANGE);
-        LlvmType index_type = ll_read_type(reader);
+        LlvmType index_type = read_type(reader);
         if (!is_integer(index_type.held)) ll_fail_type(reader, index_type, "an integer index");
         if (is_vector(index_type.held)) {
             if (is_vector(shape) && !same_shape(plain_type(shape), index_type))
@@ -96,7 +96,7 @@ Value ll_read_element_address(Reader *reader, unsigned flags) {
 
 Value ll_read_alloca(Reader *reader) {
     if (peek(reader)->keyword == KEYWORD_INALLOCA) REFUSE_TOKEN(reader, "inalloca is not supported");
-    LlvmType type = ll_read_type(reader);
+    LlvmType type = read_type(reader);
     uint64_t size = ll_size_of(reader, type), count = 1;
     uint32_t alignment = ll_alignment_of(reader, type);
     while (accept_operand_comma(reader)) {
@@ -105,7 +105,7 @@ Value ll_read_alloca(Reader *reader) {
             continue;
         }
         if (peek(reader)->keyword == KEYWORD_ADDRSPACE) REFUSE(reader, "address spaces (addrspace) are not supported");
-        Value elements = read_operand(reader);
+        Value elements = ll_read_operand(reader);
         if (!is_known(reader, elements))
             REFUSE(reader, "a dynamic alloca, whose size is not a constant, is not supported");
         count = known_bits_of(reader, elements);
@@ -205,6 +205,14 @@ static void store_value(Reader *reader, Value value, const Place *place, uint64_
 static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
     expect(reader, ',');
     Place place = {.address = read_address(reader), .flags = flags};
+    const char *next = reader->lexer.next;
+    uint64_t stated = 0;
+    if (peek(reader)->kind == ',' && skip_text(&next, " align ")) next = scan_digits(next, &stated);
+    if (is_power_of_two(stated) && stated <= 1 << 30) {
+        place.alignment = (uint32_t)stated;
+        advance_to(reader, next);
+        return place;
+    }
     bool has_alignment = accept_operand_comma(reader);
     if (has_alignment) expect_keyword(reader, KEYWORD_ALIGN);
     place.alignment = has_alignment ? ll_read_alignment(reader) : ll_alignment_of(reader, type);
@@ -213,14 +221,14 @@ static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
 
 Value ll_read_load(Reader *reader, unsigned flags) {
     if (peek(reader)->keyword == KEYWORD_ATOMIC) REFUSE(reader, "atomics (load atomic) are not supported");
-    LlvmType type = ll_read_type(reader);
+    LlvmType type = read_type(reader);
     Place place = read_place(reader, type, flags);
     return load_value(reader, type, &place, 0);
 }
 
 void ll_read_store(Reader *reader, unsigned flags) {
     if (peek(reader)->keyword == KEYWORD_ATOMIC) REFUSE(reader, "atomics (store atomic) are not supported");
-    Value value = read_operand(reader);
+    Value value = ll_read_operand(reader);
     Place place = read_place(reader, value.type, flags);
     store_value(reader, value, &place, 0);
 }

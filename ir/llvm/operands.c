@@ -9,9 +9,9 @@ void ll_fail_type(Reader *reader, LlvmType type, const char *expected) {
     REFUSE(reader, "expected %s, not %s", expected, ll_type_name(reader, type).text);
 }
 
-Local *ll_local(Reader *reader, const Token *name) {
+Local *ll_add_local(Reader *reader, const Token *name) {
     Scope *scope = &reader->scope;
-    if (name->is_numbered && name->number < scope->numbered.count) return &scope->numbered.items[name->number];
+
     // Numbers may have gaps, so one that no text of this size would count up to is taken as a name.
     if (name->is_numbered && name->number < (uint64_t)(reader->lexer.end - reader->lexer.text)) {
         EXTEND(reader->scratch, scope->numbered, name->number + 1);
@@ -22,14 +22,19 @@ Local *ll_local(Reader *reader, const Token *name) {
     return &scope->named.items[id - 1];
 }
 
-Value ll_local_value(Reader *reader, const Token *name, LlvmType type) {
-    Value value = ll_local(reader, name)->value;
-    if (same_type(value.type, type)) return value;
+static _Noreturn void fail_use(Reader *reader, const Token *name, LlvmType type) {
+    Value value = local_named(reader, name)->value;
     if (is_void(value.type))
         ll_fail_at(&reader->lexer, name->start, "%%%.*s is not defined before this use", shown_length(name),
                    name->name);
     ll_fail_at(&reader->lexer, name->start, "%%%.*s is %s, but is used as %s", shown_length(name), name->name,
                ll_type_name(reader, value.type).text, ll_type_name(reader, type).text);
+}
+
+Value ll_local_value(Reader *reader, const Token *name, LlvmType type) {
+    Value value = local_named(reader, name)->value;
+    if (!same_type(value.type, type)) fail_use(reader, name, type);
+    return value;
 }
 
 Value ll_new_value(Reader *reader, LlvmType type) {
@@ -130,11 +135,11 @@ bool ll_accept_literal(Reader *reader, LlvmType type, uint64_t *bits) {
         *bits = token->keyword == KEYWORD_TRUE;
     else
         return false;
-    advance(reader);
+    advance_to(reader, reader->lexer.next);
     return true;
 }
 
-void ll_expect_type(Reader *reader, LlvmType type) { require_type(reader, ll_read_type(reader), type); }
+void ll_expect_type(Reader *reader, LlvmType type) { require_type(reader, read_type(reader), type); }
 
 static Value read_nested_value(Reader *reader, LlvmType type) {
     enter_nesting(reader);
@@ -160,6 +165,8 @@ static Value read_vector_constant(Reader *reader, LlvmType type) {
     Builder *builder = &reader->builder;
     unsigned count = lane_count(type.held), first_number = count;
     uint64_t *lanes = NEW_ARRAY(reader->scratch, uint64_t, count);
+    if (is_integer(type.held) && ll_scan_lanes(&reader->lexer, type.bits, count, lanes, NULL))
+        return value_of(type, build_lanes(builder, type.held, lanes));
     Ref *others = NEW_ZEROED(reader->scratch, Ref, count);
     for (unsigned i = 0; i < count; i++) {
         expect(reader, i ? ',' : '<');
@@ -170,8 +177,14 @@ static Value read_vector_constant(Reader *reader, LlvmType type) {
             first_number = i;
     }
     expect(reader, '>');
-    for (unsigned i = 0; i < count; i++)
-        if (others[i]) lanes[i] = first_number < count ? lanes[first_number] : 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (node_of(builder, others[i])->op == OP_CONST) {
+            lanes[i] = const_bits(node_of(builder, others[i]));
+            others[i] = 0;
+        } else if (others[i]) {
+            lanes[i] = first_number < count ? lanes[first_number] : 0;
+        }
+    }
     Ref vector = build_lanes(builder, type.held, lanes);
     for (unsigned i = 0; i < count; i++)
         if (others[i]) vector = build_insert(builder, vector, others[i], i);
@@ -282,9 +295,43 @@ static Value read_constant(Reader *reader, LlvmType type) {
     fail_expecting_value(reader, type);
 }
 
-Value ll_read_value(Reader *reader, LlvmType type) {
-    if (peek(reader)->kind != TOKEN_LOCAL) return read_constant(reader, type);
-    Value value = ll_local_value(reader, peek(reader), type);
-    advance(reader);
+static inline Value read_value(Reader *reader, LlvmType type) {
+    const Token *name = peek(reader);
+    if (name->kind != TOKEN_LOCAL) return read_constant(reader, type);
+    Value value = local_named(reader, name)->value;
+    if (!same_type(value.type, type)) fail_use(reader, name, type);
+    advance_to(reader, reader->lexer.next);
     return value;
+}
+
+Value ll_read_value(Reader *reader, LlvmType type) { return read_value(reader, type); }
+
+// Passes the present token and a numbered value of the type after it, if that is what comes.
+static inline const Value *accept_numbered(Reader *reader, LlvmType type) {
+    const char *digits = reader->lexer.next;
+    if (!skip_text(&digits, " %")) return NULL;
+    uint64_t number;
+    const char *end = scan_digits(digits, &number);
+    bool is_whole = (size_t)(end - digits) - 1 < 9 && (*end == ',' || *end == '\n' || *end == ' ' || *end == ')');
+    if (!is_whole || number >= reader->scope.numbered.count) return NULL;
+    const Value *value = &reader->scope.numbered.items[number].value;
+    if (!same_type(value->type, type)) return NULL;
+    advance_to(reader, end);
+    return value;
+}
+
+Value ll_read_operand(Reader *reader) {
+    LlvmType type = type_of_token(reader);
+    if (!type.held) return read_value(reader, ll_read_any_type(reader));
+    const Value *value = accept_numbered(reader, type);
+    if (value) return *value;
+    advance(reader);
+    return read_value(reader, type);
+}
+
+Value ll_read_next_value(Reader *reader, LlvmType type) {
+    const Value *value = peek(reader)->kind == ',' ? accept_numbered(reader, type) : NULL;
+    if (value) return *value;
+    expect(reader, ',');
+    return read_value(reader, type);
 }

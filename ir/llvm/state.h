@@ -166,6 +166,19 @@ typedef struct {
 static inline const Token *peek(const Reader *reader) { return &reader->lexer.token; }
 static inline Position position_of(const Reader *reader) { return (Position){peek(reader)->start, peek(reader)->line}; }
 static inline void advance(Reader *reader) { ll_advance(&reader->lexer); }
+// The hot paths read what LLVM always prints the same way straight from the text, and then go on from `next`.
+static inline void advance_to(Reader *reader, const char *next) {
+    Lexer *lexer = &reader->lexer;
+    lexer->next = next;
+    if (*next != ',') {
+        ll_advance(lexer);
+        return;
+    }
+    lexer->token.kind = ',';
+    lexer->token.keyword = KEYWORD_NONE;
+    lexer->token.is_numbered = false;
+    lexer->token.start = lexer->next++;
+}
 static inline bool is_keyword_in(const Reader *reader, Keyword first, Keyword last) {
     return peek(reader)->keyword >= first && peek(reader)->keyword <= last;
 }
@@ -240,7 +253,30 @@ void ll_read_triple(Reader *reader);
 NamedType *ll_named_type(Reader *reader, const char *name, size_t length);
 // Of a function type, the result; see Reader.named_parameters.
 LlvmType ll_read_type_or_void(Reader *reader);
-LlvmType ll_read_type(Reader *reader);
+LlvmType ll_read_any_type(Reader *reader);
+// The type, if the present token is all of it; else void.
+static inline LlvmType type_of_token(const Reader *reader) {
+    const Token *token = peek(reader);
+    const char *next = reader->lexer.next;
+    LlvmType type;
+    if (token->kind == TOKEN_VECTOR_TYPE)
+        type = plain_type((Type)token->number);
+    else if (token->kind == TOKEN_INTEGER_TYPE && token->number - 1 < 64)
+        type = integer_type((unsigned)token->number);
+    else if (is_keyword_in(reader, KEYWORD_HALF, KEYWORD_PTR))
+        type = plain_type(ll_keywords[token->keyword].meaning);
+    else
+        return (LlvmType){0};
+    next += *next == ' ';
+    bool may_go_on = *next == '*' || *next == '(' || *next == 'a' || *next == ' ';
+    return may_go_on ? (LlvmType){0} : type;
+}
+static inline LlvmType read_type(Reader *reader) {
+    LlvmType type = type_of_token(reader);
+    if (!type.held) return ll_read_any_type(reader);
+    advance_to(reader, reader->lexer.next);
+    return type;
+}
 // The lanes of `shape`, as integers of `bits` bits.
 LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits);
 uint32_t ll_read_alignment(Reader *reader);
@@ -271,8 +307,12 @@ static inline Ref build_lanewise(Reader *reader, Node node) {
     return build(&reader->builder, &node);
 }
 
-// The pointer is good until the next look-up.
-Local *ll_local(Reader *reader, const Token *name);
+Local *ll_add_local(Reader *reader, const Token *name);
+// Finds or adds it. The pointer is good until the next look-up.
+static inline Local *local_named(Reader *reader, const Token *name) {
+    bool is_listed = name->is_numbered && name->number < reader->scope.numbered.count;
+    return is_listed ? &reader->scope.numbered.items[name->number] : ll_add_local(reader, name);
+}
 Value ll_local_value(Reader *reader, const Token *name, LlvmType type);
 // Its parts are yet to be filled in.
 Value ll_new_value(Reader *reader, LlvmType type);
@@ -286,13 +326,16 @@ void ll_close_members(Reader *reader, char closing);
 // Reads the type that stands before a member, and checks it.
 void ll_expect_type(Reader *reader, LlvmType type);
 Value ll_read_value(Reader *reader, LlvmType type);
-static inline Value read_operand(Reader *reader) { return ll_read_value(reader, ll_read_type(reader)); }
+// A type and a value.
+Value ll_read_operand(Reader *reader);
+// A comma and a value.
+Value ll_read_next_value(Reader *reader, LlvmType type);
 _Noreturn void ll_fail_type(Reader *reader, LlvmType type, const char *expected);
 static inline void require_type(Reader *reader, LlvmType type, LlvmType expected) {
     if (!same_type(type, expected)) ll_fail_type(reader, type, ll_type_name(reader, expected).text);
 }
 static inline Ref read_address(Reader *reader) {
-    Value address = read_operand(reader);
+    Value address = ll_read_operand(reader);
     require_type(reader, address.type, plain_type(LANE_PTR));
     return address.ref;
 }

@@ -172,7 +172,7 @@ static LlvmType make_aggregate(Reader *reader, AggregateForm form, uint32_t firs
 
 static void push_member(Reader *reader) {
     enter_nesting(reader);
-    LlvmType member = ll_read_type(reader);
+    LlvmType member = read_type(reader);
     PUSH(reader->arena, reader->type_stack, member);
     reader->nesting--;
 }
@@ -214,7 +214,7 @@ static LlvmType read_vector(Reader *reader) {
                MAX_LANES);
     expect_keyword(reader, KEYWORD_X);
     enter_nesting(reader);
-    LlvmType lane = ll_read_type(reader);
+    LlvmType lane = read_type(reader);
     reader->nesting--;
     if (is_aggregate(lane) || is_vector(lane.held))
         REFUSE(reader, "vectors of %s are not supported", ll_type_name(reader, lane).text);
@@ -243,7 +243,7 @@ static LlvmType read_named_type(Reader *reader) {
     Position after = position_of(reader);
     ll_seek(&reader->lexer, named.definition);
     enter_nesting(reader);
-    named.type = ll_read_type(reader);
+    named.type = read_type(reader);
     named.is_read = true;
     reader->nesting--;
     ll_seek(&reader->lexer, after);
@@ -258,6 +258,10 @@ static inline LlvmType read_base_type(Reader *reader) {
     case TOKEN_INTEGER_TYPE:
         type = token->number - 1 < 64 ? integer_type((unsigned)token->number)
                                       : ll_with_bits(reader, plain_type(LANE_I64), (unsigned)token->number);
+        advance(reader);
+        return type;
+    case TOKEN_VECTOR_TYPE:
+        type = plain_type((Type)token->number);
         advance(reader);
         return type;
     case '<':
@@ -283,7 +287,7 @@ static void read_parameter_types(Reader *reader) {
     reader->named_parameters = UINT32_MAX;
     while (!accept(reader, ')')) {
         commas += peek(reader)->kind == ',';
-        if (peek(reader)->kind == TOKEN_ELLIPSIS) reader->named_parameters = commas;
+        if (peek(reader)->keyword == KEYWORD_ELLIPSIS) reader->named_parameters = commas;
         ll_skip_group(&reader->lexer);
     }
 }
@@ -306,7 +310,7 @@ LlvmType ll_read_type_or_void(Reader *reader) {
     }
 }
 
-LlvmType ll_read_type(Reader *reader) {
+LlvmType ll_read_any_type(Reader *reader) {
     const char *at = peek(reader)->start;
     LlvmType type = ll_read_type_or_void(reader);
     if (is_void(type)) ll_fail_at(&reader->lexer, at, "no value has the type void");
