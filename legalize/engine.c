@@ -159,6 +159,7 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     legalizer.rewrite.send = send_value;
     if (legalizer.actions & LEGALIZE_MASKS && machine->masks == MASKS_IN_LANES)
         legalizer.param_mask_bits = choose_param_mask_bits(&legalizer.rewrite);
+    if (actions & LEGALIZE_SHUFFLES) reorder_webs(&legalizer.rewrite);
     finish_rewrite(&legalizer.rewrite);
     context->is_legal = legalizer.actions == LEGALIZE_ALL;
 }

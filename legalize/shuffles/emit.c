@@ -33,9 +33,18 @@ Ref reload_part(Builder *builder, Ref value, unsigned offset, Type type) {
     return build(builder, &load);
 }
 
+// What an instruction put in one half of `value`, if it only joined two halves; else 0.
+static Ref joined_half(const Builder *builder, Ref value, bool high) {
+    const Node *node = node_of(builder, viewed_vector(builder, value));
+    if (node->op != OP_NATIVE_SHUFFLE) return 0;
+    bool joins = row_family(builder, node) == SHUFFLE_ZIP_LOW && row_lane_bits(builder, node) == MAX_PICK_BYTES * 8;
+    return joins ? node->args[high] : 0;
+}
+
 static Ref view_as(Builder *builder, Ref value, Type type) {
     if (type_of(builder, value) == type) return value;
-    value = viewed_vector(builder, value);
+    Ref low = type_bytes(type) <= MAX_PICK_BYTES ? joined_half(builder, value, false) : 0;
+    value = viewed_vector(builder, low ? low : value);
     Type from = type_of(builder, value);
     unsigned bits = (unsigned)round_up(type_bits(type), lane_bits(from));
     value = build_slice(builder, value, 0, bits / lane_bits(from));
@@ -73,47 +82,49 @@ static Ref index_vector(Builder *builder, const ShuffleRow *row, const Picks *pi
 
 static Ref emit_step(const Emitter *emitter, const Step *step, Type type);
 
-static bool is_source(const Step *step) { return step->kind == STEP_FIRST || step->kind == STEP_SECOND; }
-
-static Ref reload_source(const Emitter *emitter, const Step *step, unsigned offset, Type type) {
-    if (!is_source(step)) return 0;
-    return reload_part(emitter->builder, emitter->sources[step->kind == STEP_SECOND], offset, type);
+// 0 for a step that is an instruction or zero.
+static Ref source_of(const Emitter *emitter, const Step *step) {
+    return step->kind == STEP_FIRST || step->kind == STEP_SECOND ? emitter->sources[step->kind] : 0;
 }
 
 // A load gets the very size that the instruction reads, so that it can become part of it.
 static Ref emit_operand(const Emitter *emitter, const Step *step, unsigned operand, Type type) {
+    Builder *builder = emitter->builder;
     unsigned bits = row_bits_read(step->row, type_bits(type));
-    const Step *source = step->operands[operand];
-    bool is_whole = bits == type_bits(type) && is_source(source) &&
-                    type_bits(type_of(emitter->builder, emitter->sources[source->kind == STEP_SECOND])) == bits;
-    Ref load = is_whole ? 0 : reload_source(emitter, source, 0, vector_of(type, bits / lane_bits(type)));
-    return load ? build_slice(emitter->builder, load, 0, lane_count(type)) : emit_step(emitter, source, type);
+    Ref source = source_of(emitter, step->operands[operand]);
+    bool is_whole = bits == type_bits(type) && type_bits(type_of(builder, source)) == bits;
+    Ref load = is_whole ? 0 : reload_part(builder, source, 0, vector_of(type, bits / lane_bits(type)));
+    return load ? build_slice(builder, load, 0, lane_count(type)) : emit_step(emitter, step->operands[operand], type);
 }
 
-// Halves that are in memory need not be moved across: they can be loaded where they belong.
-static Ref load_halves(const Emitter *emitter, const Step *step, Type half) {
-    if (step->row->family == SHUFFLE_HIGH_HALF)
-        return reload_source(emitter, step->operands[0], type_bytes(half), half);
-    if (step->row->family != SHUFFLE_PERMUTE_BOTH || !pick_lane(step->picks.lanes[0] | step->picks.lanes[1])) return 0;
-    Ref halves[2];
-    for (unsigned i = 0; i < 2; i++) {
-        int pick = step->picks.lanes[i];
-        if (pick < 0) return 0;
-        const Step *source = step->operands[picks_second(pick)];
-        halves[i] = reload_source(emitter, source, (unsigned)pick_lane(pick) * type_bytes(half), half);
-        if (!halves[i] && pick_lane(pick)) return 0;
-        if (!halves[i]) halves[i] = emit_step(emitter, source, half);
-    }
-    return build_concat(emitter->builder, halves[0], halves[1]);
+// One half of a step without moving it across, or 0. A high half may be in memory, or have just been put there.
+static Ref half_for_free(const Emitter *emitter, const Step *step, bool high, Type half) {
+    Ref source = source_of(emitter, step),
+        value = reload_part(emitter->builder, source, high ? type_bytes(half) : 0, half);
+    if (value || !high) return value ? value : emit_step(emitter, step, half);
+    value = joined_half(emitter->builder, source, true);
+    return value ? view_as(emitter->builder, value, half) : 0;
+}
+
+// What makes a row that takes a high half unnecessary, or 0.
+static Ref avoid_crossing(const Emitter *emitter, const Step *step, Type half) {
+    if (step->row->family == SHUFFLE_HIGH_HALF) return half_for_free(emitter, step->operands[0], true, half);
+    const int8_t *picks = step->picks.lanes;
+    if (step->row->family != SHUFFLE_PERMUTE_BOTH || picks[0] < 0 || picks[1] < 0 || !pick_lane(picks[0] | picks[1]))
+        return 0;
+    Ref low = half_for_free(emitter, step->operands[picks_second(picks[0])], pick_lane(picks[0]), half);
+    Ref high = low ? half_for_free(emitter, step->operands[picks_second(picks[1])], pick_lane(picks[1]), half) : 0;
+    return high ? build_concat(emitter->builder, low, high) : 0;
 }
 
 static Ref emit_row(const Emitter *emitter, const Step *step) {
     Builder *builder = emitter->builder;
     Picks picks = typed_picks(step);
     Type type = type_for(emitter, &picks);
-    Ref loaded =
-        step->row->lane_bits == MAX_PICK_BYTES * 8 ? load_halves(emitter, step, vector_of(type, picks.count / 2U)) : 0;
-    if (loaded) return loaded;
+    Ref shortcut = step->row->lane_bits == MAX_PICK_BYTES * 8
+                       ? avoid_crossing(emitter, step, vector_of(type, picks.count / 2U))
+                       : 0;
+    if (shortcut) return shortcut;
     int16_t lanes[MAX_PICKS];
     bool has_zero = false;
     for (int i = 0; i < picks.count; i++) {
@@ -150,7 +161,7 @@ static Ref emit_logic(const Emitter *emitter, const Step *step) {
 static Ref emit_step(const Emitter *emitter, const Step *step, Type type) {
     switch (step->kind) {
     case STEP_FIRST:
-    case STEP_SECOND: return view_as(emitter->builder, emitter->sources[step->kind == STEP_SECOND], type);
+    case STEP_SECOND: return view_as(emitter->builder, source_of(emitter, step), type);
     case STEP_ZERO: return build_const(emitter->builder, type, 0);
     case STEP_ROW: return view_as(emitter->builder, emit_row(emitter, step), type);
     default: return view_as(emitter->builder, emit_logic(emitter, step), type);

@@ -15,6 +15,13 @@ static void try_moving_halves_first(Search *search, bool flip) {
         if (!merge_pick(&moves[operand].lanes[high], source_half)) return;
         within.lanes[i] = (int8_t)(operand * PICK_SECOND + high * half + (pick & (half - 1)));
     }
+    // Zeros can be a half of their own, taken as the other half takes its lanes. That makes a shift an align.
+    for (int i = 0; search->has_zero && i < picks->count; i++) {
+        int mirror = within.lanes[i ^ half];
+        if (within.lanes[i] == PICK_ZERO && mirror >= 0 &&
+            merge_pick(&moves[picks_second(mirror)].lanes[i >= half], PICK_ZERO))
+            within.lanes[i] = (int8_t)(mirror ^ half);
+    }
     const Step *a = find_instruction(search, step_cost(search), &moves[0], search->sources[0], search->sources[1]);
     const Step *b = find_instruction(search, step_cost(search), &moves[1], search->sources[0], search->sources[1]);
     consider(search, find_sequence(search, 0, &within, a, b));

@@ -56,40 +56,15 @@ static void load_only_what_is_used(Builder *builder, Origin *origins, unsigned c
         if (origins[i].vector == vector) origins[i] = (Origin){part, origins[i].lane - first};
 }
 
-static bool is_zero(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
-
-typedef struct {
-    Picks picks;
-    bool has_short_sources;
-} Request;
-
-// The parts of a split vector, and the rounds of an unrolled loop, ask for the same shuffles again and again.
-struct ShufflePlans {
-    Interner requests;
-    ARRAY(const Step *) plans;
-};
-
-static const Step *find_plan(Builder *builder, const Request *request) {
-    if (!builder->shuffle_plans) builder->shuffle_plans = NEW_ZEROED(builder->scratch, ShufflePlans, 1);
-    ShufflePlans *known = builder->shuffle_plans;
-    uint32_t id = intern(&known->requests, builder->scratch, request, sizeof *request);
-    if (id > known->plans.count) {
-        Planner planner = {builder->machine->shuffles, builder->scratch, request->has_short_sources};
-        PUSH(builder->scratch, known->plans, plan_shuffle(&planner, &request->picks));
-    }
-    return known->plans.items[id - 1];
-}
-
 static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
-    const Machine *machine = builder->machine;
-    if (!machine->shuffles || !machine->shuffles->rows[0].family || machine->max_lanes[LANE_I8] > MAX_PICKS) return 0;
-    Picks picks = any_picks(lane_bits(type) / 8, machine->max_lanes[lane_of(type)]);
+    if (!has_shuffle_table(builder->machine)) return 0;
+    Picks picks = register_picks(builder->machine, type);
     bool has_short_sources = true;
     Ref sources[2] = {0, 0};
     for (unsigned i = 0; i < lane_count(type); i++) {
         Ref vector = origins[i].vector;
         if (!vector) continue;
-        if (is_zero(node_of(builder, vector))) {
+        if (is_zero_vector(node_of(builder, vector))) {
             picks.lanes[i] = PICK_ZERO;
             continue;
         }
@@ -98,7 +73,7 @@ static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
         picks.lanes[i] = (int8_t)(second * PICK_SECOND + origins[i].lane);
         has_short_sources &= lane_count(type_of(builder, vector)) * 2 <= picks.count;
     }
-    const Step *plan = find_plan(builder, &(Request){picks, has_short_sources});
+    const Step *plan = plan_shuffle(builder, &picks, has_short_sources);
     return plan ? emit_plan(builder, plan, sources, type) : 0;
 }
 

@@ -125,6 +125,24 @@ const Step *find_sequence(const Search *outer, unsigned reserve, const Picks *pi
     return search.best;
 }
 
-const Step *plan_shuffle(const Planner *planner, const Picks *picks) {
-    return find_sequence(&(Search){.planner = planner, .limit = UINT_MAX}, 0, picks, &first_source, &second_source);
+// The parts of a split vector, and the rounds of an unrolled loop, ask for the same shuffles again and again.
+struct ShufflePlans {
+    Interner requests;
+    ARRAY(const Step *) plans;
+};
+
+const Step *plan_shuffle(Builder *builder, const Picks *picks, bool has_short_sources) {
+    if (!builder->shuffle_plans) builder->shuffle_plans = NEW_ZEROED(builder->scratch, ShufflePlans, 1);
+    ShufflePlans *known = builder->shuffle_plans;
+    struct {
+        Picks picks;
+        bool has_short_sources;
+    } request = {*picks, has_short_sources};
+    uint32_t id = intern(&known->requests, builder->scratch, &request, sizeof request);
+    if (id > known->plans.count) {
+        Planner planner = {builder->machine->shuffles, builder->scratch, has_short_sources};
+        Search unlimited = {.planner = &planner, .limit = UINT_MAX};
+        PUSH(builder->scratch, known->plans, find_sequence(&unlimited, 0, picks, &first_source, &second_source));
+    }
+    return known->plans.items[id - 1];
 }

@@ -1,6 +1,7 @@
 // The search for the cheapest tree of instructions that performs a shuffle. It builds no nodes.
 #pragma once
 
+#include "ir/builder.h"
 #include "legalize/shuffles/match.h"
 
 typedef enum {
@@ -21,11 +22,15 @@ struct Step {
     Picks picks;
 };
 
-typedef struct {
-    const ShuffleTable *table;
-    Arena *arena;
-    bool has_short_sources; // they end within the low half of a register
-} Planner;
+static inline bool has_shuffle_table(const Machine *machine) {
+    return machine->shuffles && machine->shuffles->rows[0].family && machine->max_lanes[LANE_I8] <= MAX_PICKS;
+}
+static inline bool is_zero_vector(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
 
-// `picks` cover a full register. NULL if the table has no way.
-const Step *plan_shuffle(const Planner *planner, const Picks *picks);
+// A full register of the lanes of `type`, none of which is wanted yet.
+static inline Picks register_picks(const Machine *machine, Type type) {
+    return any_picks(lane_bits(type) / 8, machine->max_lanes[lane_of(type)]);
+}
+
+// NULL if the table has no way. Short sources end within the low half of a register.
+const Step *plan_shuffle(Builder *builder, const Picks *picks, bool has_short_sources);

@@ -3,6 +3,12 @@
 
 #include "legalize/shuffles/plan.h"
 
+typedef struct {
+    const ShuffleTable *table;
+    Arena *arena;
+    bool has_short_sources;
+} Planner;
+
 // One shuffle, and the best way to it so far.
 typedef struct {
     const Planner *planner;

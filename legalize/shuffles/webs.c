@@ -1,0 +1,163 @@
+// Lane-wise operations do not care about the order of lanes. So a web of them that has only shuffles around it may work
+// in the order that suits those best: with the two middle quarters swapped, as a pack or an unzip within halves leaves
+// them, and as a zip within halves wants them.
+#include "ir/rule_support.h"
+#include "legalize/shuffles/plan.h"
+#include "legalize/shuffles/shuffles.h"
+
+typedef struct {
+    Ref parent;     // 0 for the value that stands for the web
+    bool is_pinned; // something in it depends on the order
+    bool has_crossing;
+    int gain; // from swapping
+} Web;
+
+typedef struct {
+    Builder *builder;
+    const Function *function;
+    Web *webs; // by node
+} Webs;
+
+// Such a value has every order at once, and belongs to no web.
+static bool is_uniform(const Node *node) {
+    return !is_vector(node->type) || node->op == OP_CONST || node->op == OP_SPLAT || node->op == OP_UNDEF;
+}
+
+static bool has_quarters(Type type) { return is_vector(type) && !is_scalable(type) && lane_count(type) % 4 == 0; }
+
+static Ref root_of(const Webs *webs, Ref value) {
+    Ref root = value;
+    while (webs->webs[root].parent) root = webs->webs[root].parent;
+    for (Ref next; (next = webs->webs[value].parent); value = next) webs->webs[value].parent = root;
+    return root;
+}
+
+static Web *web_of(const Webs *webs, Ref value) { return &webs->webs[root_of(webs, value)]; }
+
+static void join(const Webs *webs, Ref older, Ref newer) {
+    if (is_uniform(node_at(webs->function, older)) || is_uniform(node_at(webs->function, newer))) return;
+    Ref kept = root_of(webs, older), lost = root_of(webs, newer);
+    if (kept == lost) return;
+    webs->webs[lost].parent = kept;
+    webs->webs[kept].is_pinned |= webs->webs[lost].is_pinned;
+}
+
+static bool is_plain_shuffle(const Webs *webs, const Node *node) {
+    return node->op == OP_SHUFFLE && !is_mask(node->type) && type_fits(webs->builder, node->type) &&
+           type_fits(webs->builder, node_at(webs->function, node->args[0])->type);
+}
+
+static bool ignores_order(const Function *function, const Node *node) {
+    if (node->predicate || !has_quarters(node->type)) return false;
+    return node->op == OP_BITCAST ? has_quarters(node_at(function, node->args[0])->type)
+                                  : has_trait(function, node, TRAIT_LANEWISE);
+}
+
+static void visit(const Webs *webs, Ref ref) {
+    const Node *node = node_at(webs->function, ref);
+    if (is_plain_shuffle(webs, node)) {
+        webs->webs[ref].is_pinned = !has_quarters(node->type);
+        join(webs, node->args[0], node->args[1]);
+        return;
+    }
+    bool is_member = ignores_order(webs->function, node);
+    webs->webs[ref].is_pinned = !is_member;
+    for (unsigned i = 0; i < operand_count(webs->function, node); i++) {
+        if (is_member)
+            join(webs, node->args[i], ref);
+        else
+            web_of(webs, node->args[i])->is_pinned = true;
+    }
+}
+
+static void pin_edges(const Webs *webs) {
+    for (BlockId id = 0; id < webs->function->blocks.count; id++) {
+        const Block *block = block_at(webs->function, id);
+        for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+            for (uint32_t i = 0; i < edge->args.count; i++) web_of(webs, edge->args.items[i])->is_pinned = true;
+    }
+}
+
+static Web *operand_web(const Webs *webs, const Node *shuffle) {
+    return web_of(webs, shuffle->args[is_uniform(node_at(webs->function, shuffle->args[0]))]);
+}
+
+static int swap_quarters(int lane, int count) {
+    int quarter = count / 4, which = lane / quarter % 4;
+    return which == 1 ? lane + quarter : which == 2 ? lane - quarter : lane;
+}
+
+// The lanes of a shuffle whose operands or result have the other order.
+static void reorder(const Webs *webs, const Node *shuffle, bool operands, bool result, int16_t *lanes) {
+    const int16_t *given = shuffle_lanes(webs->function, shuffle);
+    int count = (int)lane_count(shuffle->type),
+        width = (int)lane_count(node_at(webs->function, shuffle->args[0])->type);
+    for (int i = 0; i < count; i++) {
+        int lane = given[result ? swap_quarters(i, count) : i];
+        lanes[i] = (int16_t)(operands && lane != ANY_LANE ? swap_quarters(lane, width) : lane);
+    }
+}
+
+static int cost_of(const Webs *webs, const Node *shuffle, bool operands, bool result) {
+    int16_t lanes[MAX_PICKS];
+    reorder(webs, shuffle, operands, result, lanes);
+    int width = (int)lane_count(node_at(webs->function, shuffle->args[0])->type);
+    Picks picks = register_picks(webs->builder->machine, shuffle->type);
+    for (unsigned i = 0; i < lane_count(shuffle->type); i++) {
+        if (lanes[i] == ANY_LANE) continue;
+        bool second = lanes[i] >= width, is_zero = is_zero_vector(node_at(webs->function, shuffle->args[second]));
+        picks.lanes[i] = (int8_t)(is_zero ? PICK_ZERO : lanes[i] + second * (PICK_SECOND - width));
+    }
+    const Step *plan = plan_shuffle(webs->builder, &picks, width * 2 <= picks.count);
+    return plan ? (int)plan->cost : UINT16_MAX;
+}
+
+static void weigh(const Webs *webs, Ref ref) {
+    const Node *shuffle = node_at(webs->function, ref);
+    Web *in = operand_web(webs, shuffle), *out = web_of(webs, ref);
+    if (!in->is_pinned && in->has_crossing)
+        in->gain += cost_of(webs, shuffle, false, false) - cost_of(webs, shuffle, true, in == out);
+    if (!out->is_pinned && out->has_crossing && in != out)
+        out->gain += cost_of(webs, shuffle, false, false) - cost_of(webs, shuffle, false, true);
+}
+
+static bool crosses_halves(const Webs *webs, const Node *shuffle) {
+    const int16_t *lanes = shuffle_lanes(webs->function, shuffle);
+    unsigned half = webs->builder->machine->max_lanes[lane_of(shuffle->type)] / 2;
+    for (unsigned i = 0; i < lane_count(shuffle->type); i++)
+        if (lanes[i] != ANY_LANE && ((unsigned)lanes[i] ^ i) & half) return true;
+    return false;
+}
+
+void reorder_webs(Rewrite *rewrite) {
+    Builder *builder = &rewrite->builder;
+    const Function *function = &rewrite->old;
+    if (!has_shuffle_table(builder->machine) || !builder->machine->shuffles->has_halves) return;
+    Webs webs = {builder, function, NULL};
+    Refs shuffles = {0}, crossing = {0};
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        if (!is_plain_shuffle(&webs, node_at(function, ref)) || !rewrite->old_uses[ref]) continue;
+        PUSH(builder->scratch, shuffles, ref);
+        if (crosses_halves(&webs, node_at(function, ref))) PUSH(builder->scratch, crossing, ref);
+    }
+    if (crossing.count < 2) return;
+
+    webs.webs = NEW_ZEROED(builder->scratch, Web, function->nodes.count);
+    for (Ref ref = 1; ref < function->nodes.count; ref++)
+        if (rewrite->old_uses[ref] || has_effect(function, node_at(function, ref))) visit(&webs, ref);
+    pin_edges(&webs);
+    for (const Ref *ref = crossing.items; ref != crossing.items + crossing.count; ref++)
+        web_of(&webs, *ref)->has_crossing = operand_web(&webs, node_at(function, *ref))->has_crossing = true;
+    for (uint32_t i = 0; i < shuffles.count; i++) weigh(&webs, shuffles.items[i]);
+
+    for (uint32_t i = 0; i < shuffles.count; i++) {
+        Node *shuffle = node_at(function, shuffles.items[i]);
+        bool operands = operand_web(&webs, shuffle)->gain > 0, result = web_of(&webs, shuffles.items[i])->gain > 0;
+        if (!operands && !result) continue;
+        int16_t lanes[MAX_PICKS];
+        reorder(&webs, shuffle, operands, result, lanes);
+        shuffle->aux = intern(&builder->function->lists, builder->function->arena, lanes,
+                              lane_count(shuffle->type) * sizeof *lanes);
+    }
+    rewrite->old.lists = builder->function->lists;
+}
