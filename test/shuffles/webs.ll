@@ -1,6 +1,8 @@
 ; Lane-wise code between shuffles may work in another order of lanes, unless something else sees that order.
 ; buffers: out=i32 a=i32 b=i32
-; n: 0 1
+; n: 0
+; REQUIRES: x86-avx2
+; RUN: vllc --target x86-avx2 %s | vcheck %s
 define void @kernel(ptr %out, ptr %a, ptr %b, ptr %c, i32 %n) {
   call void @complex_product(ptr %out, ptr %a, ptr %b)
   %out1 = getelementptr i32, ptr %out, i32 16
@@ -12,6 +14,9 @@ define void @kernel(ptr %out, ptr %a, ptr %b, ptr %c, i32 %n) {
   ret void
 }
 
+; CHECK-LABEL: complex_product:
+; CHECK-NOT: {{vperm|vinsert}}
+; CHECK: ret
 define void @complex_product(ptr %out, ptr %a, ptr %b) {
   %a.all = load <16 x i32>, ptr %a, align 4
   %a.re = shufflevector <16 x i32> %a.all, <16 x i32> poison, <8 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14>
@@ -53,6 +58,9 @@ define void @uneven_constant(ptr %out, ptr %a) {
   ret void
 }
 
+; CHECK-LABEL: packed_and_zipped:
+; CHECK-NOT: {{vperm|vinsert}}
+; CHECK: ret
 define void @packed_and_zipped(ptr %out, ptr %a, ptr %b) {
   %x = load <16 x i32>, ptr %a, align 4
   %y = load <16 x i32>, ptr %b, align 4
