@@ -133,13 +133,16 @@ static void check_alignment(const Interpreter *interpreter, const Node *node, ui
              generic_ops[node->op].name, 1U << node->access.align_log2);
 }
 
-// What an aligned load may read beside its object is unspecified; `spare` holds the copy that this needs.
-static Span find_loaded_span(Interpreter *interpreter, const Node *node, uint64_t address, uint8_t *spare) {
-    uint64_t size = type_bytes(node->type), block = (uint64_t)min_of(1 << node->access.align_log2, WIDEST_BLOCK);
-    const Region *region = region_before(interpreter, address + block - 1);
+// What an aligned load may read beside its object is unspecified. The result lasts until the next load.
+static Span find_loaded_span(Interpreter *interpreter, const Node *node, uint64_t address, uint64_t size) {
+    enum { MOST_BYTES = MAX_LANES * 8 };
+    uint64_t block = (uint64_t)min_of(1 << node->access.align_log2, WIDEST_BLOCK);
+    const Region *region = region_before(interpreter, address | (block - 1));
     if (!region || holds(region, address, size) || !region->size ||
         address + size > round_up(region->address + region->size, block))
         return find_span(interpreter, address, size, false);
+    if (!interpreter->load_space) interpreter->load_space = arena_allocate(interpreter->arena, 2 * (size_t)MOST_BYTES);
+    uint8_t *spare = interpreter->load_space;
     Span copy = {memset(spare, 0, size), memset(spare + size, 0xff, size)};
     uint64_t start = (uint64_t)max_of((int64_t)address, (int64_t)region->address);
     int64_t inside = min_of((int64_t)(address + size), (int64_t)(region->address + region->size)) - (int64_t)start;
@@ -151,9 +154,7 @@ static Span find_loaded_span(Interpreter *interpreter, const Node *node, uint64_
 }
 
 static void load_whole(Interpreter *interpreter, const Node *node, uint64_t address, Cell *out) {
-    enum { MOST_BYTES = MAX_LANES * 8 };
-    if (!interpreter->load_space) interpreter->load_space = arena_allocate(interpreter->arena, 2 * (size_t)MOST_BYTES);
-    Span span = find_loaded_span(interpreter, node, address, interpreter->load_space);
+    Span span = find_loaded_span(interpreter, node, address, type_bytes(node->type));
     unsigned size = lane_bits(node->type) / 8;
     for (unsigned lane = 0; lane < lane_count(node->type); lane++)
         out[lane] = size ? read_cell(span, lane * size, size) : read_bit(span, lane);
@@ -198,7 +199,7 @@ static uint64_t lane_address(const Interpreter *interpreter, const LaneAccess *a
 
 static Cell load_lane(Interpreter *interpreter, const LaneAccess *access, unsigned lane) {
     unsigned size = type_bytes(access->in_memory);
-    Span span = find_span(interpreter, lane_address(interpreter, access, lane), size, false);
+    Span span = find_loaded_span(interpreter, access->node, lane_address(interpreter, access, lane), size);
     if (access->in_memory == LANE_I1) return read_bit(span, lane % 8);
     Cell cell = read_cell(span, 0, size);
     if (!is_indexed(access->node) || !access->node->access.sign_extends) return cell;

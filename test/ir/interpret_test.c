@@ -118,6 +118,7 @@ static void memory_is_checked(void **state) {
           "1:0: a load of 12 bytes at offset 0 is outside its buffer or slot, which has 10 bytes");
     check("v12i8", "%r = load v12i8 %p, align 4", "1 2 3 4 5 6 7 8 9 10 ? ?");
     check("v12i8", "%r = load v12i8 %p, len 10", "1 2 3 4 5 6 7 8 9 10 ? ?");
+    check("v4i32", "%r = load v4i32 %p, align 16, mask [0, 0, 1, 1], else 0", "0 0 2569~ffff0000 ?");
     assert_starts_with(run_with(64, "v13i8", "%r = load v13i8 %p, align 4"), "1:0: a load of 13 bytes");
     assert_starts_with(run_with(64, "i8", "store v3i32 0, %p, align 64\n%r = const i8 0"), "1:0: a store of 12 bytes");
     check("i16", "%q = ptradd ptr %p, 1\n%r = load i16 %q",
