@@ -113,10 +113,26 @@ static Ref legalize_operation(Builder *builder, const Node *node, unsigned actio
     return actions & LEGALIZE_OPS && !builder->machine->is_native(builder, node) ? expand_node(builder, node) : 0;
 }
 
+// An undef lives in no register, so two uses of it may see different bits, and an expansion may use an operand twice.
+static Ref settle_undef_operand(Builder *builder, const Node *node) {
+    for (unsigned i = 0; i < (node->op == OP_SELECT ? 1 : 3); i++) {
+        if (node_of(builder, node->args[i])->op != OP_UNDEF) continue;
+        if (node->op >= OP_FIRST_TARGET ||
+            (generic_ops[node->op].traits & (TRAIT_LANEWISE | TRAIT_LOWERED)) != TRAIT_LANEWISE)
+            return 0;
+        Node settled = *node;
+        settled.args[i] = build_const(builder, type_of(builder, node->args[i]), 0);
+        return build(builder, &settled);
+    }
+    return 0;
+}
+
 static Ref take_step(Builder *builder, const Node *node, unsigned actions) {
     const Machine *machine = builder->machine;
     if (node->op == OP_ARGUMENT) return legalize_argument(builder, node);
     if (node->op == OP_RESULT) return legalize_result(builder, node);
+    Ref settled = settle_undef_operand(builder, node);
+    if (settled) return settled;
     if (node->predicate && !machine->has_length && predicate_part(builder->function, node, PREDICATE_LENGTH)) {
         if (actions & LEGALIZE_LENGTH) return fold_length_into_mask(builder, node);
         actions &= LEGALIZE_TYPES;
