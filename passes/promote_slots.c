@@ -1,5 +1,6 @@
 // Turns the variables of stack slots into values. As in Cytron's algorithm, a variable gets a block parameter on the
-// iterated dominance frontier of its stores, and a walk of the dominator tree finds the definition that each load sees.
+// iterated dominance frontier of its stores, where it is live. A walk of the dominator tree then finds the definition
+// that each load sees.
 #include "passes/passes.h"
 
 #include "ir/rewrite.h"
@@ -14,8 +15,14 @@ typedef ARRAY(uint32_t) Numbers;
 typedef struct {
     Numbers variables; // that get a parameter here
     Numbers frontier;
-    DefinitionId **sent; // by edge: what it passes to the new parameters of its target
+    uint32_t live, stored; // 1 more than the latest variable that was live on entry here, and stored here
+    DefinitionId **sent;   // by edge: what it passes to the new parameters of its target
 } BlockState;
+
+// The blocks that store a variable, and those that load it before they store it.
+typedef struct {
+    Numbers stores, loads;
+} Accesses;
 
 typedef struct {
     uint32_t variable;
@@ -35,6 +42,10 @@ typedef struct {
     ARRAY(Change) changes;
 } Promoter;
 
+static bool ends_with(const Numbers *numbers, uint32_t number) {
+    return numbers->count && numbers->items[numbers->count - 1] == number;
+}
+
 static void find_frontiers(Promoter *promoter) {
     const Cfg *cfg = promoter->rewrite.cfg;
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
@@ -43,44 +54,69 @@ static void find_frontiers(Promoter *promoter) {
         for (uint32_t p = 0; p < facts->predecessor_count; p++)
             for (BlockId id = facts->predecessors[p].block; id != facts->dominator; id = cfg->blocks[id].dominator) {
                 Numbers *frontier = &promoter->blocks[id].frontier;
-                if (frontier->count && frontier->items[frontier->count - 1] == join) break;
+                if (ends_with(frontier, join)) break;
                 PUSH(promoter->scratch, *frontier, join);
             }
     }
 }
 
-// Lists the blocks that store each variable, and notes which variables some block loads before it stores them.
-static void find_stores(const Promoter *promoter, Numbers *stores, bool *crosses_blocks) {
+static void list_accesses(const Promoter *promoter, Accesses *accesses) {
     for (BlockId id = 0; id < promoter->rewrite.cfg->block_count; id++)
         for (uint32_t i = promoter->nodes.start[id]; i < promoter->nodes.start[id + 1]; i++) {
             Ref ref = promoter->nodes.refs[i];
             VariableRange range = promoter->slots.covered[ref];
-            for (uint32_t variable = range.first; variable < range.first + range.count; variable++) {
-                Numbers *blocks = &stores[variable];
-                if (blocks->count && blocks->items[blocks->count - 1] == id) continue;
-                if (node_at(&promoter->rewrite.old, ref)->op == OP_STORE)
-                    PUSH(promoter->scratch, *blocks, id);
-                else
-                    crosses_blocks[variable] = true;
+            bool is_store = node_at(&promoter->rewrite.old, ref)->op == OP_STORE;
+            for (Accesses *of = accesses + range.first; of < accesses + range.first + range.count; of++) {
+                Numbers *blocks = is_store ? &of->stores : &of->loads;
+                if (!ends_with(&of->stores, id) && !ends_with(blocks, id)) PUSH(promoter->scratch, *blocks, id);
             }
         }
 }
 
+static bool sees_one_store(const Cfg *cfg, const Accesses *accesses) {
+    if (accesses->stores.count != 1) return false;
+    BlockId home = accesses->stores.items[0];
+    for (uint32_t i = 0; i < accesses->loads.count; i++)
+        if (accesses->loads.items[i] == home || !dominates(cfg, home, accesses->loads.items[i])) return false;
+    return true;
+}
+
+// Walks back from the loads to the stores, and uses up the list of loads.
+static void mark_live_blocks(Promoter *promoter, Accesses *accesses, uint32_t mark) {
+    Numbers *work = &accesses->loads;
+    for (uint32_t i = 0; i < accesses->stores.count; i++) promoter->blocks[accesses->stores.items[i]].stored = mark;
+    for (uint32_t i = 0; i < work->count; i++) promoter->blocks[work->items[i]].live = mark;
+    while (work->count) {
+        const BlockFacts *facts = &promoter->rewrite.cfg->blocks[work->items[--work->count]];
+        for (uint32_t p = 0; p < facts->predecessor_count; p++) {
+            BlockState *state = &promoter->blocks[facts->predecessors[p].block];
+            if (state->live == mark || state->stored == mark) continue;
+            state->live = mark;
+            PUSH(promoter->scratch, *work, facts->predecessors[p].block);
+        }
+    }
+}
+
 static void place_params(Promoter *promoter) {
     uint32_t count = promoter->slots.variables.count;
-    Numbers *stores = NEW_ZEROED(promoter->scratch, Numbers, count);
-    bool *crosses_blocks = NEW_ZEROED(promoter->scratch, bool, count);
-    find_stores(promoter, stores, crosses_blocks);
-    for (uint32_t variable = 0; variable < count; variable++)
-        for (Numbers *work = &stores[variable]; crosses_blocks[variable] && work->count;) {
+    Accesses *accesses = NEW_ZEROED(promoter->scratch, Accesses, count);
+    list_accesses(promoter, accesses);
+    for (uint32_t variable = 0; variable < count; variable++) {
+        Numbers *work = &accesses[variable].stores;
+        if (!work->count || !accesses[variable].loads.count ||
+            sees_one_store(promoter->rewrite.cfg, &accesses[variable]))
+            continue;
+        mark_live_blocks(promoter, &accesses[variable], variable + 1);
+        while (work->count) {
             const Numbers *frontier = &promoter->blocks[work->items[--work->count]].frontier;
             for (uint32_t i = 0; i < frontier->count; i++) {
-                Numbers *placed = &promoter->blocks[frontier->items[i]].variables;
-                if (placed->count && placed->items[placed->count - 1] == variable) continue;
-                PUSH(promoter->scratch, *placed, variable);
+                BlockState *join = &promoter->blocks[frontier->items[i]];
+                if (join->live != variable + 1 || ends_with(&join->variables, variable)) continue;
+                PUSH(promoter->scratch, join->variables, variable);
                 PUSH(promoter->scratch, *work, frontier->items[i]);
             }
         }
+    }
 }
 
 static DefinitionId define(Promoter *promoter, uint32_t variable, BlockId block, Ref value) {

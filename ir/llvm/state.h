@@ -283,7 +283,7 @@ uint32_t ll_read_alignment(Reader *reader);
 // The distance between two elements of an array.
 uint64_t ll_size_of(Reader *reader, LlvmType type);
 uint32_t ll_alignment_of(const Reader *reader, LlvmType type);
-Member ll_member(Reader *reader, LlvmType aggregate, uint64_t index);
+Member ll_member(Reader *reader, LlvmType type, uint64_t index);
 uint32_t ll_part_count(const Reader *reader, LlvmType type);
 Member ll_part(Reader *reader, LlvmType type, uint32_t index);
 
