@@ -94,7 +94,7 @@ static void print_jump(Emitter *emitter, PieceId target) {
     Printer *printer = &emitter->printer;
     if (target == emitter->pieces[emitter->piece].next) return;
     const Insts *insts = emitter->pieces[target].insts;
-    if (insts->count == 1 && insts->items->kind == INST_RETURN && !printer->frame.size) {
+    if (insts->count == 1 && insts->items->kind == INST_RETURN && !printer->frame.local_bytes && !printer->frame.size) {
         printer->syntax->print_return(printer, insts->items);
         return;
     }

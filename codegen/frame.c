@@ -8,18 +8,25 @@ bool has_overaligned_slot(const MFunction *function) {
     return function->outgoing_alignment > function->target->abi.stack_alignment;
 }
 
-static const bool *find_used_slots(const MFunction *function) {
-    bool *is_used = NEW_ZEROED(function->arena, bool, function->source->slots.count);
-    for (uint32_t i = 0; function->source->slots.count && i < function->blocks.count; i++) {
-        const MBlock *block = &function->blocks.items[i];
-        for (uint32_t edge = 0; edge <= block->edges.count; edge++) {
-            const Insts *insts = edge < block->edges.count ? &block->edges.items[edge].moves : &block->insts;
-            for (uint32_t j = 0; j < insts->count; j++)
-                for (unsigned k = 0; k < insts->items[j].operand_count; k++) {
-                    const Operand *operand = &insts->items[j].operands[k];
-                    if (operand->kind == OPERAND_ADDRESS && operand->base == BASE_SLOT) is_used[operand->id] = true;
-                }
+static void note_addresses(const Insts *insts, bool *is_used, bool *uses_incoming) {
+    for (uint32_t i = 0; i < insts->count; i++)
+        for (unsigned j = 0; j < insts->items[i].operand_count; j++) {
+            const Operand *operand = &insts->items[i].operands[j];
+            if (operand->kind != OPERAND_ADDRESS) continue;
+            if (operand->base == BASE_SLOT) is_used[operand->id] = true;
+            *uses_incoming |= operand->base == BASE_INCOMING;
         }
+}
+
+// Returns which slots are used.
+static const bool *survey_addresses(const MFunction *function, Frame *frame) {
+    bool *is_used = NEW_ZEROED(function->arena, bool, function->source->slots.count);
+    if (!function->source->slots.count && !function->spill_bytes) return is_used;
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        const MBlock *block = &function->blocks.items[i];
+        note_addresses(&block->insts, is_used, &frame->uses_incoming);
+        for (uint32_t edge = 0; edge < block->edges.count; edge++)
+            note_addresses(&block->edges.items[edge].moves, is_used, &frame->uses_incoming);
     }
     return is_used;
 }
@@ -35,10 +42,12 @@ static uint32_t reserve(const MFunction *function, Frame *frame, uint32_t size, 
 Frame plan_frame(const MFunction *function) {
     const Abi *abi = &function->target->abi;
     uint32_t *offsets = NEW_ARRAY(function->arena, uint32_t, function->source->slots.count);
-    Frame frame = {.slot_offsets = offsets, .alignment = (uint32_t)max_of(abi->stack_alignment, function->outgoing_alignment), .has_calls = function->has_calls};
+    Frame frame = {.slot_offsets = offsets,
+                   .alignment = (uint32_t)max_of(abi->stack_alignment, function->outgoing_alignment),
+                   .has_calls = function->has_calls};
     reserve(function, &frame, function->outgoing_bytes, 1);
     frame.spill_offset = reserve(function, &frame, function->spill_bytes, function->spill_alignment);
-    const bool *is_used = find_used_slots(function);
+    const bool *is_used = survey_addresses(function, &frame);
     for (uint32_t i = 0; i < function->source->slots.count; i++) {
         const Slot *slot = &function->source->slots.items[i];
         if (!is_used[i]) continue;

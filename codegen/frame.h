@@ -12,7 +12,9 @@ typedef struct {
     RegSet saved[REG_CLASSES]; // preserved registers that the function overwrites
     bool realigns;             // if so, the frame pointer is among `saved`, and reaches the incoming arguments
     bool has_calls;
+    bool uses_incoming; // known only if there are slots of either kind
     // Set by the target.
+    uint32_t old_top_offset; // if not 0, the stack is realigned without a frame pointer, and the old top is kept here
     int64_t size;            // by which the prologue lowers the stack pointer, apart from pushes
     int64_t local_offset;    // of the three areas, from the stack pointer
     int64_t incoming_offset; // from the stack pointer, or else the frame pointer

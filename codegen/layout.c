@@ -95,9 +95,28 @@ static PieceId route_edge(Layout *layout, BlockId from, const MEdge *edge, Piece
     return target->shortcut;
 }
 
+static bool jumps_to(const Layout *layout, PieceId piece, BlockId target) {
+    return piece != NO_PIECE && layout->pieces[piece].successor_count == 1 &&
+           layout->pieces[piece].successors[0] == target;
+}
+
+// Where many cases have met, their jump to `id` matters more than that of one last case in between.
+static void make_way(Layout *layout, BlockId id) {
+    PieceId lone = layout->last, busy = lone == NO_PIECE ? NO_PIECE : layout->pieces[lone].previous;
+    if (!jumps_to(layout, lone, id) || !jumps_to(layout, busy, id) || busy >= layout->cfg->block_count) return;
+    const BlockFacts *facts = layout->cfg->blocks;
+    if (facts[busy].predecessor_count < 3) return;
+    if (lone < layout->cfg->block_count && (facts[lone].predecessor_count > 1 || facts[lone].loop != facts[id].loop))
+        return;
+    layout->last = busy;
+    layout->pieces[lone].next = layout->detours;
+    layout->detours = lone;
+}
+
 static void place_block(Layout *layout, BlockId id) {
     const MBlock *block = &layout->function->blocks.items[id];
     append_all(layout, layout->plans[id].approaches);
+    make_way(layout, id);
     PieceId *successors = NEW_ARRAY(layout->function->arena, PieceId, block->edges.count);
     layout->pieces[id] =
         (Piece){.insts = &block->insts, .successors = successors, .successor_count = block->edges.count};

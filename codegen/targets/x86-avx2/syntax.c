@@ -89,6 +89,12 @@ static void print_stack_step(Printer *printer, const char *mnemonic, int64_t amo
     text_string(printer->out, ", %rsp\n");
 }
 
+static void print_old_top(Printer *printer, const char *before, const char *after) {
+    text_string(printer->out, before);
+    text_signed(printer->out, printer->frame.local_offset + printer->frame.old_top_offset);
+    text_string(printer->out, after);
+}
+
 static void print_push_or_pop(Printer *printer, const char *mnemonic, unsigned number) {
     text_string(printer->out, mnemonic);
     print_register(printer, make_reg(general_class(printer), number), 64);
@@ -108,8 +114,13 @@ static void print_prologue(Printer *printer) {
     for (RegSet rest = frame->saved[general_class(printer)]; rest; rest &= rest - 1, pushed += WORD_BYTES)
         print_push_or_pop(printer, "\tpushq ", trailing_zeros(rest));
     frame->incoming_offset = pushed;
-    if (frame->realigns) {
-        text_string(printer->out, "\tmovq %rsp, %rbp\n");
+    if (!frame->realigns && !frame->uses_incoming && printer->function->spill_alignment > frame->alignment) {
+        frame->alignment = printer->function->spill_alignment;
+        frame->old_top_offset = (uint32_t)round_up(frame->local_bytes, WORD_BYTES);
+        frame->local_bytes = frame->old_top_offset + WORD_BYTES;
+    }
+    if (frame->realigns || frame->old_top_offset) {
+        text_string(printer->out, frame->realigns ? "\tmovq %rsp, %rbp\n" : "\tmovq %rsp, %r11\n");
         print_stack_step(printer, "\tandq $", -(int64_t)frame->alignment);
         pushed = 0;
     }
@@ -120,6 +131,7 @@ static void print_prologue(Printer *printer) {
         frame->size = 0;
     }
     if (frame->size) print_stack_step(printer, "\tsubq $", frame->size);
+    if (frame->old_top_offset) print_old_top(printer, "\tmovq %r11, ", "(%rsp)\n");
     if (!frame->realigns) frame->incoming_offset += frame->size;
 }
 
@@ -139,6 +151,8 @@ static void print_return(Printer *printer, const Inst *inst) {
     const Frame *frame = &printer->frame;
     if (frame->realigns)
         text_string(printer->out, "\tmovq %rbp, %rsp\n");
+    else if (frame->old_top_offset)
+        print_old_top(printer, "\tmovq ", "(%rsp), %rsp\n");
     else if (frame->size)
         print_stack_step(printer, "\taddq $", frame->size);
     for (RegSet rest = frame->saved[general_class(printer)]; rest; rest ^= (RegSet)1 << floor_log2(rest))
