@@ -143,9 +143,9 @@ static void start_function(Generator *g) {
         g->function->vregs.items[undefined].is_undefined = true;
         publish(g, shape, undefined);
         for (unsigned i = 0; i < 3 && !shapes[shape].tuple; i++)
-            publish(
-                g, shape,
-                add_constant(g->function, shapes[shape].type, below(g, 2) ? 0 : shapes[below(g, 4)].type, below(g, 2)));
+            publish(g, shape,
+                    add_rebuilt_vreg(g->function, shapes[shape].type, below(g, 2) ? 0 : shapes[below(g, 4)].type,
+                                     below(g, 2)));
         add_operand(g, ROLE_DEF, shape, 0);
         finish_inst(g, INST_FORM);
     }

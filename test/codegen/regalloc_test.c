@@ -94,7 +94,7 @@ static MFunction *start_loop(VReg *sum, VReg *next_sum) {
     *next_sum = add_vreg(function, LANE_I32);
     PUSH(&arena, function->blocks.items[LOOP].params, *sum);
     MEdge *edge = add_machine_edge(function, BEFORE, LOOP);
-    PUSH(&arena, edge->args, add_constant(function, LANE_I32, 0, false));
+    PUSH(&arena, edge->args, add_rebuilt_vreg(function, LANE_I32, 0, false));
     edge = add_machine_edge(function, LOOP, LOOP);
     PUSH(&arena, edge->args, *next_sum);
     add_machine_edge(function, LOOP, AFTER);
@@ -111,7 +111,7 @@ static void idle_values_make_way_for_a_loop(void **state) {
         APPEND_INST(function, BEFORE, INST_FORM, def_of(idle[i]));
         APPEND_INST(function, AFTER, INST_FORM, use_of(idle[i]));
     }
-    VReg term = add_vreg(function, LANE_I32), constant = add_constant(function, LANE_I32, 0, false);
+    VReg term = add_vreg(function, LANE_I32), constant = add_rebuilt_vreg(function, LANE_I32, 0, false);
     APPEND_INST(function, LOOP, INST_FORM, def_of(term), use_of(constant), use_of(idle[0]));
     APPEND_INST(function, LOOP, INST_FORM, {.role = ROLE_DEF, .vreg = next_sum, .tied = 2, .or_tied = 3}, use_of(term),
                 use_of(sum));

@@ -51,7 +51,7 @@ VReg add_vreg(MFunction *function, Type type) {
     return function->vregs.count - 1;
 }
 
-VReg add_constant(MFunction *function, Type type, Type scratch, bool in_memory) {
+VReg add_rebuilt_vreg(MFunction *function, Type type, Type scratch, bool in_memory) {
     static const Operand pool_entry = {.kind = OPERAND_ADDRESS, .base = BASE_POOL};
     VReg vreg = add_vreg(function, type);
     Operand operands[] = {def_of(vreg), {.role = ROLE_EARLY_DEF, .vreg = scratch ? add_vreg(function, scratch) : 0}};

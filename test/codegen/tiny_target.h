@@ -20,7 +20,7 @@ void finish_edges(MFunction *function);
 
 VReg add_vreg(MFunction *function, Type type);
 // Rebuilding it takes a scratch register of that type, unless 0.
-VReg add_constant(MFunction *function, Type type, Type scratch, bool in_memory);
+VReg add_rebuilt_vreg(MFunction *function, Type type, Type scratch, bool in_memory);
 Inst *append_inst(MFunction *function, BlockId block, InstKind kind, const Operand *operands, unsigned count);
 
 static inline Operand use_of(VReg vreg) { return (Operand){.vreg = vreg}; }
