@@ -3,6 +3,7 @@ target_sources(lanewise_objects PRIVATE
   build_value.c
   compile.c
   context.c
+  coverage.c
   interpret.c
   module.c
   pipeline.c

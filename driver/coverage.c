@@ -70,8 +70,10 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
     Type types[4];
     choose_types(probe, types);
     Node node = {.op = (uint16_t)probe->op, .type = types[0], .aux = probe->aux};
-    for (unsigned i = 0; i < generic_ops[probe->op].operand_count; i++) node.args[i] = build_param(&builder, 0, types[i + 1]);
-    if (is_access(node.op)) node.access.align_log2 = node.op <= OP_STORE ? 6 : floor_log2((lane_bits(probe->lane) + 7) / 8);
+    for (unsigned i = 0; i < generic_ops[probe->op].operand_count; i++)
+        node.args[i] = build_param(&builder, 0, types[i + 1]);
+    if (is_access(node.op))
+        node.access.align_log2 = node.op <= OP_STORE ? 6 : floor_log2((lane_bits(probe->lane) + 7) / 8);
     if (node.op == OP_SLICE) node.aux = probe->count / 2;
     if (node.op == OP_SHUFFLE) {
         int16_t *picks = NEW_ARRAY(&prober->arena, int16_t, probe->count);
@@ -94,7 +96,8 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
 static bool may_refuse(const Machine *machine, const Probe *probe) {
     for (unsigned i = 0; i < COUNT_OF(machine->refused_ops); i++)
         if (machine->refused_ops[i] == probe->op) return true;
-    return type_in(shaped(probe->lane, probe->count), machine->refused) || type_in(shaped(probe->source, probe->count), machine->refused);
+    return type_in(shaped(probe->lane, probe->count), machine->refused) ||
+           type_in(shaped(probe->source, probe->count), machine->refused);
 }
 
 static void note_remark(void *user, uint32_t line, const char *message) {
@@ -105,12 +108,14 @@ static void note_remark(void *user, uint32_t line, const char *message) {
 
 static Verdict compile_probe(Prober *prober, Function *function) {
     prober->went_lane_by_lane = false;
-    PassContext context = {.scratch = &prober->arena, .machine = &prober->target->machine, .remark = note_remark, .user = prober};
+    PassContext context = {
+        .scratch = &prober->arena, .machine = &prober->target->machine, .remark = note_remark, .user = prober};
     finish_legalizing(&context, function, false);
     MFunction *code = select_instructions(prober->target, function, &prober->arena, NULL);
     unsigned instructions = 0;
     for (BlockId id = 0; id < code->blocks.count; id++)
-        for (uint32_t i = 0; i < code->blocks.items[id].insts.count; i++) instructions += code->blocks.items[id].insts.items[i].kind == INST_FORM;
+        for (uint32_t i = 0; i < code->blocks.items[id].insts.count; i++)
+            instructions += code->blocks.items[id].insts.items[i].kind == INST_FORM;
     allocate_registers(code);
     return prober->went_lane_by_lane ? LANE_BY_LANE : instructions > 1 ? EXPANDED : NATIVE;
 }
@@ -118,7 +123,8 @@ static Verdict compile_probe(Prober *prober, Function *function) {
 static Verdict try_probe(Prober *prober, const Probe *probe) {
     arena_reset(&prober->arena);
     if (setjmp(prober->failure.landing))
-        return prober->failure.kind == FAILURE_BAD_INPUT && may_refuse(&prober->target->machine, probe) ? REFUSED : MISSING;
+        return prober->failure.kind == FAILURE_BAD_INPUT && may_refuse(&prober->target->machine, probe) ? REFUSED
+                                                                                                        : MISSING;
     Function *function = build_probe(prober, probe);
     return function ? compile_probe(prober, function) : INVALID;
 }
@@ -126,7 +132,8 @@ static Verdict try_probe(Prober *prober, const Probe *probe) {
 // As many lanes as fit a register; where masks are lanes, as many as make a mask parameter match them.
 static unsigned natural_count(const Machine *machine, const Probe *probe) {
     unsigned count = (unsigned)min_of(machine->max_lanes[probe->lane], machine->max_lanes[probe->source]);
-    if (machine->masks == MASKS_IN_LANES) count = (unsigned)min_of(count, 128 / max_of(lane_bits(probe->lane), lane_bits(probe->source)));
+    if (machine->masks == MASKS_IN_LANES)
+        count = (unsigned)min_of(count, 128 / max_of(lane_bits(probe->lane), lane_bits(probe->source)));
     return count ? count : machine->max_lanes[LANE_I32] ? machine->max_lanes[LANE_I32] : machine->max_lanes[LANE_I16];
 }
 
@@ -171,30 +178,33 @@ static void print_row(Prober *prober, Text *out, Probe probe, const char *varian
 static void print_rows(Prober *prober, Text *out, Op op) {
     if (op == OP_ICMP || op == OP_FCMP) {
         for (Cond cond = 0; cond < COND_LIMIT; cond++)
-            if (cond_name(cond) && !(cond & COND_INTEGER) == (op == OP_FCMP)) print_row(prober, out, (Probe){.op = op, .aux = cond}, cond_name(cond));
+            if (cond_name(cond) && !(cond & COND_INTEGER) == (op == OP_FCMP))
+                print_row(prober, out, (Probe){.op = op, .aux = cond}, cond_name(cond));
     } else if (op == OP_REDUCE || op == OP_ACCUMULATE) {
         for (Op join = 0; join < OP_FIRST_TARGET; join++)
-            if (generic_ops[join].traits & TRAIT_REDUCES) print_row(prober, out, (Probe){.op = op, .aux = join}, generic_ops[join].name);
+            if (generic_ops[join].traits & TRAIT_REDUCES)
+                print_row(prober, out, (Probe){.op = op, .aux = join}, generic_ops[join].name);
     } else {
         print_row(prober, out, (Probe){.op = op}, "");
     }
     if (is_access(op)) print_row(prober, out, (Probe){.op = op, .is_masked = true}, "masked");
 }
 
+static lw_status print_table(lw_context *context, Prober *prober, lw_output output) {
+    CATCH_FAILURES(context, NULL);
+    Text out = {.arena = &context->call};
+    text_string(&out,
+                "| Operation | Native | Expanded | Lane by lane | Refused | Missing |\n|---|---|---|---|---|---|\n");
+    for (Op op = OP_ADD; op < OP_ARGUMENT; op++)
+        if (!(generic_ops[op].traits & TRAIT_LOWERED)) print_rows(prober, &out, op);
+    flush_text(&out, output);
+    return LW_OK;
+}
+
 lw_status lw_target_print_operations(lw_context *context, const lw_target *target, lw_output output) {
-    begin_call(context);
     Prober prober = {.target = target_of(target)};
     arena_init(&prober.arena, context->allocator, &prober.failure);
-    Prober *volatile held = &prober; // so that its arena is in memory when a failure lands here
-    if (setjmp(context->failure.landing)) {
-        arena_release(&held->arena);
-        return report_failure(context, &context->failure, NULL);
-    }
-    Text out = {.arena = &context->call};
-    text_string(&out, "| Operation | Native | Expanded | Lane by lane | Refused | Missing |\n|---|---|---|---|---|---|\n");
-    for (Op op = OP_ADD; op < OP_ARGUMENT; op++)
-        if (!(generic_ops[op].traits & TRAIT_LOWERED)) print_rows(&prober, &out, op);
-    flush_text(&out, output);
+    lw_status status = print_table(context, &prober, output);
     arena_release(&prober.arena);
-    return LW_OK;
+    return status;
 }

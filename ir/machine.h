@@ -22,6 +22,7 @@ typedef struct {
     unsigned narrowest_lane_bits;   // narrower lanes are held in lanes of this width
     uint16_t max_lanes[LANE_KINDS]; // a power of two; 0 if no vector register holds the lane type
     TypeSet refused;                // types that the target may refuse to compute with
+    uint16_t refused_ops[2];        // and operations
     MaskForm masks;
     bool has_length;       // an active length needs no mask
     bool has_c_library;    // memcpy and the like can be called

@@ -101,8 +101,8 @@ static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     rewrite->current = old;
     for (unsigned i = 0; i < 3; i++) node.args[i] = renamed(rewrite, node.args[i]);
     if (node.predicate) node.predicate = rebuild_predicate(rewrite, &node);
-    if (builder->machine &&
-        (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRTOINT || node.op == OP_WIDTH))
+    if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRADD ||
+                             node.op == OP_PTRTOINT || node.op == OP_WIDTH))
         fit_to_machine(builder, &node);
     note_uses(rewrite, old, build(builder, &node));
 }

@@ -16,6 +16,6 @@ target_sources(lanewise_objects PRIVATE
   switches.c
   wide_vectors.c
 )
-lanewise_rules(structure structure.rules)
+lanewise_rules(structure structure.rules permutes.rules)
 add_subdirectory(expand)
 add_subdirectory(shuffles)

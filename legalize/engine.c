@@ -11,8 +11,8 @@ Type governed_type(const Builder *builder, const Node *node) {
 void remark_lane_by_lane(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
     const PassContext *context = legalizer->rewrite.context;
-    if (!context->remark || legalizer->remarked_line == builder->line) return;
-    legalizer->remarked_line = builder->line;
+    if (!context->remark || legalizer->remarked_line == builder->line + 1) return;
+    legalizer->remarked_line = builder->line + 1;
     char message[96];
     snprintf(message, sizeof message, "%s on %s goes lane by lane", op_info(builder->function, node->op)->name,
              type_name(governed_type(builder, node)).text);

@@ -14,8 +14,8 @@ typedef struct {
     uint8_t *param_mask_bits; // by old node: the lane width of a mask that is a block parameter
     Ref dummy_address;        // where the lanes that are off load and store
     Ref last_call;
-    uint32_t result_count; // of that call, so far
-    uint32_t remarked_line;
+    uint32_t result_count;  // of that call, so far
+    uint32_t remarked_line; // plus 1
 } Legalizer;
 
 static inline Legalizer *legalizer_of(Builder *builder) { return (Legalizer *)builder; }
@@ -80,5 +80,5 @@ void separate_full_trips(PassContext *context, Function *function);
 // switches.c
 bool lower_switches(Function *function, const Machine *machine, Arena *scratch);
 
-// Compiled from the rules in expand/ and structure.rules.
+// Compiled from the rules in expand/, structure.rules and permutes.rules.
 RuleSet generic_expand, generic_pair, structure_expand;

@@ -14,8 +14,12 @@ Ref high_word(Builder *builder, Ref integer) {
     return node->op == OP_PAIR ? node->args[1] : build_cast(builder, OP_HIGH, narrower_lanes(node->type), integer);
 }
 
-static Ref word(Builder *builder, Ref integer, bool is_high) { return is_high ? high_word(builder, integer) : low_word(builder, integer); }
-static bool is_paired(const Builder *builder, Ref value) { return needs_pair(builder->machine, type_of(builder, value)); }
+static Ref word(Builder *builder, Ref integer, bool is_high) {
+    return is_high ? high_word(builder, integer) : low_word(builder, integer);
+}
+static bool is_paired(const Builder *builder, Ref value) {
+    return needs_pair(builder->machine, type_of(builder, value));
+}
 
 // The operand that is a lane number or a distance in memory, and so needs only its low word; -1 if there is none.
 static int index_operand(const Node *node) {
@@ -42,8 +46,10 @@ static Ref on_each_word(Builder *builder, const Node *node) {
             if (is_paired(builder, node->args[i])) part.args[i] = word(builder, node->args[i], half);
         const Ref *parts = node_of(builder, node->predicate)->args;
         if (parts[PREDICATE_ELSE])
-            part.predicate = build_predicate(builder, parts[PREDICATE_MASK], parts[PREDICATE_LENGTH], word(builder, parts[PREDICATE_ELSE], half));
-        if (has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES) && half) move_access(builder, &part, word_bytes);
+            part.predicate = build_predicate(builder, parts[PREDICATE_MASK], parts[PREDICATE_LENGTH],
+                                             word(builder, parts[PREDICATE_ELSE], half));
+        if (has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES) && half)
+            move_access(builder, &part, word_bytes);
         words[half] = build(builder, &part);
     }
     return node->type ? build_op(builder, OP_PAIR, node->type, words[0], words[1], 0, 0) : words[1];
@@ -69,7 +75,8 @@ static Ref pair_from_words(Builder *builder, Type type, Ref words) {
     int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
     for (unsigned half = 0; half < 2; half++) {
         for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(2 * i + half);
-        halves[half] = is_vector(type) ? build_shuffle(builder, words, 0, picks, count) : build_extract(builder, words, half);
+        halves[half] =
+            is_vector(type) ? build_shuffle(builder, words, 0, picks, count) : build_extract(builder, words, half);
     }
     return build_op(builder, OP_PAIR, type, halves[0], halves[1], 0, 0);
 }
@@ -78,7 +85,8 @@ static Ref access_as_words(Builder *builder, const Node *node) {
     Type type = governed_type(builder, node);
     if (!is_vector(type)) return on_each_word(builder, node);
     Node access = *node;
-    Ref mask = predicate_part(builder->function, node, PREDICATE_MASK), otherwise = predicate_part(builder->function, node, PREDICATE_ELSE);
+    Ref mask = predicate_part(builder->function, node, PREDICATE_MASK),
+        otherwise = predicate_part(builder->function, node, PREDICATE_ELSE);
     if (mask) access.predicate = build_predicate(builder, interleave(builder, mask, mask), 0, 0);
     if (node->op == OP_STORE) {
         access.args[0] = words_in_order(builder, node->args[0]);
@@ -92,7 +100,8 @@ static Ref access_as_words(Builder *builder, const Node *node) {
 static Ref bitcast_words(Builder *builder, const Node *node) {
     Ref source = node->args[0];
     if (is_paired(builder, source)) return build_cast(builder, OP_BITCAST, node->type, words_in_order(builder, source));
-    return pair_from_words(builder, node->type, build_cast(builder, OP_BITCAST, recut(node->type, narrower_lanes(node->type)), source));
+    return pair_from_words(builder, node->type,
+                           build_cast(builder, OP_BITCAST, recut(node->type, narrower_lanes(node->type)), source));
 }
 
 static Ref mask_to_words(Builder *builder, const Node *node) {
@@ -106,9 +115,12 @@ static Ref mask_to_words(Builder *builder, const Node *node) {
 
 static Ref words_to_mask(Builder *builder, const Node *node) {
     unsigned count = lane_count(node->type), bits = builder->machine->integer_bits;
-    Ref low = build_cast(builder, OP_FROMBITS, vector_of(node->type, (unsigned)min_of(count, bits)), low_word(builder, node->args[0]));
+    Ref low = build_cast(builder, OP_FROMBITS, vector_of(node->type, (unsigned)min_of(count, bits)),
+                         low_word(builder, node->args[0]));
     if (count <= bits) return low;
-    return build_concat(builder, low, build_cast(builder, OP_FROMBITS, vector_of(node->type, count - bits), high_word(builder, node->args[0])));
+    return build_concat(
+        builder, low,
+        build_cast(builder, OP_FROMBITS, vector_of(node->type, count - bits), high_word(builder, node->args[0])));
 }
 
 Ref split_words(Builder *builder, const Node *node) {
@@ -138,7 +150,9 @@ Ref split_words(Builder *builder, const Node *node) {
     case OP_COMPRESS:
     case OP_EXPAND: return on_each_word(builder, node);
     case OP_BITCAST: return bitcast_words(builder, node);
-    case OP_TOBITS: return mask_to_words(builder, node);
+    case OP_TOBITS:
+        if (!is_paired(builder, node->args[0])) return mask_to_words(builder, node);
+        return build_cast(builder, OP_TOBITS, node->type, low_word(builder, node->args[0]));
     case OP_FROMBITS: return words_to_mask(builder, node);
     default: break;
     }

@@ -20,5 +20,7 @@ Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigne
 static inline Ref shuffle_other_operands(Builder *builder, const Node *shuffle, Ref a, Ref b) {
     return build_op(builder, OP_SHUFFLE, with_lane(shuffle->type, type_of(builder, a)), a, b, 0, shuffle->aux);
 }
+// Lane i of the result is lane i + distance of the vector, or 0 if there is none.
+Ref slide_lanes(Builder *builder, Ref vector, int distance);
 // Lanes 0, step, 2 * step and so on.
 Ref every_nth_lane(Builder *builder, Ref vector, unsigned step, unsigned count);

@@ -2,7 +2,9 @@
 #include "legalize/legalizer.h"
 #include "legalize/shuffles/shuffles.h"
 
-Ref low_lanes(Builder *builder, Ref vector) { return build_slice(builder, vector, 0, low_lane_count(lane_count(type_of(builder, vector)))); }
+Ref low_lanes(Builder *builder, Ref vector) {
+    return build_slice(builder, vector, 0, low_lane_count(lane_count(type_of(builder, vector))));
+}
 
 Ref high_lanes(Builder *builder, Ref vector) {
     unsigned count = lane_count(type_of(builder, vector)), low = low_lane_count(count);
@@ -24,7 +26,8 @@ Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigne
         if (lane_bits(type_of(builder, length)) < 32) length = build_resize(builder, LANE_I32, length, false);
         length = build_binary(builder, OP_USUB_SAT, length, build_const(builder, type_of(builder, length), offset));
     }
-    part.predicate = build_predicate(builder, mask, length, slice_operand(builder, parts[PREDICATE_ELSE], offset, count));
+    part.predicate =
+        build_predicate(builder, mask, length, slice_operand(builder, parts[PREDICATE_ELSE], offset, count));
     return part;
 }
 
@@ -47,7 +50,8 @@ static Ref split_slice(Builder *builder, const Node *node) {
     }
     if (source->op == OP_PACKED) {
         uint64_t *lanes = NEW_ZEROED(builder->scratch, uint64_t, count);
-        for (unsigned i = 0; i < count && i < available; i++) lanes[i] = constant_lane(builder->function, source, offset + i);
+        for (unsigned i = 0; i < count && i < available; i++)
+            lanes[i] = constant_lane(builder->function, source, offset + i);
         return build_lanes(builder, node->type, lanes);
     }
     unsigned middle = lane_count(type_of(builder, source->args[0]));
@@ -60,7 +64,9 @@ static Ref split_at_lane(Builder *builder, const Node *node) {
     const Node *index = node_of(builder, node->args[node->op == OP_INSERT ? 2 : 1]);
     if (index->op != OP_CONST) return expand_node(builder, node);
     unsigned lane = (unsigned)const_bits(index), middle = low_lane_count(lane_count(type_of(builder, vector)));
-    if (node->op == OP_EXTRACT) return lane < middle ? build_extract(builder, low_lanes(builder, vector), lane) : build_extract(builder, high_lanes(builder, vector), lane - middle);
+    if (node->op == OP_EXTRACT)
+        return lane < middle ? build_extract(builder, low_lanes(builder, vector), lane)
+                             : build_extract(builder, high_lanes(builder, vector), lane - middle);
     Ref low = low_lanes(builder, vector), high = high_lanes(builder, vector);
     if (lane < middle) return build_concat(builder, build_insert(builder, low, node->args[1], lane), high);
     return build_concat(builder, low, build_insert(builder, high, node->args[1], lane - middle));
@@ -81,7 +87,8 @@ static Ref split_frombits(Builder *builder, const Node *node) {
 }
 
 Ref split_lanes(Builder *builder, const Node *node) {
-    if (has_trait(builder->function, node, TRAIT_LANEWISE) || node->op == OP_SPLAT) return split_lanewise(builder, node);
+    if (has_trait(builder->function, node, TRAIT_LANEWISE) || node->op == OP_SPLAT)
+        return split_lanewise(builder, node);
     if (has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES))
         return is_mask(governed_type(builder, node)) ? expand_mask_access(builder, node) : split_access(builder, node);
     switch (node->op) {
@@ -103,4 +110,12 @@ Ref every_nth_lane(Builder *builder, Ref vector, unsigned step, unsigned count) 
     int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
     for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i * step);
     return build_shuffle(builder, vector, 0, picks, count);
+}
+
+Ref slide_lanes(Builder *builder, Ref vector, int distance) {
+    int count = (int)lane_count(type_of(builder, vector));
+    int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
+    for (int i = 0; i < count; i++)
+        picks[i] = (int16_t)(i + distance >= 0 && i + distance < count ? i + distance : count + i);
+    return build_shuffle(builder, vector, build_const(builder, type_of(builder, vector), 0), picks, (unsigned)count);
 }

@@ -87,6 +87,8 @@ LW_API lw_status lw_target_find(lw_context *context, const char *name, const lw_
 LW_API const char *lw_target_name(const lw_target *target);
 // Its default pipeline, as YAML.
 LW_API const char *lw_target_pipeline(const lw_target *target);
+// Writes a Markdown table of the types on which each operation is native, expanded, done lane by lane or refused.
+LW_API lw_status lw_target_print_operations(lw_context *context, const lw_target *target, lw_output output);
 
 // Modules
 

@@ -9,7 +9,7 @@
 
 static Session session = NEW_SESSION;
 static uint64_t jobs = 1;
-static bool checks_allocation, lists_targets;
+static bool checks_allocation, lists_targets, lists_operations;
 
 static const Flag flags[] = {
     {"--target", "TARGET", "the target, by name or triple; this machine by default", .text = &session.target_name},
@@ -17,6 +17,7 @@ static const Flag flags[] = {
     PIPELINE_FLAGS(session),
     {"--check-allocation", NULL, "check the register allocator's work", .on = &checks_allocation},
     {"--list-targets", NULL, "print the name of each target, and stop", .on = &lists_targets},
+    {"--list-operations", NULL, "print what the target makes of each operation, and stop", .on = &lists_operations},
     {0},
 };
 
@@ -31,8 +32,13 @@ static void list_targets(lw_output output) {
     }
 }
 
-static void compile(const char *path, lw_output output) {
+static const lw_target *chosen_target(void) {
     if (!session.target) require_usage(lw_target_find(session.context, NULL, &session.target));
+    return session.target;
+}
+
+static void compile(const char *path, lw_output output) {
+    session.target = chosen_target();
     load_pipeline(&session);
     load_module(&session, path);
     require(lw_module_compile(session.module, session.pipeline, output));
@@ -47,6 +53,8 @@ int main(int argc, char **argv) {
     Output *output = open_output(session.output_path);
     if (lists_targets)
         list_targets(writer_for(output));
+    else if (lists_operations)
+        require(lw_target_print_operations(session.context, chosen_target(), writer_for(output)));
     else
         compile(path, writer_for(output));
     finish_output(output);

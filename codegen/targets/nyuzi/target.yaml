@@ -10,6 +10,7 @@ machine:
   narrowest-lane-bits: 32
   max-lanes: {i1: 16, i8: 16, i16: 16, i32: 16, bf16: 16, f32: 16}
   refused: f16 | vf16 | f64 | vf64
+  refused-ops: [OP_FMA]
   masks: MASKS_IN_BITS
   vector-registers: 32
   scalar-registers: 28
