@@ -12,6 +12,7 @@ target_sources(lanewise_objects PRIVATE
   loops/hoist.c
   loops/induction.c
   loops/loops.c
+  loops/low_bits.c
   loops/reducer.c
   loops/sink.c
   loops/steps.c

@@ -198,9 +198,15 @@ static void find_roots(Reducer *reducer) {
 }
 
 void reduce_inductions(Loops *loops) {
-    const Cfg *cfg = loops->cfg;
     Reducer reducer;
     reducer_init(&reducer, loops);
+    if (fix_low_bits(&reducer)) {
+        restore_node_order(loops->context, loops->function);
+        *loops = find_loops(loops->context, loops->function);
+        hoist_invariants(loops);
+        reducer_init(&reducer, loops);
+    }
+    const Cfg *cfg = loops->cfg;
     find_roots(&reducer);
     // Inner loops go first: their preheaders use the values of the outer ones.
     for (uint32_t i = cfg->reachable_count; i--;) {

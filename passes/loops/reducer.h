@@ -46,3 +46,5 @@ static inline Builder *in_preheader(Reducer *reducer) { return building_in(reduc
 static inline bool is_invariant(const Reducer *reducer, Ref value) {
     return is_invariant_at(reducer->loops->cfg, reducer->header, node_of(&reducer->builder, value)->block);
 }
+// Whether it made anything invariant. The nodes are then out of order.
+bool fix_low_bits(Reducer *reducer);

@@ -66,6 +66,11 @@ static Stepping derive(const Loops *loops, const Stepping *steps, const Node *no
         step = a.flags & (node->op == OP_SEXT ? FLAG_NSW : FLAG_NUW) ? a.step : 0;
         flags = 0;
         break;
+    case OP_AND:
+        // Rounding down keeps a step that is a multiple already.
+        step = factor < 0 && is_power_of_two((uint64_t)-factor) && a.step % factor == 0 ? a.step : 0;
+        flags = 0;
+        break;
     case OP_TRUNC:
         step = a.step;
         flags = 0;
