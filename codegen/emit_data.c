@@ -101,6 +101,26 @@ static void print_pool(Text *out, const PoolUse *pool, size_t count) {
         }
 }
 
+void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets) {
+    const MFunction *function = printer->function;
+    Text *out = printer->out;
+    Interner constants = {0};
+    text_string(out, "\t.section .rodata\n");
+    print_directive(out, "\t.p2align ", floor_log2(size));
+    print_pool_label(out, function->source->symbol, function->pool.count);
+    text_string(out, ":\n");
+    for (uint32_t i = 0, printed = 0; i < function->pool.count; i++) {
+        const PoolEntry *entry = &function->pool.items[i];
+        if (entry->size != size) continue;
+        uint32_t id = intern(&constants, function->arena, entry->bytes, size);
+        offsets[i] = (id - 1) * size;
+        if (id <= printed) continue;
+        print_bytes(out, entry->bytes, 0, size);
+        printed = id;
+    }
+    text_string(out, "\t.text\n");
+}
+
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out) {
     Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
     for (SymbolId id = 0; id < module->symbols.count; id++) {

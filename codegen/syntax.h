@@ -12,7 +12,8 @@ typedef struct {
     Text *out;
     Frame frame;
     bool *reads_pool_entry;
-    bool target_flag; // for the hooks of one function to share
+    bool target_flag;   // for the hooks of one function to share
+    void *target_state; // likewise
 } Printer;
 
 // Hooks that print instructions print whole lines.
@@ -44,6 +45,9 @@ void print_symbol(Printer *printer, SymbolId id);
 // The label of an address whose base is a symbol or a pool entry.
 void print_base_label(Printer *printer, const Operand *address);
 void print_pool_label(Text *out, SymbolId function, uint32_t index);
+// Prints the function's different constants of `size` bytes side by side, under the label of one more pool entry, and
+// gives the offset of each entry of that size.
+void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets);
 // With its sign; nothing for 0.
 void print_addend(Text *out, int64_t addend);
 // The linkage, type and label of a definition; `type` is "function" or "object".

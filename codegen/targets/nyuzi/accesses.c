@@ -5,9 +5,11 @@
 // have the same lane, so one register holds them all, rotated. The second block is accessed under a mask, which is
 // empty if it holds none of them. All else depends only on the low six bits of the address, so neighbouring accesses
 // share it, and it leaves a loop that steps by whole blocks.
+#include "codegen/targets/nyuzi/generated.h"
 #include "codegen/targets/nyuzi/nyuzi.h"
 #include "ir/rule_support.h"
 #include "legalize/memory.h"
+#include "legalize/parts.h"
 
 typedef struct {
     Builder *builder;
@@ -88,12 +90,10 @@ static Ref lane_at(const Span *span, unsigned distance) {
     return with_number(span->builder, OP_LSHR, with_number(span->builder, OP_ADD, span->offset, distance), 2);
 }
 
-// One bit for each word of the two blocks, set for the active ones of `bytes / 4` words from lane `first`.
-static Ref active_words(const Span *span, Ref first) {
-    Builder *builder = span->builder;
-    Ref bits = span->mask ? build_cast(builder, OP_TOBITS, LANE_I32, span->mask)
-                          : build_const(builder, LANE_I32, low_bits(span->bytes / WORD_BYTES));
-    return build_binary(builder, OP_SHL, bits, first);
+// One bit for each word, from the first.
+static Ref active_words(const Span *span) {
+    if (span->mask) return build_cast(span->builder, OP_TOBITS, LANE_I32, span->mask);
+    return build_const(span->builder, LANE_I32, low_bits(span->bytes / WORD_BYTES));
 }
 
 static Ref second_block_bits(const Span *span, Ref bits) { return with_number(span->builder, OP_LSHR, bits, LANES); }
@@ -116,7 +116,8 @@ static Ref access_block(const Span *span, unsigned number, Ref bits, Ref data) {
 
 static Ref load_words(const Span *span, Ref first) {
     Builder *builder = span->builder;
-    Ref bits = active_words(span, first), rotated = access_block(span, 0, span->mask ? bits : 0, 0);
+    Ref bits = build_binary(builder, OP_SHL, active_words(span), first);
+    Ref rotated = access_block(span, 0, span->mask ? bits : 0, 0);
     if (may_cross(span)) rotated = access_block(span, 1, second_block_bits(span, bits), rotated);
     if (span->alignment >= BLOCK_BYTES) return rotated;
     return look_up(builder, rotated, with_scalar(builder, OP_ADD, multiples_of(builder, 1), first));
@@ -131,16 +132,20 @@ static Ref load_unaligned_words(const Span *span) {
     return build_binary(builder, OP_OR, low, high);
 }
 
-// For at most half a block, so what lies in the second block is in its low lanes, and the rest in the high ones.
-static Ref load_narrow_lanes(const Span *span) {
+// Adds the words of the second block that hold any of the first `bytes` bytes.
+static Ref load_second_block(const Span *span, unsigned bytes, Ref rotated) {
     Builder *builder = span->builder;
-    Ref rotated = access_block(span, 0, 0, 0);
-    if (may_cross(span)) {
-        Ref last_offset = build_const(builder, LANE_I32, BLOCK_BYTES - span->bytes);
-        Ref crosses = build_compare(builder, COND_UGT, span->offset, last_offset);
-        Ref bits = build_cast(builder, OP_TOBITS, LANE_I32, build_cast(builder, OP_SPLAT, mask_of(words), crosses));
-        rotated = access_block(span, 1, with_number(builder, OP_LSHR, bits, LANES / 2), rotated);
-    }
+    if (bytes <= span->alignment) return rotated;
+    Ref bytes_left =
+        build_binary(builder, OP_SUB, build_const(builder, LANE_I32, 2 * BLOCK_BYTES - bytes), span->offset);
+    Ref words_left = with_number(builder, OP_LSHR, bytes_left, 2);
+    Ref bits = build_binary(builder, OP_LSHR, build_const(builder, LANE_I32, low_bits(LANES)), words_left);
+    return access_block(span, 1, bits, rotated);
+}
+
+// Each lane picks the word that holds it, and shifts it down.
+static Ref pick_lanes(const Span *span, Ref rotated, unsigned first, unsigned count) {
+    Builder *builder = span->builder;
     Ref distances = multiples_of(builder, span->lane_bytes), lanes;
     if (span->alignment < WORD_BYTES) {
         distances = with_scalar(builder, OP_ADD, distances, span->offset);
@@ -148,39 +153,50 @@ static Ref load_narrow_lanes(const Span *span) {
     } else {
         lanes = with_scalar(builder, OP_ADD, with_number(builder, OP_LSHR, distances, 2), lane_at(span, 0));
     }
-    return build_binary(builder, OP_LSHR, look_up(builder, rotated, lanes), bit_position(builder, distances));
+    lanes = with_number(builder, OP_ADD, lanes, first * span->lane_bytes / WORD_BYTES);
+    Ref picked = build_binary(builder, OP_LSHR, look_up(builder, rotated, lanes), bit_position(builder, distances));
+    return words_as(builder, vector_of(span->type, count), picked);
+}
+
+// Bytes that start inside a word can end in a seventeenth, which replaces the first once that has been used.
+static Ref load_narrow_lanes(const Span *span) {
+    Builder *builder = span->builder;
+    unsigned part_bytes = LANES * span->lane_bytes, part_count = (span->count + LANES - 1) / LANES;
+    bool has_seventeenth = span->alignment < WORD_BYTES && span->bytes > BLOCK_BYTES - WORD_BYTES;
+    Ref rotated = access_block(span, 0, 0, 0), parts[WORD_BYTES];
+    rotated = load_second_block(span, has_seventeenth ? BLOCK_BYTES - part_bytes : span->bytes, rotated);
+    for (unsigned i = 0; i < part_count; i++) {
+        if (has_seventeenth && i == part_count - 1) rotated = load_second_block(span, span->bytes, rotated);
+        parts[i] = pick_lanes(span, rotated, i * LANES, (unsigned)min_of(span->count - i * LANES, LANES));
+    }
+    for (unsigned step = 1; step < part_count; step *= 2)
+        for (unsigned i = 0; i + step < part_count; i += 2 * step)
+            parts[i] = build_concat(builder, parts[i], parts[i + step]);
+    return parts[0];
 }
 
 Ref load_from_blocks(Builder *builder, const Node *load) {
     Span span = span_of(builder, load);
     bool is_narrow = span.lane_bytes < WORD_BYTES, is_word_aligned = span.alignment >= WORD_BYTES;
-    bool by_lanes = is_narrow && span.count <= LANES && span.alignment >= span.lane_bytes;
+    bool by_lanes = is_narrow && span.alignment >= span.lane_bytes;
     if (span.bytes > BLOCK_BYTES || (!by_lanes && span.bytes % WORD_BYTES)) return 0;
     if (span.mask && (is_narrow || !is_word_aligned)) return 0;
     if (predicate_part(builder->function, load, PREDICATE_ELSE)) return select_after_load(builder, load);
     find_block(&span);
-    if (by_lanes) return words_as(builder, span.type, load_narrow_lanes(&span));
+    if (by_lanes) return load_narrow_lanes(&span);
     Ref value = is_word_aligned ? load_words(&span, lane_at(&span, 0)) : load_unaligned_words(&span);
     return build_cast(builder, OP_BITCAST, span.type, build_slice(builder, value, 0, span.bytes / WORD_BYTES));
 }
 
-static Ref rotate_to(const Span *span, Ref data, Ref first) {
-    if (span->alignment >= BLOCK_BYTES) return data;
-    return look_up(span->builder, data, with_scalar(span->builder, OP_SUB, multiples_of(span->builder, 1), first));
-}
-
 // The first and last words, which cover whatever fills no aligned word.
-static void store_ragged_ends(const Span *span, Ref data) {
-    Builder *builder = span->builder;
-    Ref excess = with_number(builder, OP_AND, span->offset, WORD_BYTES - 1);
-    Ref is_ragged = build_compare(builder, COND_NE, excess, build_const(builder, LANE_I32, 0));
+static void store_ragged_ends(const Span *span, Ref data, Ref is_ragged) {
     for (unsigned end = 0; end < 2; end++) {
         unsigned distance = end * (span->bytes - WORD_BYTES);
         Node store = *span->access;
-        store.args[0] = build_extract(builder, data, distance / WORD_BYTES);
-        move_access(builder, &store, distance);
-        store.predicate = build_predicate(builder, is_ragged, 0, 0);
-        build(builder, &store);
+        store.args[0] = build_extract(span->builder, data, distance / WORD_BYTES);
+        move_access(span->builder, &store, distance);
+        store.predicate = build_predicate(span->builder, is_ragged, 0, 0);
+        build(span->builder, &store);
     }
 }
 
@@ -193,16 +209,17 @@ Ref store_to_blocks(Builder *builder, const Node *store) {
     find_block(&span);
     Ref data = build_cast(builder, OP_BITCAST, vector_of(LANE_I32, span.bytes / WORD_BYTES), store->args[0]);
     data = build_slice(builder, data, 0, LANES);
-    Ref first = lane_at(&span, 0), bits = active_words(&span, first), rotated = rotate_to(&span, data, first);
+    Ref numbers = multiples_of(builder, 1), first = lane_at(&span, 0), bits = active_words(&span), rotated = data;
+    if (span.alignment < BLOCK_BYTES) rotated = look_up(builder, data, with_scalar(builder, OP_SUB, numbers, first));
     if (!is_word_aligned) {
-        store_ragged_ends(&span, data);
-        Ref first_whole = lane_at(&span, WORD_BYTES - 1), earlier = rotate_to(&span, data, first_whole);
-        rotated = with_scalar(builder, OP_SHL, rotated, bit_position(builder, span.offset));
-        earlier = with_scalar(builder, OP_LSHR, earlier, bit_position(builder, negated(builder, span.offset)));
-        rotated = build_binary(builder, OP_OR, rotated, earlier);
-        Ref from_there = build_binary(builder, OP_SHL, build_const(builder, LANE_I32, UINT32_MAX), first_whole);
-        bits = build_binary(builder, OP_AND, bits, from_there);
+        Ref position = bit_position(builder, span.offset), zero = build_const(builder, LANE_I32, 0);
+        Ref is_ragged = build_op(builder, OP_SETCC, LANE_I1, position, zero, 0, COND_NE);
+        Ref previous = with_number(builder, OP_AND, with_number(builder, OP_ADD, numbers, -1), LANES - 1);
+        store_ragged_ends(&span, data, is_ragged);
+        rotated = build_op(builder, NODE_STRADDLE, words, rotated, previous, position, 0);
+        bits = build_binary(builder, OP_XOR, bits, build_resize(builder, LANE_I32, is_ragged, false));
     }
+    bits = build_binary(builder, OP_SHL, bits, first);
     Ref last = access_block(&span, 0, bits, rotated);
     return may_cross(&span) ? access_block(&span, 1, second_block_bits(&span, bits), rotated) : last;
 }

@@ -3,7 +3,15 @@
 // Saved registers lie at the top of the frame, scalars above vectors.
 #include "codegen/targets/nyuzi/nyuzi.h"
 
-enum { SCRATCH = 23, FRAME_POINTER = 29, STACK_POINTER = 30, RETURN_ADDRESS = 31 };
+enum { MIN_TABLE_LOADS = 3 };
+enum {
+    FIRST_TEMPORARY = 8,
+    SCRATCH = 23,
+    GLOBAL_POINTER = 28,
+    FRAME_POINTER = 29,
+    STACK_POINTER = 30,
+    RETURN_ADDRESS = 31
+};
 
 static Reg scalar(const Printer *printer, unsigned number) {
     return make_reg(class_for(printer->target, LANE_I32), number);
@@ -43,12 +51,26 @@ static void print_with_number(Printer *printer, const char *mnemonic, Reg to, Re
     text_char(out, '\n');
 }
 
+// Where a function keeps vector constants side by side, so that one register reaches them all.
+typedef struct {
+    Reg base;
+    uint32_t *offsets; // by pool entry
+} ConstantTable;
+
+static bool is_in_table(const Printer *printer, const Operand *address) {
+    return address->base == BASE_POOL && printer->function->pool.items[address->id].size == BLOCK_BYTES;
+}
+
 // Rewrites an address as a register and an offset; the address of a label goes to `spare`.
 static void find_base(Printer *printer, Operand *address, Reg spare) {
     if (is_in_frame(address)) {
         bool from_old_top = address->base == BASE_INCOMING && printer->frame.realigns;
         address->number = frame_offset(printer->function, &printer->frame, address);
         address->reg = scalar(printer, from_old_top ? FRAME_POINTER : STACK_POINTER);
+    } else if (printer->target_state && is_in_table(printer, address)) {
+        const ConstantTable *table = printer->target_state;
+        address->number += table->offsets[address->id];
+        address->reg = table->base;
     } else if (address->base != BASE_REGISTER) {
         print_start(printer, "\tlea ", spare);
         print_base_label(printer, address);
@@ -150,10 +172,52 @@ static void move_stack(Printer *printer, int64_t amount) {
     if (amount) print_with_number(printer, "\tadd_i ", stack, stack, amount);
 }
 
+static unsigned count_constant_loads(const Printer *printer, const Insts *insts) {
+    unsigned count = 0;
+    for (const Inst *inst = insts->items; inst != insts->items + insts->count; inst++)
+        count += inst->operand_count == 2 && inst->operands[1].kind == OPERAND_ADDRESS &&
+                 is_in_table(printer, &inst->operands[1]);
+    return count;
+}
+
+// An entry of the module's pool takes two more instructions to reach, each time.
+static bool wants_table(const Printer *printer) {
+    const MFunction *function = printer->function;
+    unsigned weight = 0;
+    for (BlockId id = 0; function->pool.count && id < function->blocks.count; id++) {
+        const MBlock *block = &function->blocks.items[id];
+        unsigned count = count_constant_loads(printer, &block->insts);
+        for (uint32_t i = 0; i < block->edges.count; i++)
+            count += count_constant_loads(printer, &block->edges.items[i].moves);
+        weight += count && function->cfg->blocks[id].loop != NO_BLOCK ? MIN_TABLE_LOADS : count;
+    }
+    return weight >= MIN_TABLE_LOADS;
+}
+
+// A register that the function leaves alone, or else gp, which it then has to save.
+static Reg table_register(Printer *printer) {
+    unsigned class = class_for(printer->target, LANE_I32);
+    RegSet unused = ~printer->function->written[class] & low_bits(SCRATCH) & ~low_bits(FIRST_TEMPORARY);
+    if (unused && !printer->frame.has_calls) return scalar(printer, floor_log2(unused));
+    printer->frame.saved[class] |= (RegSet)1 << GLOBAL_POINTER;
+    return scalar(printer, GLOBAL_POINTER);
+}
+
+static void print_table_base(Printer *printer, Reg base) {
+    const MFunction *function = printer->function;
+    ConstantTable *table = printer->target_state = NEW_ARRAY(function->arena, ConstantTable, 1);
+    *table = (ConstantTable){base, NEW_ARRAY(function->arena, uint32_t, function->pool.count)};
+    print_constant_table(printer, BLOCK_BYTES, table->offsets);
+    print_start(printer, "\tlea ", base);
+    print_pool_label(printer->out, function->source->symbol, function->pool.count);
+    text_char(printer->out, '\n');
+}
+
 static void print_prologue(Printer *printer) {
     Frame *frame = &printer->frame;
     Reg stack = scalar(printer, STACK_POINTER);
     if (frame->has_calls) frame->saved[reg_class(stack)] |= (RegSet)1 << RETURN_ADDRESS;
+    Reg table_base = wants_table(printer) ? table_register(printer) : 0;
     frame->size = (int64_t)round_up(frame->local_bytes, BLOCK_BYTES);
     for (unsigned class = 1; class < REG_CLASSES; class ++)
         frame->size += (int64_t)round_up((uint64_t)saved_bytes(printer, class), BLOCK_BYTES);
@@ -164,6 +228,7 @@ static void print_prologue(Printer *printer) {
     if (frame->realigns) print_move(printer, scalar(printer, FRAME_POINTER), stack);
     move_stack(printer, step - frame->size);
     if (frame->realigns) print_with_number(printer, "\tand ", stack, stack, -(int64_t)frame->alignment);
+    if (table_base) print_table_base(printer, table_base);
 }
 
 static void print_return(Printer *printer, const Inst *inst) {
