@@ -4,6 +4,7 @@ add_executable(rulegen
   code_instruction.c
   code_match.c
   emit.c
+  emit_shapes.c
   lexer.c
   main.c
   parse.c

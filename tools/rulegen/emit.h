@@ -17,5 +17,7 @@ TargetDescription *read_target(const Program *program, const char *name, const c
 // `target` may be NULL.
 const char *emit_source(const Program *program, const char *name, const TargetDescription *target);
 const char *emit_header(const Program *program, const char *name, const TargetDescription *target);
+// For test/rules/suite.h.
+const char *emit_shapes(const Program *program, const char *name, const TargetDescription *target);
 
 bool has_rules(const Program *program, RuleKind kind);

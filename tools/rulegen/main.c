@@ -7,12 +7,13 @@
 
 typedef struct {
     const char *name, *output, *header, *depfile, *target, *root;
+    bool wants_shapes;
     Strings inputs;
 } Options;
 
 static _Noreturn void usage(void) {
     fputs("usage: rulegen --name NAME -o OUT.c [--target target.yaml] [--header OUT.h] [--depfile OUT.d]\n"
-          "               [--root DIRECTORY] FILE.rules...\n",
+          "               [--root DIRECTORY] [--shapes] FILE.rules...\n",
           stderr);
     exit(2);
 }
@@ -28,6 +29,8 @@ static Options parse_options(int count, char **arguments) {
         while (flag < COUNT_OF(flags) && !equal(flags[flag].flag, arguments[i])) flag++;
         if (flag < COUNT_OF(flags) && i + 1 < count)
             *flags[flag].value = arguments[++i];
+        else if (equal(arguments[i], "--shapes"))
+            options.wants_shapes = true;
         else if (arguments[i][0] == '-')
             usage();
         else
@@ -60,7 +63,7 @@ static void generate(const Options *options) {
     const Program *program = read_program(options->root, &options->inputs);
     const TargetDescription *target =
         options->target ? read_target(program, options->name, options->root, options->target) : NULL;
-    write_file(options->output, emit_source(program, options->name, target));
+    write_file(options->output, (options->wants_shapes ? emit_shapes : emit_source)(program, options->name, target));
     if (options->header) write_file(options->header, emit_header(program, options->name, target));
     if (options->depfile) write_file(options->depfile, dependencies_of(options->output));
 }

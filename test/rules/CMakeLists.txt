@@ -1,0 +1,27 @@
+# The shapes of every set of rules in the library, and of the wrong ones here.
+get_property(names GLOBAL PROPERTY LANEWISE_RULE_SETS)
+set(generated all_suites.c wrong_rules.c wrong_shapes.c)
+set(declarations "")
+set(addresses "")
+foreach(name IN LISTS names)
+  get_property(arguments GLOBAL PROPERTY LANEWISE_RULE_ARGUMENTS_${name})
+  lanewise_generate(OUTPUTS ${CMAKE_CURRENT_BINARY_DIR}/${name}_shapes.c ARGUMENTS --shapes ${arguments})
+  list(APPEND generated ${name}_shapes.c)
+  string(APPEND declarations "extern const RuleSuite ${name}_suite;\n")
+  string(APPEND addresses "&${name}_suite, ")
+endforeach()
+file(CONFIGURE OUTPUT all_suites.c CONTENT [[
+#include "test/rules/suite.h"
+
+@declarations@
+const RuleSuite *const all_suites[] = {@addresses@NULL};
+]] @ONLY)
+set(wrong --name wrong ${CMAKE_CURRENT_SOURCE_DIR}/wrong.rules)
+lanewise_generate(OUTPUTS ${CMAKE_CURRENT_BINARY_DIR}/wrong_rules.c ARGUMENTS ${wrong})
+lanewise_generate(OUTPUTS ${CMAKE_CURRENT_BINARY_DIR}/wrong_shapes.c ARGUMENTS --shapes ${wrong})
+list(TRANSFORM generated PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
+
+add_executable(rule_soundness_test
+  check_rule.c instance.c machines.c refinement.c samples.c soundness_test.c ${generated})
+target_link_libraries(rule_soundness_test PRIVATE lanewise_objects cmocka)
+add_test(NAME rule-soundness COMMAND rule_soundness_test)
