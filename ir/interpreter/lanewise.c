@@ -72,12 +72,12 @@ static uint64_t propagate_unknown(const Node *node, Type operand, const Cell in[
     const uint64_t all = ~UINT64_C(0);
     Cell a = in[0], b = in[1], c = in[2];
     uint64_t either = a.unknown | b.unknown;
-    if (node->flags & (FLAG_NSW | FLAG_NUW | FLAG_NNAN | FLAG_NINF)) return all;
     if (is_float(operand) && !is_sign_operation(node->op)) {
         for (unsigned i = 0; i < 3; i++)
             if (in[i].unknown && !is_surely_nan(operand, in[i])) return all;
         return 0;
     }
+    if (node->flags & (FLAG_NSW | FLAG_NUW | FLAG_NNAN | FLAG_NINF)) return all;
     switch (node->op) {
     case OP_AND: return either & most_value(a) & most_value(b);
     case OP_OR: return either & ~least_value(a) & ~least_value(b);

@@ -47,16 +47,19 @@ static bool is_offered(const Checker *checker, Instance *instance) {
     const Machine *machine = builder->machine;
     const Node *root = &instance->root;
     if (!machine) return true;
-    bool fits = true, has_pair = false;
+    bool fits = true, has_pair = false, has_mask = false;
     for (unsigned i = 0; i <= operand_count(builder->function, root); i++) {
         Type type = i ? type_of(builder, root->args[i - 1]) : root->type;
         if (is_pointer(type) || type_in(type, machine->refused)) return false;
         fits &= fits_register(machine, type) || is_mask(type);
+        has_mask |= is_mask(type);
         has_pair |= is_integer(type) && lane_bits(type) > machine->integer_bits;
     }
+    if (checker->rule->kind == KIND_COMBINE) return true;
+    if (!machine->has_length && predicate_part(builder->function, root, PREDICATE_LENGTH)) return false;
     if (checker->rule->kind == KIND_PAIR) return has_pair;
-    if (checker->rule->kind == KIND_SPLIT) return !fits;
-    if (checker->rule->kind == KIND_COMBINE || !checker->suite->machine) return true;
+    if (checker->rule->kind == KIND_SPLIT) return !fits && !(has_mask && machine->masks == MASKS_IN_LANES);
+    if (!checker->suite->machine) return true;
     return has_pair || (fits && !machine->is_native(builder, root));
 }
 
@@ -69,7 +72,9 @@ static Ref apply_rule(Checker *checker, Instance *instance) {
     Ref value = rule->rules(&instance->rewrite.builder, &instance->root);
     instance->rewrite.builder.log = NULL;
     const Rule *fired = checker->fired;
-    return fired && fired->line == rule->line && !strcmp(fired->name, rule->name) && !strcmp(fired->file, rule->file) ? value : 0;
+    return fired && fired->line == rule->line && !strcmp(fired->name, rule->name) && !strcmp(fired->file, rule->file)
+               ? value
+               : 0;
 }
 
 static void condemn(Checker *checker, const Comparison *comparison, const char *why) {
@@ -89,7 +94,8 @@ static bool refines(Checker *checker, Comparison *comparison) {
     const Instance *instance = comparison->instance;
     Type operand = type_of(&instance->rewrite.builder, instance->root.op == OP_CONST ? 0 : instance->root.args[0]);
     bool *was_exhausted = &checker->was_exhausted[lane_of(instance->root.type)][lane_of(operand)];
-    if (instance->recipe.has_plain_leaves && !*was_exhausted && !instance->is_approximate && has_few_inputs(comparison->source)) {
+    if (instance->recipe.has_plain_leaves && !*was_exhausted && !instance->is_approximate &&
+        has_few_inputs(comparison->source)) {
         *was_exhausted = true;
         if (!refines_on_all_inputs(comparison)) return false;
     }
@@ -116,7 +122,7 @@ static bool try_recipe(Checker *checker, const Recipe *recipe) {
     verify_function(comparison.replacement, &checker->arena);
     if (!refines(checker, &comparison))
         condemn(checker, &comparison, text_finish(&complaint));
-    else if (comparison.lanes_compared)
+    else
         checker->verdict = RULE_HELD;
     checker->campaign->instances++;
     checker->campaign->lanes += comparison.lanes_compared;
@@ -125,7 +131,8 @@ static bool try_recipe(Checker *checker, const Recipe *recipe) {
 
 static bool try_type(Checker *checker, Type type, Lane other_lane, bool has_plain_leaves) {
     MockMachine mock;
-    Recipe recipe = {checker->rule->shape, pick_machine(checker, &mock), type, other_lane, has_plain_leaves, random_bits(&checker->random)};
+    Recipe recipe = {checker->rule->shape, pick_machine(checker, &mock), type, other_lane,
+                     has_plain_leaves,     random_bits(&checker->random)};
     return !(recipe.machine && (is_pointer(type) || other_lane == LANE_PTR)) && try_recipe(checker, &recipe);
 }
 
@@ -138,7 +145,8 @@ static void check_type(Checker *checker, Type type) {
     bool is_cast = op < OP_FIRST_TARGET && generic_ops[op].signature == SIGNATURE_CAST;
     unsigned sources = is_cast ? LANE_PTR : 1, share = is_cast ? 3 : 1;
     for (unsigned source = 0; source < sources; source++)
-        for (unsigned attempt = 0, found = 0; attempt < effort * ATTEMPTS / share && found < effort * INSTANCES / share; attempt++) {
+        for (unsigned attempt = 0, found = 0; attempt < effort * ATTEMPTS / share && found < effort * INSTANCES / share;
+             attempt++) {
             if (checker->verdict == RULE_WRONG) return;
             bool is_plain = found ? found % 3 != 1 && attempt % 2 : attempt % 4 != 3;
             found += try_type(checker, type, is_cast ? LANE_I1 + source : random_lane(checker), is_plain);

@@ -10,7 +10,7 @@ typedef enum { RULE_NEVER_FIRED, RULE_HELD, RULE_WRONG } RuleVerdict;
 typedef struct {
     unsigned effort; // multiplies the instances that are tried
     uint64_t seed;
-    FILE *report; // gets a counterexample; may be NULL
+    FILE *report;              // gets a counterexample; may be NULL
     uint64_t instances, lanes; // that have been compared
 } Campaign;
 

@@ -4,7 +4,7 @@
 #include "ir/rule_runtime.h"
 #include "ir/typecheck.h"
 
-enum { TYPE_TRIES = 12, LOOSE_FLAGS = FLAG_ARCP | FLAG_CONTRACT | FLAG_REASSOC | FLAG_AFN };
+enum { TYPE_TRIES = 12, MAX_COMPOUNDS = 3, LOOSE_FLAGS = FLAG_ARCP | FLAG_CONTRACT | FLAG_REASSOC | FLAG_AFN };
 
 // What a value is for, where not just any bits would be of interest.
 typedef enum { AS_DATA, AS_MASK, AS_ADDRESS, AS_INDEX } Role;
@@ -81,17 +81,35 @@ static Ref make_bounded(Instance *instance, Type type) {
     return build_binary(builder, op, input, build_const(builder, type, amount));
 }
 
+// For the C helpers, which look further into a value than any pattern says.
+static Ref make_compound(Instance *instance, Type type, Role role) {
+    static const Op ops[] = {OP_SHUFFLE, OP_SHUFFLE, OP_SLICE, OP_CONCAT, OP_BITCAST, OP_INSERT, OP_SELECT,
+                             OP_EXTRACT, OP_ADD,     OP_ADD,   OP_SUB,    OP_MUL,     OP_SHL,    OP_LSHR,
+                             OP_AND,     OP_OR,      OP_XOR,   OP_ZEXT,   OP_SEXT,    OP_TRUNC,  OP_FMUL};
+    Shape shape = {.op = ops[below(instance, COUNT_OF(ops))], .types = UINT32_MAX};
+    if (role == AS_ADDRESS) shape.op = is_pointer(type) ? OP_PTRADD : OP_ADD;
+    instance->compounds++;
+    Ref value = make_value(instance, &shape, type, role);
+    return value ? value : make_input(instance, type, role);
+}
+
 static Ref make_leaf(Instance *instance, Type type, Role role) {
     Builder *builder = builder_of(instance);
     if (role == AS_MASK) return build_cast(builder, OP_SEXT, type, make_input(instance, mask_of(type), role));
-    if (instance->recipe.has_plain_leaves || role == AS_ADDRESS || is_pointer(type)) return make_input(instance, type, role);
+    if (instance->recipe.has_plain_leaves) return make_input(instance, type, role);
+    if (instance->compounds < MAX_COMPOUNDS && chance(instance, 3)) return make_compound(instance, type, role);
+    if (role == AS_ADDRESS || is_pointer(type)) return make_input(instance, type, role);
+    if (is_vector(type) && is_integer(type) && chance(instance, 16))
+        return build_op(builder, OP_IOTA, type, 0, 0, 0, 0);
     switch (below(instance, 8)) {
     case 0: return build_const(builder, type, pick_constant(instance, type, role));
     case 1: return make_lanes(instance, type, role);
     case 2: return build_cast(builder, OP_SPLAT, type, make_input(instance, lane_of(type), role));
     case 3:
     case 4: return make_input(instance, type, role);
-    default: return is_integer(type) && lane_bits(type) > 1 ? make_bounded(instance, type) : make_input(instance, type, role);
+    default:
+        return is_integer(type) && lane_bits(type) > 1 ? make_bounded(instance, type)
+                                                       : make_input(instance, type, role);
     }
 }
 
@@ -107,7 +125,8 @@ static Type free_lanes(Instance *instance, Type shape, unsigned try) {
 
 static Type free_count(Instance *instance, Type type) {
     unsigned count = is_vector(type) ? lane_count(type) : lane_count(instance->recipe.type);
-    return vector_of(type, (unsigned[]){count, count, 2 * count, (count + 1) / 2, 1 + below(instance, 17)}[below(instance, 5)]);
+    return vector_of(
+        type, (unsigned[]){count, count, 2 * count, (count + 1) / 2, 1 + below(instance, 17)}[below(instance, 5)]);
 }
 
 static Type mask_type(Instance *instance, Type governed) {
@@ -118,7 +137,9 @@ static Type mask_type(Instance *instance, Type governed) {
 
 static Type same_size_type(Instance *instance, Type type, unsigned try) {
     Type other = recut(type, free_lanes(instance, type, try));
-    return lane_count(other) > MAX_LANES ? type : lane_count(other) == 1 && chance(instance, 2) ? lane_of(other) : other;
+    return lane_count(other) > MAX_LANES                   ? type
+           : lane_count(other) == 1 && chance(instance, 2) ? lane_of(other)
+                                                           : other;
 }
 
 // A guess, which the type checker then judges. `data` is the type of what a store writes.
@@ -135,7 +156,8 @@ static Type propose_operand(Instance *instance, const Node *node, unsigned index
     case OP_EXTRACT: return index ? integer : free_count(instance, type);
     case OP_INSERT: return index == 2 ? integer : index ? lane_of(type) : type;
     case OP_PERMUTE: return index ? free_lanes(instance, type, try) : free_count(instance, type);
-    case OP_CONCAT: return vector_of(type, chance(instance, 2) ? lane_count(type) / 2 : below(instance, lane_count(type)));
+    case OP_CONCAT:
+        return vector_of(type, chance(instance, 2) ? lane_count(type) / 2 : below(instance, lane_count(type)));
     case OP_SHUFFLE:
     case OP_SLICE:
     case OP_REDUCE: return free_count(instance, type);
@@ -148,11 +170,18 @@ static Type propose_operand(Instance *instance, const Node *node, unsigned index
     if (is_access(node->op)) {
         unsigned base = is_store(node->op);
         bool is_indexed = node->op == OP_GATHER || node->op == OP_SCATTER;
-        return index < base ? data : index == base ? address_type(instance) : is_indexed ? with_lane(data, integer) : integer;
+        return index < base    ? data
+               : index == base ? address_type(instance)
+               : is_indexed    ? with_lane(data, integer)
+                               : integer;
     }
-    if (node->op >= OP_FIRST_TARGET) return try < 2 ? type : chance(instance, 2) ? free_lanes(instance, type, try) : same_size_type(instance, type, try);
+    if (node->op >= OP_FIRST_TARGET)
+        return try < 2               ? type
+               : chance(instance, 2) ? free_lanes(instance, type, try)
+                                     : same_size_type(instance, type, try);
     if (is_test(node->op) && data) return data;
-    return is_test(node->op) || generic_ops[node->op].signature == SIGNATURE_CAST ? free_lanes(instance, type, try) : type;
+    return is_test(node->op) || generic_ops[node->op].signature == SIGNATURE_CAST ? free_lanes(instance, type, try)
+                                                                                  : type;
 }
 
 // Runs, broadcasts, interleavings and noise, all with some lanes left open.
@@ -162,7 +191,8 @@ static ListId make_shuffle_list(Instance *instance, unsigned count, unsigned wid
     unsigned style = below(instance, 5), start = chance(instance, 2) ? 0 : below(instance, width);
     bool has_gaps = chance(instance, 4);
     for (unsigned i = 0; i < count; i++) {
-        unsigned lane = (unsigned[]){start + i, start, start + 2 * i, i / 2 + i % 2 * width, below(instance, 2 * width)}[style];
+        unsigned lane =
+            (unsigned[]){start + i, start, start + 2 * i, i / 2 + i % 2 * width, below(instance, 2 * width)}[style];
         lanes[i] = (int16_t)(has_gaps && chance(instance, 4) ? ANY_LANE : (int)(lane % (2 * width)));
     }
     return intern(&function->lists, function->arena, lanes, count * sizeof *lanes);
@@ -179,7 +209,9 @@ static uint32_t propose_immediate(Instance *instance, Node *node, Type operand) 
     bool is_reduction = node->op == OP_REDUCE || node->op == OP_ACCUMULATE;
     while (is_reduction) {
         unsigned op = below(instance, OP_FIRST_TARGET);
-        if (generic_ops[op].traits & TRAIT_REDUCES && is_float(operand) == (generic_ops[op].signature == SIGNATURE_FLOAT)) return op;
+        if (generic_ops[op].traits & TRAIT_REDUCES &&
+            is_float(operand) == (generic_ops[op].signature == SIGNATURE_FLOAT))
+            return op;
     }
     while (generic_ops[node->op].signature == SIGNATURE_COMPARE) {
         Cond cond = below(instance, COND_INTEGER) + (is_float(operand) ? 0 : COND_INTEGER);
@@ -217,13 +249,15 @@ static bool choose_operand_types(Instance *instance, const Shape *shape, Node *n
             Ref named = named_value(instance, shape->parts[i]);
             types[i] = named                                ? type_of(builder, named)
                        : i && operands_share_type(node->op) ? types[0]
-                       : i && node->op == OP_CONCAT ? vector_of(node->type, lane_count(node->type) - lane_count(types[0]))
-                                                    : propose_operand(instance, node, i, data, try);
+                       : i && node->op == OP_CONCAT
+                           ? vector_of(node->type, lane_count(node->type) - lane_count(types[0]))
+                           : propose_operand(instance, node, i, data, try);
             is_plausible = is_value_type(types[i]) && admits(shape->parts[i], types[i]);
             if (is_plausible) node->args[i] = build_undef(builder, types[i]);
         }
         if (!is_plausible) continue;
-        node->aux = shape->form == HAS_IMMEDIATE ? (uint32_t)shape->integer : propose_immediate(instance, node, types[0]);
+        node->aux =
+            shape->form == HAS_IMMEDIATE ? (uint32_t)shape->integer : propose_immediate(instance, node, types[0]);
         if (is_well_typed(instance, node, (Ref[3]){0})) return true;
     }
     return false;
@@ -232,10 +266,13 @@ static bool choose_operand_types(Instance *instance, const Shape *shape, Node *n
 static Role operand_role(const Node *node, unsigned index, Role own) {
     unsigned op = node->op, base = is_store(op);
     if (is_access(op)) return index < base ? AS_DATA : index == base ? AS_ADDRESS : AS_INDEX;
+    if (own == AS_MASK && (op == OP_AND || op == OP_OR || op == OP_XOR)) return own;
     if (own == AS_ADDRESS || own == AS_INDEX) return index ? AS_INDEX : own;
-    if ((op == OP_SELECT && !index) || op == OP_TOMASK || op == OP_TOBITS || ((op == OP_COMPRESS || op == OP_EXPAND) && index))
+    if ((op == OP_SELECT && !index) || op == OP_TOMASK || op == OP_TOBITS ||
+        ((op == OP_COMPRESS || op == OP_EXPAND) && index))
         return AS_MASK;
-    bool is_index = op == OP_FIRST || ((op == OP_EXTRACT || op == OP_PERMUTE) && index) || (op == OP_INSERT && index == 2);
+    bool is_index =
+        op == OP_FIRST || ((op == OP_EXTRACT || op == OP_PERMUTE) && index) || (op == OP_INSERT && index == 2);
     return is_index ? AS_INDEX : AS_DATA;
 }
 
@@ -266,13 +303,15 @@ static unsigned pick_flags(Instance *instance, const Node *node) {
 
 static bool make_node(Instance *instance, const Shape *shape, Node *node, Type data, Role role) {
     Builder *builder = builder_of(instance);
-    if (node->op == OP_NATIVE_SHUFFLE || node->op == OP_CALL || node->op == OP_ARGUMENT || node->op == OP_RESULT) return false;
+    if (node->op == OP_NATIVE_SHUFFLE || node->op == OP_CALL || node->op == OP_ARGUMENT || node->op == OP_RESULT)
+        return false;
     node->flags = (uint16_t)(shape->flags | pick_flags(instance, node));
     instance->is_approximate |= node->flags & LOOSE_FLAGS || (node->op == OP_REDUCE && is_float(node->type));
     instance->touches_memory |= has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES);
     if (!choose_operand_types(instance, shape, node, data)) return false;
     for (unsigned i = 0; i < operand_count(builder->function, node); i++) {
-        node->args[i] = make_value(instance, shape->parts[i], type_of(builder, node->args[i]), operand_role(node, i, role));
+        node->args[i] =
+            make_value(instance, shape->parts[i], type_of(builder, node->args[i]), operand_role(node, i, role));
         if (!node->args[i]) return false;
     }
     Ref predicate[3] = {0};
@@ -303,7 +342,8 @@ static Ref make_value(Instance *instance, const Shape *shape, Type type, Role ro
 }
 
 bool instantiate(Instance *instance, const Recipe *recipe, Arena *arena) {
-    *instance = (Instance){.context = {.scratch = arena, .machine = recipe->machine}, .recipe = *recipe, .random = {recipe->seed}};
+    *instance = (Instance){
+        .context = {.scratch = arena, .machine = recipe->machine}, .recipe = *recipe, .random = {recipe->seed}};
     Module *module = new_module(arena);
     if (recipe->machine) {
         module->pointer_bits = recipe->machine->pointer_bits;
@@ -325,7 +365,8 @@ bool instantiate(Instance *instance, const Recipe *recipe, Arena *arena) {
     root->op = (uint16_t)shape->op;
     root->type = is_store(shape->op) ? LANE_VOID : recipe->type;
     if (is_test(shape->op))
-        root->type = generic_ops[shape->op].signature == SIGNATURE_COMPARE ? mask_type(instance, recipe->type) : mask_of(recipe->type);
+        root->type = generic_ops[shape->op].signature == SIGNATURE_COMPARE ? mask_type(instance, recipe->type)
+                                                                           : mask_of(recipe->type);
     return make_node(instance, shape, root, recipe->type, AS_DATA) && !fold_node(builder, root);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
         const char *name;
         Ref value;
     } names[MAX_NAMES];
-    unsigned name_count;
+    unsigned name_count, compounds;
     uint64_t last_constant;
     bool is_address[MAX_INPUTS]; // by parameter
     bool touches_memory;

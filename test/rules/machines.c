@@ -16,8 +16,11 @@ MockMachine random_machine(Random *random, bool has_pairs) {
     mock.generosity = random_below(random, 4);
     machine->integer_bits = has_pairs ? 16U << random_below(random, 2) : 32U << random_below(random, 2);
     machine->pointer_bits = (unsigned)max_of(machine->integer_bits, 32);
-    machine->narrowest_lane_bits = one_in(random, 2) ? 8 : (unsigned)min_of(16U << random_below(random, 2), machine->integer_bits);
+    machine->narrowest_lane_bits =
+        one_in(random, 2) ? 8 : (unsigned)min_of(16U << random_below(random, 2), machine->integer_bits);
     machine->masks = one_in(random, 2) ? MASKS_IN_LANES : MASKS_IN_BITS;
+    machine->has_length = one_in(random, 2);
+    machine->index_scales = random_below(random, 16);
     machine->vector_registers = machine->scalar_registers = 16;
     unsigned register_bits = 128U << random_below(random, 5);
     for (Lane lane = LANE_I1; lane < LANE_PTR; lane++)

@@ -65,11 +65,20 @@ static void describe_inputs(Text *text, const Inputs *inputs) {
     }
 }
 
+// The interpreter cannot follow all that is known of a float with some open bits, such as a zero of either sign. There
+// the bits that it computed have to do.
+static bool lane_agrees(const Value *expected, const Value *actual, unsigned i) {
+    Type type = expected->type;
+    bool is_vague = is_float(type) && expected->unspecified[i];
+    if (is_vague && is_nan_bits(type, expected->lanes[i]) && is_nan_bits(type, actual->lanes[i])) return true;
+    return lane_refines(type, expected->lanes[i], expected->unspecified[i], actual->lanes[i],
+                        is_vague ? 0 : actual->unspecified[i]);
+}
+
 static bool results_agree(Comparison *comparison, const Value *expected, const Value *actual) {
     bool is_approximate = comparison->instance->is_approximate && is_float(expected->type);
-    for (unsigned i = 0; i < lane_count(expected->type); i++, comparison->lanes_compared++) {
-        if (lane_refines(expected->type, expected->lanes[i], expected->unspecified[i], actual->lanes[i], actual->unspecified[i]))
-            continue;
+    for (unsigned i = 0; i < lane_count(expected->type); i++) {
+        if (lane_agrees(expected, actual, i)) continue;
         if (is_approximate && is_close(expected->type, expected->lanes[i], actual->lanes[i])) continue;
         text_format(comparison->complaint,
                     "lane %u is %" PRIx64 " (unspecified bits %" PRIx64 ") and should be %" PRIx64 " (%" PRIx64 ")", i,
@@ -81,23 +90,26 @@ static bool results_agree(Comparison *comparison, const Value *expected, const V
 
 static bool memories_agree(Comparison *comparison, const Run *expected, const Run *actual) {
     for (unsigned i = 0; i < MEMORY_SIZE; i++) {
-        if (lane_refines(LANE_I8, expected->memory[i], expected->unspecified[i], actual->memory[i], actual->unspecified[i]))
+        if (lane_refines(LANE_I8, expected->memory[i], expected->unspecified[i], actual->memory[i],
+                         actual->unspecified[i]))
             continue;
-        text_format(comparison->complaint, "byte %u of memory is %x and should be %x", i, actual->memory[i], expected->memory[i]);
+        text_format(comparison->complaint, "byte %u of memory is %x and should be %x", i, actual->memory[i],
+                    expected->memory[i]);
         return false;
     }
-    comparison->lanes_compared++;
     return true;
 }
 
 static Verdict compare_runs(Comparison *comparison, const Inputs *inputs) {
     static Run expected, actual;
     bool has_memory = comparison->instance->touches_memory;
+    comparison->lanes_compared += lane_count(comparison->instance->recipe.type);
     if (!execute(&expected, comparison->source, inputs, has_memory)) return SOURCE_IS_UNDEFINED;
     if (!execute(&actual, comparison->replacement, inputs, has_memory))
         text_format(comparison->complaint, "the result is undefined: %s", actual.failure.message);
     else if ((!has_memory || memories_agree(comparison, &expected, &actual)) &&
-             (!expected.execution.result_count || results_agree(comparison, expected.execution.results, actual.execution.results)))
+             (!expected.execution.result_count ||
+              results_agree(comparison, expected.execution.results, actual.execution.results)))
         return AGREES;
     describe_inputs(comparison->complaint, inputs);
     return DIFFERS;
@@ -105,7 +117,8 @@ static Verdict compare_runs(Comparison *comparison, const Inputs *inputs) {
 
 bool has_few_inputs(const Function *function) {
     unsigned bits = 0;
-    for (uint32_t i = 0; i < params_of(function)->count; i++) bits += lane_bits(node_at(function, params_of(function)->items[i])->type);
+    for (uint32_t i = 0; i < params_of(function)->count; i++)
+        bits += lane_bits(node_at(function, params_of(function)->items[i])->type);
     return bits <= EXHAUSTIVE_BITS;
 }
 
@@ -163,7 +176,8 @@ static void sample_input(Comparison *comparison, Inputs *inputs, unsigned index)
         else if (style < 2)
             bits = style ? lane_ones(type) : 0;
         else if (has_twin && one_in(random, 8))
-            bits = inputs->lanes[index - 1][lane] ^ (uint64_t[]){0, 0, 1, lane_sign_bit(type)}[random_below(random, 4)];
+            bits =
+                inputs->lanes[index - 1][lane] ^ (uint64_t[]) { 0, 0, 1, lane_sign_bit(type) }[random_below(random, 4)];
         inputs->lanes[index][lane] = !bits && avoids_zero ? 1 : bits;
     }
 }

@@ -26,7 +26,8 @@ static uint64_t sample_magnitude(Random *random, unsigned bits) {
 static uint64_t sample_float_magnitude(Random *random, Type type) {
     unsigned fraction = fraction_bits(type);
     uint64_t infinity = float_bits(type, INFINITY), exponent = random_bits(random) & infinity;
-    uint64_t specials[] = {0, 0, infinity, infinity | infinity >> 1, infinity + 1, infinity - 1, 1, low_bits(fraction) + 1};
+    uint64_t specials[] = {
+        0, 0, infinity, infinity | infinity >> 1, infinity + 1, infinity - 1, 1, low_bits(fraction) + 1};
     switch (random_below(random, 8)) {
     case 0:
     case 1: return specials[random_below(random, sizeof specials / sizeof *specials)];

@@ -22,12 +22,13 @@ static void every_rule_refines_what_it_replaces(void **state) {
         for (const RuleCase *rule = (*suite)->cases; rule->name; rule++) {
             if (!strstr(rule->name, wanted) && !strstr(rule->file, wanted)) continue;
             RuleVerdict verdict = check_rule(&campaign, *suite, rule);
-            if (verdict == RULE_NEVER_FIRED) printf("%s:%u:1: warning: rule '%s' never fired\n", rule->file, rule->line, rule->name);
+            if (verdict == RULE_NEVER_FIRED)
+                printf("%s:%u:1: warning: rule '%s' never fired\n", rule->file, rule->line, rule->name);
             fflush(stdout);
             counts[verdict]++;
         }
-    printf("%u rules held, %u are wrong and %u never fired; %" PRIu64 " instances, %" PRIu64 " lanes\n", counts[RULE_HELD],
-           counts[RULE_WRONG], counts[RULE_NEVER_FIRED], campaign.instances, campaign.lanes);
+    printf("%u rules held, %u are wrong and %u never fired; %" PRIu64 " instances, %" PRIu64 " lanes\n",
+           counts[RULE_HELD], counts[RULE_WRONG], counts[RULE_NEVER_FIRED], campaign.instances, campaign.lanes);
     assert_int_equal(counts[RULE_WRONG], 0);
     assert_int_not_equal(counts[RULE_HELD], 0);
 }

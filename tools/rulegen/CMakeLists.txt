@@ -7,11 +7,13 @@ add_executable(rulegen
   emit_shapes.c
   lexer.c
   main.c
+  measure.c
   parse.c
   parse_expression.c
   parse_instruction.c
   parse_pattern.c
   program.c
+  reachable.c
   source.c
   target_yaml.c
   ${PROJECT_SOURCE_DIR}/ir/op.c

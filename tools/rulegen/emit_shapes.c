@@ -15,7 +15,8 @@ static void emit_shape(Text *out, const Program *program, const Pattern *pattern
     text_format(out, "&(const Shape){.types = %#xU", pattern->types);
     if (pattern->name) text_format(out, ", .name = %s", quoted(pattern->name));
     if (pattern->operation) text_format(out, ", .op = %s, .flags = %u", pattern->operation->constant, pattern->flags);
-    if (pattern->kind == PATTERN_INTEGER) text_format(out, ", .form = IS_INTEGER, .integer = (int64_t)%sULL", pattern->text);
+    if (pattern->kind == PATTERN_INTEGER)
+        text_format(out, ", .form = IS_INTEGER, .integer = (int64_t)%sULL", pattern->text);
     if (pattern->kind == PATTERN_REAL) text_format(out, ", .form = IS_REAL, .real = %s", pattern->text);
     const char *immediate = fixed_immediate(program, pattern->immediate);
     if (immediate) text_format(out, ", .form = HAS_IMMEDIATE, .integer = %s", immediate);

@@ -62,6 +62,8 @@ static void parse_rule(Reader *reader, Cursor *cursor, RuleKind kind) {
         rule->result = parse_expression(reader->program, cursor);
     else
         rule->instruction = parse_instruction(reader->program, cursor, rule);
+    if (kind == RULE_COMBINE && accept(cursor, "ends"))
+        rule->excuse = string_value(expect_kind(cursor, TOKEN_STRING, "a reason"));
     APPEND(reader->file->rules, rule);
 }
 
@@ -96,6 +98,9 @@ static void parse_helper(Program *program, Cursor *cursor, bool is_extern) {
     expect(cursor, "=");
     helper->c_name = is_extern ? expect_name(cursor) : format("def_%s", helper->name);
     if (!is_extern) helper->body = parse_expression(program, cursor);
+    helper->is_below_model = is_extern && accept(cursor, "below");
+    if (helper->is_below_model || (is_extern && accept(cursor, "like")))
+        helper->model = parse_expression(program, cursor);
     APPEND(program->helpers, helper);
 }
 

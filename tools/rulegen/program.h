@@ -119,8 +119,9 @@ typedef struct {
     Location at;
     Pattern *pattern;
     ARRAY(Clause) guard;
-    Expression *result;       // or else
-    Instruction *instruction; //
+    Expression *result; // NULL if there is an instruction
+    Instruction *instruction;
+    const char *excuse; // why a combine that the measure cannot judge comes to an end
 } RuleDefinition;
 
 typedef struct {
@@ -134,7 +135,9 @@ typedef struct {
     Location at;
     Kind kind;
     ARRAY(Parameter) parameters;
-    Expression *body; // NULL for an extern
+    Expression *body;  // NULL for an extern
+    Expression *model; // of an extern: a value with its measure, or one above it
+    bool is_below_model;
     bool is_needed, is_emitted;
 } Helper;
 
