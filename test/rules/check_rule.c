@@ -11,7 +11,7 @@
 // Widest first, where trying all inputs takes the fewest runs. 0 is a scalar.
 static const unsigned widths[] = {32, 17, 16, 8, 4, 3, 2, 1, 0};
 
-enum { ATTEMPTS = 40, INSTANCES = 3, RUNS = 12, LAST_ATTEMPTS = 40000, LAST_INSTANCES = 30 };
+enum { ATTEMPTS = 40, INSTANCES = 3, RUNS = 12, LAST_ATTEMPTS = 100000, LAST_INSTANCES = 30 };
 
 typedef struct {
     Campaign *campaign;

@@ -89,6 +89,7 @@ static Ref make_compound(Instance *instance, Type type, Role role) {
     Shape shape = {.op = ops[below(instance, COUNT_OF(ops))], .types = UINT32_MAX};
     if (role == AS_ADDRESS) shape.op = is_pointer(type) ? OP_PTRADD : OP_ADD;
     instance->compounds++;
+    instance->has_vague_operands = true;
     Ref value = make_value(instance, &shape, type, role);
     return value ? value : make_input(instance, type, role);
 }
@@ -307,6 +308,7 @@ static bool make_node(Instance *instance, const Shape *shape, Node *node, Type d
         return false;
     node->flags = (uint16_t)(shape->flags | pick_flags(instance, node));
     instance->is_approximate |= node->flags & LOOSE_FLAGS || (node->op == OP_REDUCE && is_float(node->type));
+    instance->has_vague_operands |= node->flags && node != &instance->root;
     instance->touches_memory |= has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES);
     if (!choose_operand_types(instance, shape, node, data)) return false;
     for (unsigned i = 0; i < operand_count(builder->function, node); i++) {

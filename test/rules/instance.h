@@ -32,7 +32,8 @@ typedef struct {
     uint64_t last_constant;
     bool is_address[MAX_INPUTS]; // by parameter
     bool touches_memory;
-    bool is_approximate; // a flag allows other rounding
+    bool has_vague_operands; // they may have unspecified bits
+    bool is_approximate;     // a flag allows other rounding
 } Instance;
 
 // Whether a recipe with this type has any chance.

@@ -65,12 +65,13 @@ static void describe_inputs(Text *text, const Inputs *inputs) {
     }
 }
 
-// The interpreter cannot follow all that is known of a float with some open bits, such as a zero of either sign. There
-// the bits that it computed have to do.
-static bool lane_agrees(const Value *expected, const Value *actual, unsigned i) {
+// The interpreter overestimates what is open after an operation on values that are partly so, such as a zero of either
+// sign. There the bits that it computed have to do.
+static bool lane_agrees(const Instance *instance, const Value *expected, const Value *actual, unsigned i) {
     Type type = expected->type;
-    bool is_vague = is_float(type) && expected->unspecified[i];
-    if (is_vague && is_nan_bits(type, expected->lanes[i]) && is_nan_bits(type, actual->lanes[i])) return true;
+    bool is_vague = instance->has_vague_operands || (is_float(type) && expected->unspecified[i]);
+    if (is_vague && is_float(type) && is_nan_bits(type, expected->lanes[i]) && is_nan_bits(type, actual->lanes[i]))
+        return true;
     return lane_refines(type, expected->lanes[i], expected->unspecified[i], actual->lanes[i],
                         is_vague ? 0 : actual->unspecified[i]);
 }
@@ -78,7 +79,7 @@ static bool lane_agrees(const Value *expected, const Value *actual, unsigned i) 
 static bool results_agree(Comparison *comparison, const Value *expected, const Value *actual) {
     bool is_approximate = comparison->instance->is_approximate && is_float(expected->type);
     for (unsigned i = 0; i < lane_count(expected->type); i++) {
-        if (lane_agrees(expected, actual, i)) continue;
+        if (lane_agrees(comparison->instance, expected, actual, i)) continue;
         if (is_approximate && is_close(expected->type, expected->lanes[i], actual->lanes[i])) continue;
         text_format(comparison->complaint,
                     "lane %u is %" PRIx64 " (unspecified bits %" PRIx64 ") and should be %" PRIx64 " (%" PRIx64 ")", i,
