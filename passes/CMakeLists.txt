@@ -28,4 +28,5 @@ lanewise_rules(simplify
   combine/masks.rules
   combine/lanes.rules
   combine/masked.rules
+  combine/assumed.rules
 )

@@ -25,3 +25,13 @@ add_executable(rule_soundness_test
   check_rule.c instance.c machines.c refinement.c samples.c soundness_test.c ${generated})
 target_link_libraries(rule_soundness_test PRIVATE lanewise_objects cmocka)
 add_test(NAME rule-soundness COMMAND rule_soundness_test)
+
+set(features ${CMAKE_CURRENT_BINARY_DIR}/features_rules.c)
+lanewise_generate(OUTPUTS ${features} ARGUMENTS --name features ${CMAKE_CURRENT_SOURCE_DIR}/features.rules)
+add_executable(rule_language_test language_test.c ${features})
+target_compile_definitions(rule_language_test PRIVATE
+  RULEGEN="$<TARGET_FILE:rulegen>"
+  SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
+  SCRATCH_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(rule_language_test PRIVATE lanewise_objects cmocka)
+add_test(NAME rule-language COMMAND rule_language_test)

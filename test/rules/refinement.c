@@ -70,6 +70,7 @@ static void describe_inputs(Text *text, const Inputs *inputs) {
 static bool lane_agrees(const Instance *instance, const Value *expected, const Value *actual, unsigned i) {
     Type type = expected->type;
     bool is_vague = instance->has_vague_operands || (is_float(type) && expected->unspecified[i]);
+    if (is_vague && !((expected->lanes[i] ^ actual->lanes[i]) & ~expected->unspecified[i])) return true;
     if (is_vague && is_float(type) && is_nan_bits(type, expected->lanes[i]) && is_nan_bits(type, actual->lanes[i]))
         return true;
     return lane_refines(type, expected->lanes[i], expected->unspecified[i], actual->lanes[i],

@@ -1,4 +1,5 @@
 // rulegen compiles files of rules, and a target's description, to C. docs/rules.md is its manual.
+#include "tools/rulegen/check.h"
 #include "tools/rulegen/emit.h"
 #include "tools/rulegen/parse.h"
 
@@ -63,7 +64,13 @@ static void generate(const Options *options) {
     const Program *program = read_program(options->root, &options->inputs);
     const TargetDescription *target =
         options->target ? read_target(program, options->name, options->root, options->target) : NULL;
-    write_file(options->output, (options->wants_shapes ? emit_shapes : emit_source)(program, options->name, target));
+    // Writing the C comes first, as it finds the faults that would confuse the checks.
+    const char *source = (options->wants_shapes ? emit_shapes : emit_source)(program, options->name, target);
+    for (uint32_t i = 0; i < program->rules.count; i++) {
+        check_reachable(program, i);
+        check_measure(program, program->rules.items[i]);
+    }
+    write_file(options->output, source);
     if (options->header) write_file(options->header, emit_header(program, options->name, target));
     if (options->depfile) write_file(options->depfile, dependencies_of(options->output));
 }

@@ -1,48 +1,48 @@
-// The measure of a function is three numbers, compared in this order:
+// The measure of a function is two numbers, compared in this order:
 //  1. the cost of its live nodes;
-//  2. its size as a tree, in which a value counts again for each use;
-//  3. the sum of the ranks in that tree.
-// None can fall for ever, so combines that each lower the measure come to an end. Constants count for nothing.
+//  2. its weight as a tree: a node weighs its rank, plus its operands' weights times its leverage.
+// Neither can fall for ever, so combines that each lower the measure come to an end. Constants count for nothing.
 #include "tools/rulegen/check.h"
 
 enum { MAX_CHOICES = 12, MAX_CALL_DEPTH = 16, TERM_PARTS = MAX_OPERANDS + PREDICATE_PARTS };
 
-static int cost_of(unsigned op) {
-    switch (op) {
-    case OP_BITCAST:
-    case OP_TRUNC:
-    case OP_ZEXT:
-    case OP_SEXT:
-    case OP_SLICE:
-    case OP_CONCAT:
-    case OP_TOBITS:
-    case OP_FROMBITS:
-    case OP_FNEG: return 0;
-    case OP_MUL:
-    case OP_FMUL:
-    case OP_SELECT:
-    case OP_SHUFFLE: return 2;
-    case OP_INSERT:
-    case OP_PERMUTE:
-    case OP_FDIV: return 4;
-    case OP_UDIV: return 16;
-    case OP_UREM: return 32;
-    case OP_SDIV: return 48;
-    case OP_SREM: return 64;
-    default: return 1;
-    }
-}
+typedef struct {
+    int cost, rank, leverage;
+} Price;
 
-// Of two operations that would do, the one of lower rank is the canonical one.
-static int rank_of(unsigned op) {
-    if (op >= OP_FIRST_TARGET) return 0;
+static Price price_of(unsigned op) {
     switch (op) {
+    // These move toward their users.
+    case OP_ZEXT:
+    case OP_TOBITS:
+    case OP_SPLAT:
+    case OP_CONCAT:
+    case OP_FNEG: return (Price){0, 3, 1};
+    case OP_SEXT:
+    case OP_BITCAST: return (Price){0, 4, 1};
+    // These move toward their operands.
+    case OP_TRUNC:
+    case OP_SLICE:
+    case OP_FROMBITS: return (Price){0, 2, 4};
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR: return (Price){0, 4, 2};
+    // These give way to a plainer operation.
     case OP_SUB:
     case OP_ASHR:
-    case OP_SEXT:
     case OP_UITOFP:
-    case OP_BITCAST: return 2;
-    default: return 1;
+    case OP_SELECT: return (Price){1, 8, 2};
+    case OP_ICMP:
+    case OP_FCMP:
+    case OP_MUL:
+    case OP_FMUL: return (Price){2, 4, 2};
+    case OP_REDUCE:
+    case OP_FDIV: return (Price){4, 4, 2};
+    case OP_UDIV: return (Price){16, 4, 2};
+    case OP_UREM: return (Price){32, 4, 2};
+    case OP_SDIV: return (Price){48, 4, 2};
+    case OP_SREM: return (Price){64, 4, 2};
+    default: return (Price){1, op < OP_FIRST_TARGET ? 4 : 3, 2};
     }
 }
 
@@ -55,7 +55,7 @@ struct Term {
     const Pattern *pattern; // NULL if the result builds it
     bool is_lower;          // than its only part, on the word of an extern
     bool is_kept;           // the result uses it
-    int surplus;            // of a variable: how many more uses the result has of it than the pattern
+    int64_t surplus;        // of a variable: how many more times its weight counts in the result than in the pattern
 };
 
 typedef struct {
@@ -184,7 +184,7 @@ static Term *term_of(Walk *walk, const Expression *expression) {
 static int cost_built(Term *term) {
     if (!term || term->is_kept) return 0;
     term->is_kept = true;
-    int cost = term->pattern || term->is_lower ? 0 : cost_of(term->op);
+    int cost = term->pattern || term->is_lower ? 0 : price_of(term->op).cost;
     for (unsigned i = 0; i < TERM_PARTS; i++) cost += cost_built(term->parts[i]);
     return cost;
 }
@@ -193,27 +193,27 @@ static int cost_built(Term *term) {
 static int cost_freed(Term *term) {
     if (term->is_kept || term->op == OP_NONE) return 0;
     term->is_kept = true; // so that it counts only once
-    int cost = cost_of(term->op);
+    int cost = price_of(term->op).cost;
     for (unsigned i = 0; i < TERM_PARTS; i++)
         if (term->parts[i] && term->parts[i]->pattern->once) cost += cost_freed(term->parts[i]);
     return cost;
 }
 
-typedef struct {
-    int cost, size, rank;
-} Change;
-
-static void add_tree(Change *change, Term *term, int sign) {
-    if (!term) return;
-    if (term->is_lower) {
-        change->rank -= sign;
-    } else if (term->op == OP_NONE) {
-        term->surplus += sign;
-    } else {
-        change->size += sign;
-        change->rank += sign * rank_of(term->op);
+// The weight of the term without its variables, which are left to `surplus`.
+static int64_t weigh(Term *term, int64_t times) {
+    if (!term) return 0;
+    if (term->is_lower) return weigh(term->parts[0], times) - times;
+    if (term->op == OP_NONE) {
+        term->surplus += times;
+        return 0;
     }
-    for (unsigned i = 0; i < TERM_PARTS; i++) add_tree(change, term->parts[i], sign);
+    int64_t weight = times * price_of(term->op).rank;
+    for (unsigned i = 0; i < TERM_PARTS; i++) weight += weigh(term->parts[i], times * price_of(term->op).leverage);
+    return weight;
+}
+
+static _Noreturn void reject(const RuleDefinition *rule, const char *why) {
+    error_at(rule->at, "'%s' does not lower the measure: %s; see Termination in docs/rules.md", rule->name, why);
 }
 
 static void check_case(Walk *walk) {
@@ -226,26 +226,19 @@ static void check_case(Walk *walk) {
         if (named.name) APPEND(walk->scope, named);
     }
     Term *result = term_of(walk, rule->result);
-    if (!root) error_at(rule->at, "'%s' does not lower the measure: a constant counts for nothing already", rule->name);
-    Change change = {.cost = cost_built(result)};
-    change.cost -= cost_freed(root);
-    if (change.cost > 0)
-        error_at(rule->at, "'%s' does not lower the measure: it may raise the cost by %d", rule->name, change.cost);
-    if (change.cost < 0) return;
-    add_tree(&change, result, 1);
-    add_tree(&change, root, -1);
+    if (!root) reject(rule, "a constant counts for nothing already");
+    int built = cost_built(result), freed = cost_freed(root);
+    if (built > freed) reject(rule, format("it builds nodes of cost %d, and is sure to free only %d", built, freed));
+    if (built < freed) return;
+    if (weigh(result, 1) + weigh(root, -1) >= 0) reject(rule, "at the same cost, its result weighs no less");
     for (uint32_t i = 0; i < walk->terms.count; i++)
         if (walk->terms.items[i]->surplus > 0)
-            error_at(rule->at, "'%s' does not lower the measure: at the same cost, it repeats '%s'", rule->name,
-                     walk->terms.items[i]->pattern->name);
-    if (change.size > 0 || (!change.size && change.rank >= 0))
-        error_at(rule->at,
-                 "'%s' does not lower the measure: at the same cost, its result is no smaller or lower in rank",
-                 rule->name);
+            reject(rule,
+                   format("at the same cost, it repeats '%s' or moves it deeper", walk->terms.items[i]->pattern->name));
 }
 
 void check_measure(const Program *program, const RuleDefinition *rule) {
-    if (rule->kind != RULE_COMBINE || rule->excuse) return;
+    if (rule->kind != RULE_COMBINE || rule->is_assumed) return;
     for (unsigned choices = 0, most = 0; !(choices >> most); choices++) {
         Walk walk = {.program = program, .rule = rule, .choices = choices};
         check_case(&walk);

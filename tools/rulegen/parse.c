@@ -6,6 +6,7 @@
 typedef struct {
     const char *name; // from the root
     ARRAY(RuleDefinition *) rules;
+    ARRAY(const Token *) assumed;
 } File;
 
 typedef struct {
@@ -62,9 +63,23 @@ static void parse_rule(Reader *reader, Cursor *cursor, RuleKind kind) {
         rule->result = parse_expression(reader->program, cursor);
     else
         rule->instruction = parse_instruction(reader->program, cursor, rule);
-    if (kind == RULE_COMBINE && accept(cursor, "ends"))
-        rule->excuse = string_value(expect_kind(cursor, TOKEN_STRING, "a reason"));
     APPEND(reader->file->rules, rule);
+}
+
+static void parse_assumption(File *file, Cursor *cursor) {
+    do APPEND(file->assumed, expect_kind(cursor, TOKEN_NAME, "the name of a combine"));
+    while (accept(cursor, ","));
+    expect(cursor, ":");
+    expect_kind(cursor, TOKEN_STRING, "the reason why they come to an end");
+}
+
+static void assume_termination(const Program *program, const Token *name) {
+    bool found = false;
+    for (uint32_t i = 0; i < program->rules.count; i++) {
+        RuleDefinition *rule = program->rules.items[i];
+        if (rule->kind == RULE_COMBINE && equal(rule->name, name->text)) found = rule->is_assumed = true;
+    }
+    if (!found) error_at(name->at, "no combine before this has the name '%s'", name->text);
 }
 
 static Kind parse_kind(Cursor *cursor, Kind limit) {
@@ -231,6 +246,8 @@ static void parse_statement(Reader *reader, Cursor *cursor) {
         parse_node(program, cursor);
     } else if (accept(cursor, "types")) {
         parse_types(program, cursor);
+    } else if (accept(cursor, "assume")) {
+        parse_assumption(reader->file, cursor);
     } else if (accept(cursor, "for")) {
         parse_for(reader, cursor);
     } else {
@@ -255,6 +272,7 @@ Program *read_program(const char *root, const Strings *paths) {
     for (uint32_t i = 0; i < paths->count; i++) {
         const File *file = read_once(&reader, paths->items[i], command_line);
         for (uint32_t j = 0; j < file->rules.count; j++) APPEND(program->rules, file->rules.items[j]);
+        for (uint32_t j = 0; j < file->assumed.count; j++) assume_termination(program, file->assumed.items[j]);
         // So that a fault in a def is found even while nothing uses it.
         for (uint32_t j = 0; j < program->helpers.count; j++)
             program->helpers.items[j]->is_needed |= program->helpers.items[j]->at.file == file->name;

@@ -121,7 +121,7 @@ typedef struct {
     ARRAY(Clause) guard;
     Expression *result; // NULL if there is an instruction
     Instruction *instruction;
-    const char *excuse; // why a combine that the measure cannot judge comes to an end
+    bool is_assumed; // to come to an end, for a reason that the measure cannot see
 } RuleDefinition;
 
 typedef struct {
