@@ -20,7 +20,6 @@ static void step_param(Reducer *reducer, Ref param, Ref first, int64_t step) {
     const Loop *loop = current_loop(reducer);
     Builder *builder = building_in(reducer, loop->latch.block);
     Ref next = build_binary(builder, OP_ADD, param, build_const(builder, type_of(builder, param), (uint64_t)step));
-    count_use(reducer->loops, first);
     PUSH(function->arena, block_at(function, reducer->header)->params, param);
     PUSH(function->arena, block_at(function, loop->preheader)->edges.items[0].args, first);
     PUSH(function->arena, block_at(function, loop->latch.block)->edges.items[loop->latch.edge].args, next);
@@ -44,7 +43,9 @@ static void redefine(Reducer *reducer, Ref root, Op op, Ref a, Ref b, BlockId bl
     release(reducer, old.args[1]);
 }
 
+// New uses are counted before old ones are released, or a value of an outer loop would pass for dead in between.
 static void step_directly(Reducer *reducer, const Root *root) {
+    count_use(reducer->loops, root->first);
     redefine(reducer, root->value, OP_PARAM, 0, 0, reducer->header);
     step_param(reducer, root->value, root->first, root->step);
 }
@@ -62,12 +63,12 @@ static void index_by(Reducer *reducer, const Root *root, Index index, unsigned s
     Ref amount = build_const(builder, type_of(builder, root->value), floor_log2(scale));
     Ref base = build_binary(builder, OP_SUB, root->first, build_binary(builder, OP_SHL, index.first, amount));
     Ref scaled = build_binary(building_in(reducer, block), OP_SHL, index.param, amount);
+    count_use(reducer->loops, base);
+    count_use(reducer->loops, scaled);
     if (node_of(builder, base)->op == OP_CONST)
         redefine(reducer, root->value, OP_ADD, scaled, base, block);
     else
         redefine(reducer, root->value, OP_ADD, base, scaled, block);
-    count_use(reducer->loops, base);
-    count_use(reducer->loops, scaled);
     reducer->loops->is_out_of_order = true;
 }
 
