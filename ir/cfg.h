@@ -37,7 +37,7 @@ bool loop_contains(const Cfg *cfg, BlockId header, BlockId block);
 
 // For each node, how many live nodes, exits and edges use it; an effect counts as used once. 0 means dead, and that
 // includes a parameter that only feeds itself, and everything in an unreachable block. The entry's parameters may be 0
-// too.
+// too. A call's results live as long as it does.
 uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena);
 
 // The live nodes of each block in order, without parameters: those of block b are refs[start[b]] up to refs[start[b +

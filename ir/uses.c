@@ -19,12 +19,12 @@ static void mark_exit(Marker *marker, const Block *block) {
     for (uint32_t i = 0; i < results->count; i++) mark_used(marker, results->items[i]);
 }
 
-// A result keeps those before it alive, since their types decide where it is found.
-static Ref previous_result(const Function *function, Ref result) {
-    Ref call = node_at(function, result)->args[0];
-    for (Ref ref = result - 1; ref > call; ref--)
-        if (node_at(function, ref)->op == OP_RESULT && node_at(function, ref)->args[0] == call) return ref;
-    return 0;
+// A call keeps all of its results, since their types decide where each is found and how much stack the callee fills.
+static void keep_results(const Function *function, uint32_t *uses) {
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        const Node *node = node_at(function, ref);
+        if (node->op == OP_RESULT && !uses[ref] && uses[node->args[0]]) uses[ref] = 1;
+    }
 }
 
 uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
@@ -41,6 +41,7 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
         const Node *node = node_at(function, ref);
         if (has_effect(function, node) && is_reachable(cfg, node->block)) mark_used(&marker, ref);
     }
+    bool has_calls = false;
     while (marker.pending_count) {
         Ref ref = marker.pending[--marker.pending_count];
         const Node *node = node_at(function, ref);
@@ -52,11 +53,12 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
                 mark_used(&marker, edge->args.items[param_index[ref]]);
             }
         } else if (node->op != OP_CONST) {
-            if (node->op == OP_RESULT && node->aux) mark_used(&marker, previous_result(function, ref));
+            has_calls |= node->op == OP_CALL;
             for (unsigned i = 0; i < 3; i++) mark_used(&marker, node->args[i]);
             mark_used(&marker, node->predicate);
         }
     }
+    if (has_calls) keep_results(function, marker.uses);
     marker.uses[0] = 0;
     return marker.uses;
 }

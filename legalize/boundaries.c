@@ -85,7 +85,7 @@ Ref legalize_argument(Builder *builder, const Node *node) {
     return argument.args[1];
 }
 
-// The live results of a call are its first ones, and follow it in order.
+// The results of a call follow it in order.
 Ref legalize_result(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
     if (legalizer->last_call != node->args[0]) legalizer->result_count = 0;

@@ -300,9 +300,9 @@ static void parse_call(Parser *parser, const Names *names) {
     accept_line(parser);
     check_types(parser, &call, (Ref[3]){0}, places);
     Ref ref = build(builder, &call);
-    for (uint32_t i = 0; i < names->count; i++) {
+    for (uint32_t i = 0; i < types.count; i++) {
         Ref result = types.items[i] ? build_op(builder, OP_RESULT, types.items[i], ref, 0, 0, i) : 0;
-        if (names->items[i].kind != TOKEN_LOCAL) continue;
+        if (!names->count || names->items[i].kind != TOKEN_LOCAL) continue;
         if (!result) fail_near(lexer, names->items[i].start, "a void result can have no name");
         define_local(parser, names->items[i], (Local){.ref = result});
     }

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t *numbers;      // by node, from 1; 0 while it has none
     uint32_t *slot_numbers; // likewise
     uint32_t number_count;
-    Refs *results; // by call: its results by position, up to the last live one; 0 where one has no node
+    Refs *results; // by call: its results by position; 0 where one has no node
     Refs slots;    // one node for each, in the order of their first uses
     Type address;
 } Printer;
@@ -348,7 +348,6 @@ static void print_block(const Printer *printer, BlockId id) {
     text_char(text, '\n');
 }
 
-// A dead result before a live one is kept, since its type decides where the live one is found.
 static void collect_results(Printer *printer) {
     const Function *function = printer->function;
     printer->results = NEW_ZEROED(printer->scratch, Refs, function->nodes.count);
@@ -358,12 +357,6 @@ static void collect_results(Printer *printer) {
         Refs *results = &printer->results[node->args[0]];
         while (results->count <= node->aux) PUSH(printer->scratch, *results, 0);
         results->items[node->aux] = ref;
-    }
-    for (Ref ref = 1; ref < function->nodes.count; ref++) {
-        const Node *node = node_at(function, ref);
-        if (node->op != OP_RESULT) continue;
-        Refs *results = &printer->results[node->args[0]];
-        if (node->aux < results->count && !results->items[node->aux]) results->items[node->aux] = ref;
     }
 }
 

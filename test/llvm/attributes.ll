@@ -31,7 +31,7 @@ define zeroext i1 @extends(i8 signext %c) {
 declare zeroext i1 @takes_char(i8 signext)
 
 ; CHECK-LABEL: func @structs(%0: ptr sret, %1: ptr byval 24 align 8)
-; CHECK: call @printf(%0, ..., f64 1.0)
+; CHECK: call i32 @printf(%0, ..., f64 1.0)
 define void @structs(ptr sret({ i64, i64, i64 }) %out, ptr byval({ i64, i64, i64 }) align 8 %in) {
   call i32 (ptr, ...) @printf(ptr %out, double 1.0)
   ret void
