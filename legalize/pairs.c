@@ -123,6 +123,14 @@ static Ref words_to_mask(Builder *builder, const Node *node) {
         build_cast(builder, OP_FROMBITS, vector_of(node->type, count - bits), high_word(builder, node->args[0])));
 }
 
+// Stored lanes that overlap in part must go in their order, and not all low words first.
+static bool goes_word_by_word(const Builder *builder, const Node *node) {
+    if (node->access.narrow_lane) return false;
+    if (node->op == OP_GATHER || node->access.align_log2 >= 3) return true;
+    const Node *stride = node_of(builder, node->args[2]);
+    return node->op == OP_SCATTER ? node->access.scale_log2 == 3 : stride->op == OP_CONST && const_bits(stride) % 8 == 0;
+}
+
 Ref split_words(Builder *builder, const Node *node) {
     int index = index_operand(node);
     if (index >= 0 && is_paired(builder, node->args[index])) {
@@ -137,9 +145,10 @@ Ref split_words(Builder *builder, const Node *node) {
     case OP_LOAD:
     case OP_STORE: return access_as_words(builder, node);
     case OP_GATHER:
-    case OP_SCATTER: return node->access.narrow_lane ? expand_access(builder, node) : on_each_word(builder, node);
-    case OP_LOAD_STRIDED:
+    case OP_SCATTER:
     case OP_STORE_STRIDED:
+        return goes_word_by_word(builder, node) ? on_each_word(builder, node) : expand_access(builder, node);
+    case OP_LOAD_STRIDED:
     case OP_SPLAT:
     case OP_EXTRACT:
     case OP_INSERT:
