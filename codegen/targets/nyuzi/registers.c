@@ -37,7 +37,14 @@ static bool is_clean_within(Builder *builder, Ref mask, unsigned depth) {
     case OP_FROMBITS: return type_of(builder, a) == LANE_I32 && fits_unsigned_bits(builder, a, count);
     case OP_AND: return depth && (is_clean_within(builder, a, depth - 1) || is_clean_within(builder, b, depth - 1));
     case OP_OR:
-    case OP_XOR: return depth && is_clean_within(builder, a, depth - 1) && is_clean_within(builder, b, depth - 1);
+    case OP_XOR: {
+        const Node *second = node_of(builder, b);
+        bool is_constant_mask = is_constant(second) || second->op == OP_PACKED;
+        // A `not` flips the junk too.
+        if (node->op == OP_XOR && is_constant_mask && mask_constant_bits(builder, second) == low_bits(count))
+            return false;
+        return depth && is_clean_within(builder, a, depth - 1) && is_clean_within(builder, b, depth - 1);
+    }
     default: return false;
     }
 }
