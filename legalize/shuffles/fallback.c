@@ -62,7 +62,7 @@ Ref lower_without_table(Builder *builder, Type type, const Origin *origins) {
     if (vector_count == 1) return placed[0];
 
     // What needed an instruction goes in the first arm, where a masked form of it can do the select's work.
-    bool moved = !is_in_place(origins, count, vectors[1]);
+    bool moved = is_in_place(origins, count, vectors[0]) || !is_in_place(origins, count, vectors[1]);
     uint64_t *taken = NEW_ARRAY(builder->scratch, uint64_t, count);
     for (unsigned i = 0; i < count; i++) taken[i] = origins[i].vector == vectors[moved];
     return build_select(builder, build_lanes(builder, mask_of(type), taken), placed[moved], placed[!moved]);

@@ -56,9 +56,11 @@ static void load_only_what_is_used(Builder *builder, Origin *origins, unsigned c
         if (origins[i].vector == vector) origins[i] = (Origin){part, origins[i].lane - first};
 }
 
+static bool is_zero_vector(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
+
 static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
     if (!has_shuffle_table(builder->machine)) return 0;
-    Picks picks = register_picks(builder->machine, type);
+    Picks picks = any_picks(lane_bits(type) / 8, builder->machine->max_lanes[lane_of(type)]);
     bool has_short_sources = true;
     Ref sources[2] = {0, 0};
     for (unsigned i = 0; i < lane_count(type); i++) {

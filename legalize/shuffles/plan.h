@@ -25,12 +25,6 @@ struct Step {
 static inline bool has_shuffle_table(const Machine *machine) {
     return machine->shuffles && machine->shuffles->rows[0].family && machine->max_lanes[LANE_I8] <= MAX_PICKS;
 }
-static inline bool is_zero_vector(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
-
-// A full register of the lanes of `type`, none of which is wanted yet.
-static inline Picks register_picks(const Machine *machine, Type type) {
-    return any_picks(lane_bits(type) / 8, machine->max_lanes[lane_of(type)]);
-}
 
 // NULL if the table has no way. Short sources end within the low half of a register.
 const Step *plan_shuffle(Builder *builder, const Picks *picks, bool has_short_sources);

@@ -8,7 +8,7 @@
 typedef struct {
     Ref parent;     // 0 for the value that stands for the web
     bool is_pinned; // something in it depends on the order
-    bool has_crossing;
+
     int gain; // from swapping
 } Web;
 
@@ -23,7 +23,7 @@ static bool is_uniform(const Node *node) {
     return !is_vector(node->type) || node->op == OP_CONST || node->op == OP_SPLAT || node->op == OP_UNDEF;
 }
 
-static bool has_quarters(Type type) { return is_vector(type) && !is_scalable(type) && lane_count(type) % 4 == 0; }
+static bool has_quarters(Type type) { return lane_count(type) >= 4 && is_power_of_two(lane_count(type)); }
 
 static Ref root_of(const Webs *webs, Ref value) {
     Ref root = value;
@@ -83,8 +83,8 @@ static Web *operand_web(const Webs *webs, const Node *shuffle) {
 }
 
 static int swap_quarters(int lane, int count) {
-    int quarter = count / 4, which = lane / quarter % 4;
-    return which == 1 ? lane + quarter : which == 2 ? lane - quarter : lane;
+    int quarter = count / 4;
+    return (lane ^ lane >> 1) & quarter ? lane ^ 3 * quarter : lane;
 }
 
 // The lanes of a shuffle whose operands or result have the other order.
@@ -98,35 +98,27 @@ static void reorder(const Webs *webs, const Node *shuffle, bool operands, bool r
     }
 }
 
-static int cost_of(const Webs *webs, const Node *shuffle, bool operands, bool result) {
+static bool crosses_halves(const Webs *webs, const Node *shuffle, const int16_t *lanes) {
+    int width = (int)lane_count(node_at(webs->function, shuffle->args[0])->type), moves = 0;
+    for (int i = 0; i < (int)lane_count(shuffle->type); i++)
+        if (lanes[i] != ANY_LANE) moves |= (lanes[i] < width ? lanes[i] : lanes[i] - width) ^ i;
+    return moves >= webs->builder->machine->max_lanes[lane_of(shuffle->type)] / 2;
+}
+
+// Crossing halves is what costs. A shuffle that gains nothing from the other order may well lose its pattern.
+static int gain_from(const Webs *webs, const Node *shuffle, bool operands, bool result) {
     int16_t lanes[MAX_PICKS];
     reorder(webs, shuffle, operands, result, lanes);
-    int width = (int)lane_count(node_at(webs->function, shuffle->args[0])->type);
-    Picks picks = register_picks(webs->builder->machine, shuffle->type);
-    for (unsigned i = 0; i < lane_count(shuffle->type); i++) {
-        if (lanes[i] == ANY_LANE) continue;
-        bool second = lanes[i] >= width, is_zero = is_zero_vector(node_at(webs->function, shuffle->args[second]));
-        picks.lanes[i] = (int8_t)(is_zero ? PICK_ZERO : lanes[i] + second * (PICK_SECOND - width));
-    }
-    const Step *plan = plan_shuffle(webs->builder, &picks, width * 2 <= picks.count);
-    return plan ? (int)plan->cost : UINT16_MAX;
+    int saved =
+        crosses_halves(webs, shuffle, shuffle_lanes(webs->function, shuffle)) - crosses_halves(webs, shuffle, lanes);
+    return saved ? 2 * saved : -1;
 }
 
 static void weigh(const Webs *webs, Ref ref) {
     const Node *shuffle = node_at(webs->function, ref);
     Web *in = operand_web(webs, shuffle), *out = web_of(webs, ref);
-    if (!in->is_pinned && in->has_crossing)
-        in->gain += cost_of(webs, shuffle, false, false) - cost_of(webs, shuffle, true, in == out);
-    if (!out->is_pinned && out->has_crossing && in != out)
-        out->gain += cost_of(webs, shuffle, false, false) - cost_of(webs, shuffle, false, true);
-}
-
-static bool crosses_halves(const Webs *webs, const Node *shuffle) {
-    const int16_t *lanes = shuffle_lanes(webs->function, shuffle);
-    unsigned half = webs->builder->machine->max_lanes[lane_of(shuffle->type)] / 2;
-    for (unsigned i = 0; i < lane_count(shuffle->type); i++)
-        if (lanes[i] != ANY_LANE && ((unsigned)lanes[i] ^ i) & half) return true;
-    return false;
+    if (!in->is_pinned) in->gain += gain_from(webs, shuffle, true, in == out);
+    if (!out->is_pinned && in != out) out->gain += gain_from(webs, shuffle, false, true);
 }
 
 void reorder_webs(Rewrite *rewrite) {
@@ -134,20 +126,20 @@ void reorder_webs(Rewrite *rewrite) {
     const Function *function = &rewrite->old;
     if (!has_shuffle_table(builder->machine) || !builder->machine->shuffles->has_halves) return;
     Webs webs = {builder, function, NULL};
-    Refs shuffles = {0}, crossing = {0};
+    Refs shuffles = {0};
+    unsigned crossings = 0;
     for (Ref ref = 1; ref < function->nodes.count; ref++) {
-        if (!is_plain_shuffle(&webs, node_at(function, ref)) || !rewrite->old_uses[ref]) continue;
+        const Node *node = node_at(function, ref);
+        if (!is_plain_shuffle(&webs, node) || !rewrite->old_uses[ref]) continue;
         PUSH(builder->scratch, shuffles, ref);
-        if (crosses_halves(&webs, node_at(function, ref))) PUSH(builder->scratch, crossing, ref);
+        if (crossings < 2) crossings += crosses_halves(&webs, node, shuffle_lanes(function, node));
     }
-    if (crossing.count < 2) return;
+    if (crossings < 2) return;
 
     webs.webs = NEW_ZEROED(builder->scratch, Web, function->nodes.count);
     for (Ref ref = 1; ref < function->nodes.count; ref++)
         if (rewrite->old_uses[ref] || has_effect(function, node_at(function, ref))) visit(&webs, ref);
     pin_edges(&webs);
-    for (const Ref *ref = crossing.items; ref != crossing.items + crossing.count; ref++)
-        web_of(&webs, *ref)->has_crossing = operand_web(&webs, node_at(function, *ref))->has_crossing = true;
     for (uint32_t i = 0; i < shuffles.count; i++) weigh(&webs, shuffles.items[i]);
 
     for (uint32_t i = 0; i < shuffles.count; i++) {
