@@ -31,7 +31,7 @@ static bool settle_sources(Search *search) {
 static void measure_moves(Search *search) {
     const int8_t *lanes = search->picks.lanes;
     uint8_t moved = 0, reached = 0, some_distance = 0, every_distance = UINT8_MAX;
-    for (uint8_t i = 0; i < MAX_PICKS; i++) {
+    for (uint8_t i = 0; i < (uint8_t)MAX_PICKS; i++) {
         uint8_t is_lane = lanes[i] >= 0 ? UINT8_MAX : 0, distance = (uint8_t)(lanes[i] - i);
         reached |= lanes[i] != PICK_ANY ? i : 0;
         moved |= (lanes[i] ^ i) & is_lane;

@@ -49,7 +49,7 @@ enum { MAX_SHUFFLE_ROWS = 64 };
 
 struct ShuffleTable {
     unsigned narrowest_bits; // of the registers that the rows work on
-    bool has_halves;         // few rows move lanes between the halves of a full register
+    bool has_halves;         // only rows without a block move lanes between the two 128-bit halves
     unsigned crossing_cost;  // what those cost on top of their own
     unsigned logic_cost;     // of an `and` or an `or`; nothing is cheaper
     bool reads_memory;       // loading part of an operand again is better than moving it

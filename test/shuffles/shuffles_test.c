@@ -24,9 +24,9 @@ static bool never(Builder *builder, const Node *node) { return (void)builder, (v
 static bool only_permute(Builder *builder, const Node *node) { return (void)builder, node->op == OP_PERMUTE; }
 
 #define AT_EVERY_WIDTH(name)                                                                                           \
-    {.family = name, .lane_bits = 64, .cost = 4}, {.family = name, .lane_bits = 32, .cost = 4},                        \
-        {.family = name, .lane_bits = 16, .cost = 4}, {                                                                \
-        .family = name, .lane_bits = 8, .cost = 4                                                                      \
+    {.family = (name), .lane_bits = 64, .cost = 4}, {.family = (name), .lane_bits = 32, .cost = 4},                    \
+        {.family = (name), .lane_bits = 16, .cost = 4}, {                                                              \
+        .family = (name), .lane_bits = 8, .cost = 4                                                                    \
     }
 #define LANES_OF_128_BITS                                                                                              \
     { [LANE_I8] = 16, [LANE_I16] = 8, [LANE_I32] = 4, [LANE_I64] = 2, [LANE_F32] = 4, [LANE_F64] = 2 }
