@@ -1,7 +1,7 @@
 target_sources(lanewise_objects PRIVATE
   combine/demanded_bits.c
-  combine/mask_params.c
   combine/memory.c
+  combine/params.c
   combine/predicates.c
   combine/shuffles.c
   dag_combine.c

@@ -2,8 +2,9 @@
 
 #include "ir/rewrite.h"
 #include "ir/rule_support.h"
-#include "passes/combine/mask_params.h"
+#include "passes/combine/params.h"
 #include "passes/combine/predicates.h"
+#include "passes/known_bits.h"
 #include "passes/simplify_rules.h"
 
 // One node of the input may set off only so much rewriting, so that long chains cost neither stack nor quadratic time.
@@ -12,6 +13,8 @@ enum { MAX_DEPTH = 24, MAX_STEPS = 256 };
 typedef struct {
     Rewrite rewrite;
     const bool *extended_masks;
+    BlockId param_block; // and the place in its old list of the parameter that was received last
+    uint32_t param_index;
     unsigned steps;
     bool made_illegal; // the rule that is running has built a node that the target lacks
     bool has_fired;
@@ -67,8 +70,18 @@ static Ref combine_legally(Builder *builder, const Node *node) {
 
 static Ref receive(Rewrite *rewrite, Ref old_param, Type type) {
     Builder *builder = &rewrite->builder;
-    if (!((Combiner *)rewrite)->extended_masks[old_param]) return build_param(builder, builder->block, type);
-    return build_cast(builder, OP_SEXT, type, build_param(builder, builder->block, mask_of(type)));
+    Combiner *combiner = (Combiner *)rewrite;
+    if (combiner->extended_masks && combiner->extended_masks[old_param])
+        return build_cast(builder, OP_SEXT, type, build_param(builder, builder->block, mask_of(type)));
+    Ref param = build_param(builder, builder->block, type);
+    if (is_vector(type) || !is_integer(type) || !builder->block) return param;
+    const Ref *old_params = block_at(&rewrite->old, builder->block)->params.items;
+    if (combiner->param_block != builder->block) combiner->param_index = 0;
+    combiner->param_block = builder->block;
+    while (old_params[combiner->param_index] != old_param) combiner->param_index++;
+    uint64_t zeros = zero_low_bits(rewrite, old_param, combiner->param_index);
+    if (zeros) assume_zeros(builder, param, zeros);
+    return param;
 }
 
 static void send(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
@@ -82,9 +95,9 @@ void dag_combine(PassContext *context, Function *function, bool legal_only) {
     Combiner combiner = {0};
     begin_rewrite(&combiner.rewrite, context, function);
     combiner.rewrite.builder.rewrite = legal_only && context->machine ? combine_legally : combine;
+    combiner.rewrite.receive = receive;
     if (!legal_only) combiner.extended_masks = find_extended_masks(&combiner.rewrite);
     if (combiner.extended_masks) {
-        combiner.rewrite.receive = receive;
         combiner.rewrite.send = send;
         combiner.has_fired = true;
     }

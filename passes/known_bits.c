@@ -238,13 +238,18 @@ static void grow_cache(Builder *builder) {
 
 static KnownBits look_up(Builder *builder, Ref value, unsigned depth) {
     const Node *node = node_of(builder, value);
-    if (!is_integer(node->type) || node->op == OP_PARAM) return unknown;
+    if (value < builder->known_count && builder->known[value].sign_bits) return builder->known[value];
+    if (!is_integer(node->type) || node->op == OP_PARAM || node->op == OP_LOAD) return unknown;
     if (node->op == OP_CONST) return exactly(const_bits(node), lane_bits(node->type));
     if (value >= builder->known_count) grow_cache(builder);
-    if (builder->known[value].sign_bits) return builder->known[value];
     if (depth == MAX_DEPTH) return unknown;
     KnownBits known = compute(builder, node, depth + 1);
     return builder->known[value] = known;
+}
+
+void assume_zeros(Builder *builder, Ref param, uint64_t zeros) {
+    if (param >= builder->known_count) grow_cache(builder);
+    builder->known[param] = (KnownBits){.zeros = zeros & lane_ones(type_of(builder, param)), .sign_bits = 1};
 }
 
 KnownBits known_bits(Builder *builder, Ref value) { return look_up(builder, value, 0); }

@@ -9,6 +9,8 @@ struct KnownBits {
 };
 
 KnownBits known_bits(Builder *builder, Ref value);
+// For a parameter, of which nothing is known otherwise.
+void assume_zeros(Builder *builder, Ref param, uint64_t zeros);
 
 static inline uint64_t known_zeros(Builder *builder, Ref value) { return known_bits(builder, value).zeros; }
 static inline uint64_t known_ones(Builder *builder, Ref value) { return known_bits(builder, value).ones; }

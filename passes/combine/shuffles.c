@@ -330,6 +330,25 @@ Ref interleave_as_fields(Builder *builder, const Node *shuffle, unsigned wide_bi
     return build_cast(builder, OP_BITCAST, shuffle->type, joined);
 }
 
+Ref blend_mask(Builder *builder, const Node *shuffle) {
+    const int16_t *lanes = shuffle_lanes(builder->function, shuffle);
+    int count = (int)lane_count(shuffle->type), width = count_of(builder, shuffle->args[0]);
+    uint64_t *is_first = NEW_ZEROED(builder->scratch, uint64_t, width);
+    for (int i = 0; i < count; i++)
+        if (lanes[i] != ANY_LANE && lanes[i] < width) is_first[lanes[i]] = 1;
+    for (int i = 0; i < count; i++)
+        if (lanes[i] >= width && is_first[lanes[i] - width]) return 0;
+    return build_lanes(builder, vector_of(LANE_I1, (unsigned)width), is_first);
+}
+
+Ref shuffle_blend(Builder *builder, const Node *shuffle, Ref blend) {
+    unsigned count = lane_count(shuffle->type);
+    int16_t *lanes = arena_copy(builder->scratch, shuffle_lanes(builder->function, shuffle), count * sizeof *lanes);
+    for (unsigned i = 0; i < count; i++)
+        if (lanes[i] != ANY_LANE) lanes[i] = (int16_t)(lanes[i] % count_of(builder, blend));
+    return build_shuffle(builder, blend, 0, lanes, count);
+}
+
 bool is_iota(const Builder *builder, Ref value) {
     const Node *node = node_of(builder, value);
     // The lane numbers must not wrap, even as signed numbers.

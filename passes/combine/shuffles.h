@@ -25,5 +25,9 @@ bool completes_splat(const Builder *builder, const Node *insert);
 int extracted_field(const Builder *builder, Ref shuffle, Type wide);
 // A shuffle that interleaves two or four runs of narrow integers, by shifting them into lanes of up to `wide_bits`.
 Ref interleave_as_fields(Builder *builder, const Node *shuffle, unsigned wide_bits);
+// If a shuffle never takes the same lane of both operands, the constant mask of those that it takes from the first.
+Ref blend_mask(Builder *builder, const Node *shuffle);
+// That shuffle, from the blend of its operands.
+Ref shuffle_blend(Builder *builder, const Node *shuffle, Ref blend);
 // Whether each lane of a value holds its own number.
 bool is_iota(const Builder *builder, Ref value);

@@ -1,4 +1,4 @@
-#include "passes/combine/mask_params.h"
+#include "passes/combine/params.h"
 
 // Each round can only rule parameters out. A function that needs more keeps them all as they are.
 enum { MAX_ROUNDS = 4 };
@@ -58,4 +58,24 @@ const bool *find_extended_masks(const Rewrite *rewrite) {
         candidates -= failed;
     }
     return NULL;
+}
+
+// A value with at least as many zeros at the bottom.
+static uint64_t granule(const Function *function, Ref value, Ref param) {
+    const Node *node = node_at(function, value),
+               *second = node_at(function, node->op == OP_CONST ? value : node->args[1]);
+    if (second->op != OP_CONST || node->predicate) return 1;
+    bool keeps_zeros = node == second || node->op == OP_AND || (node->op == OP_ADD && node->args[0] == param);
+    return keeps_zeros ? const_bits(second) : 1;
+}
+
+uint64_t zero_low_bits(const Rewrite *rewrite, Ref old_param, uint32_t index) {
+    const Function *function = &rewrite->old;
+    const BlockFacts *facts = &rewrite->cfg->blocks[node_at(function, old_param)->block];
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < facts->predecessor_count && !(bits & 1); i++) {
+        const Edge *edge = &block_at(function, facts->predecessors[i].block)->edges.items[facts->predecessors[i].edge];
+        bits |= granule(function, edge->args.items[index], old_param);
+    }
+    return facts->predecessor_count ? low_bits(trailing_zeros(bits)) : 0;
 }

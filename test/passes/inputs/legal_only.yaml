@@ -1,0 +1,2 @@
+passes:
+  - dag-combine: {legal-only: true}
