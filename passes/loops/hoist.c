@@ -1,11 +1,9 @@
 // Moves what is the same on every trip of a loop to its preheader.
 #include "ir/alias.h"
-#include "passes/loops/steps.h"
+#include "passes/loops/loops.h"
 
 // No load leaves a loop that has more writes than this.
 enum { MAX_WRITES = 32 };
-// And the search for a counter ends after this many parameters.
-enum { MAX_PARAMS = 32 };
 
 typedef struct {
     Loops *loops;
@@ -92,26 +90,6 @@ static void pull_operands(Hoister *hoister, const Node *user, const Ref *operand
     }
 }
 
-// The low bits of a counter that its step never changes are those of its first value.
-static void read_first_value(const Loops *loops, Node *node) {
-    const Function *function = loops->function;
-    const Node *param = node_at(function, node->args[0]), *mask = node_at(function, node->args[1]);
-    if (param->op != OP_PARAM || mask->op != OP_CONST || loops->cfg->blocks[param->block].loop != param->block) return;
-    if (loops->by_header[param->block].latch.block == NO_BLOCK) return;
-    const Refs *params = &block_at(function, param->block)->params;
-    for (uint32_t i = 0; i < params->count && i < MAX_PARAMS; i++) {
-        if (params->items[i] != node->args[0]) continue;
-        BaseAndOffset next = split_address(function, *next_argument(loops, param->block, i));
-        Ref first = *first_argument(loops, param->block, i);
-        if (next.base != node->args[0] || const_bits(mask) > low_bits(trailing_zeros((uint64_t)next.offset))) return;
-        if (first > node->args[0] || is_constant(node_at(function, first))) return;
-        loops->uses[node->args[0]]--;
-        loops->uses[first]++;
-        node->args[0] = first;
-        return;
-    }
-}
-
 void hoist_invariants(Loops *loops) {
     Function *function = loops->function;
     Arena *scratch = loops->context->scratch;
@@ -121,7 +99,6 @@ void hoist_invariants(Loops *loops) {
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(function, ref);
         if (!loops->uses[ref] || node->block == NO_BLOCK || loops->cfg->blocks[node->block].loop == NO_BLOCK) continue;
-        if (node->op == OP_AND) read_first_value(loops, node_at(function, ref));
         BlockId block = outermost_block(&hoister, node);
         bool is_leaving = block != node->block;
         pull_operands(&hoister, node, node->args, is_leaving);

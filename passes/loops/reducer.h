@@ -28,6 +28,8 @@ typedef struct {
 } Reducer;
 
 void reducer_init(Reducer *reducer, Loops *loops);
+// Whether it made anything invariant. The nodes are then out of order.
+bool fix_low_bits(Reducer *reducer);
 void simplify_exit_test(Reducer *reducer);
 
 static inline void count_use(Loops *loops, Ref value) {
@@ -46,5 +48,3 @@ static inline Builder *in_preheader(Reducer *reducer) { return building_in(reduc
 static inline bool is_invariant(const Reducer *reducer, Ref value) {
     return is_invariant_at(reducer->loops->cfg, reducer->header, node_of(&reducer->builder, value)->block);
 }
-// Whether it made anything invariant. The nodes are then out of order.
-bool fix_low_bits(Reducer *reducer);

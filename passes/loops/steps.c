@@ -61,10 +61,6 @@ static Stepping derive(const Loops *loops, const Stepping *steps, const Node *no
         step = a.step * factor;
         flags &= factor < 0 ? FLAG_NSW : NO_WRAP;
         break;
-    case OP_AND: // rounding down to a multiple of something that divides the step
-        step = factor < 0 && is_power_of_two((uint64_t)-factor) && a.step % factor == 0 ? a.step : 0;
-        flags = 0;
-        break;
     case OP_SEXT:
     case OP_ZEXT:
         step = a.flags & (node->op == OP_SEXT ? FLAG_NSW : FLAG_NUW) ? a.step : 0;
