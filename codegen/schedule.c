@@ -48,7 +48,9 @@ static bool frees_register(const Scheduler *scheduler, const Node *node) {
     Ref operands[MAX_OPERANDS];
     for (unsigned i = local_operands(scheduler, node, operands); i--;) {
         const Progress *operand = &scheduler->nodes[operands[i]];
-        if (operand->unplaced_users == 1 && !operand->escapes && is_vector(node_at(scheduler->function, operands[i])->type)) return true;
+        if (operand->unplaced_users == 1 && !operand->escapes &&
+            is_vector(node_at(scheduler->function, operands[i])->type))
+            return true;
     }
     return false;
 }
@@ -56,12 +58,14 @@ static bool frees_register(const Scheduler *scheduler, const Node *node) {
 static inline bool is_worth_running_now(const Scheduler *scheduler, Ref ref) {
     if (scheduler->nodes[ref].is_placed || scheduler->nodes[ref].unplaced_operands) return false;
     const Node *node = node_at(scheduler->function, ref);
-    return is_vector(node->type) && !has_trait(scheduler->function, node, TRAIT_READS | TRAIT_TRAPS) && frees_register(scheduler, node);
+    return is_vector(node->type) && !has_trait(scheduler->function, node, TRAIT_READS | TRAIT_TRAPS) &&
+           frees_register(scheduler, node);
 }
 
 static inline void release_users(Scheduler *scheduler, Ref ref) {
     scheduler->nodes[ref].is_placed = true;
-    for (uint32_t at = scheduler->nodes[ref].first_user; at; at = scheduler->users[at].next) scheduler->nodes[scheduler->users[at].user].unplaced_operands--;
+    for (uint32_t at = scheduler->nodes[ref].first_user; at; at = scheduler->users[at].next)
+        scheduler->nodes[scheduler->users[at].user].unplaced_operands--;
 }
 
 static void place(Scheduler *scheduler, Ref first) {
@@ -77,7 +81,8 @@ static void place(Scheduler *scheduler, Ref first) {
         release_users(scheduler, ref);
         if (!is_vector(node->type) && node->op != OP_STORE) continue;
         for (unsigned i = 0; i <= freed; i++) {
-            for (uint32_t at = scheduler->nodes[i < freed ? operands[i] : ref].first_user; at; at = scheduler->users[at].next) {
+            for (uint32_t at = scheduler->nodes[i < freed ? operands[i] : ref].first_user; at;
+                 at = scheduler->users[at].next) {
                 Ref user = scheduler->users[at].user;
                 if (!is_worth_running_now(scheduler, user)) continue;
                 scheduler->nodes[user].is_placed = true;
@@ -126,8 +131,10 @@ static void settle_loads(Scheduler *scheduler, const Node *write) {
     for (uint32_t i = 0; i < scheduler->waiting_count; i++) {
         Ref load = scheduler->waiting[i];
         if (scheduler->nodes[load].is_placed) continue;
-        if (may_overlap(scheduler->function, node_at(scheduler->function, load), write)) require(scheduler, load);
-        else scheduler->waiting[kept++] = load;
+        if (may_overlap(scheduler->function, node_at(scheduler->function, load), write))
+            require(scheduler, load);
+        else
+            scheduler->waiting[kept++] = load;
     }
     scheduler->waiting_count = kept;
 }
@@ -159,16 +166,21 @@ static void place_effects(Scheduler *scheduler, const Ref *refs, uint32_t count)
         require_operands(scheduler, refs[i]);
         for (; after_write < i; after_write++) {
             Ref load = refs[after_write];
-            if (scheduler->nodes[load].is_placed || !has_trait(function, node_at(function, load), TRAIT_READS)) continue;
-            if (scheduler->waiting_count == MAX_WAITING_LOADS) require(scheduler, load);
-            else scheduler->waiting[scheduler->waiting_count++] = load;
+            if (scheduler->nodes[load].is_placed || !has_trait(function, node_at(function, load), TRAIT_READS))
+                continue;
+            if (scheduler->waiting_count == MAX_WAITING_LOADS)
+                require(scheduler, load);
+            else
+                scheduler->waiting[scheduler->waiting_count++] = load;
         }
         settle_loads(scheduler, node);
         place(scheduler, refs[i]);
         if (node->op != OP_CALL) continue;
         uint32_t first = scheduler->nodes[refs[i]].first_user;
-        for (uint32_t at = first; at; at = scheduler->users[at].next) scheduler->order[scheduler->placed++] = scheduler->users[at].user;
-        for (uint32_t at = first; at; at = scheduler->users[at].next) release_users(scheduler, scheduler->users[at].user);
+        for (uint32_t at = first; at; at = scheduler->users[at].next)
+            scheduler->order[scheduler->placed++] = scheduler->users[at].user;
+        for (uint32_t at = first; at; at = scheduler->users[at].next)
+            release_users(scheduler, scheduler->users[at].user);
     }
 }
 
@@ -194,7 +206,8 @@ static void schedule_block(Scheduler *scheduler, Ref *refs, uint32_t count, cons
 
 void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *uses, BlockNodes *nodes, Arena *arena) {
     uint32_t longest = 0;
-    for (BlockId id = 0; id < cfg->block_count; id++) longest = (uint32_t)max_of(longest, nodes->start[id + 1] - nodes->start[id]);
+    for (BlockId id = 0; id < cfg->block_count; id++)
+        longest = (uint32_t)max_of(longest, nodes->start[id + 1] - nodes->start[id]);
     Scheduler scheduler = {
         .function = function,
         .nodes = NEW_ZEROED(arena, Progress, function->nodes.count),

@@ -55,8 +55,8 @@ struct Target {
     RegisterClass classes[REG_CLASSES - 1];
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
     Abi abi;
-    const Syntax *syntax;    // the C that prints moves, addresses and frames
-    const char *pipeline;    // the default one, as YAML
+    const Syntax *syntax; // the C that prints moves, addresses and frames
+    const char *pipeline; // the default one, as YAML
     bool (*select)(Selector *selector, const Node *node);
     bool (*select_branch)(Selector *selector, Ref condition);
     bool (*select_jump_table)(Selector *selector, Ref index);

@@ -4,7 +4,8 @@
 // Both sides are cut at the same bit, chosen by the side with the wider lanes.
 static Ref bitcast_in_halves(Builder *builder, Type to, Ref source) {
     Type from = type_of(builder, source), coarse = lane_count(from) < lane_count(to) ? from : to;
-    unsigned cut = low_lane_count(lane_count(coarse)) * lane_bits(coarse), taken = cut / lane_bits(from), made = cut / lane_bits(to);
+    unsigned cut = low_lane_count(lane_count(coarse)) * lane_bits(coarse), taken = cut / lane_bits(from),
+             made = cut / lane_bits(to);
     Ref low = build_cast(builder, OP_BITCAST, vector_of(to, made), build_slice(builder, source, 0, taken));
     Ref high = build_slice(builder, source, taken, lane_count(from) - taken);
     return build_concat(builder, low, build_cast(builder, OP_BITCAST, vector_of(to, lane_count(to) - made), high));
@@ -30,7 +31,8 @@ static Ref join_lanes(Builder *builder, Type to, Ref source) {
     Type from = type_of(builder, source);
     unsigned count = lane_count(from), group = lane_bits(to) / lane_bits(from);
     Ref parts = build_resize(builder, to, source, false);
-    parts = build_binary(builder, OP_SHL, parts, shifts_within_groups(builder, with_lane(from, to), group, lane_bits(from)));
+    parts = build_binary(builder, OP_SHL, parts,
+                         shifts_within_groups(builder, with_lane(from, to), group, lane_bits(from)));
     int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
     for (; count > lane_count(to); count /= 2) {
         Ref sides[2];
@@ -52,11 +54,14 @@ Ref expand_bitcast(Builder *builder, const Node *node) {
     }
     if (is_mask(to)) return build_cast(builder, OP_FROMBITS, to, build_cast(builder, OP_BITCAST, word, source));
     if (!is_vector(from) && !is_vector(to)) refuse_node(builder, node);
-    if (!is_vector(from)) return build_cast(builder, OP_BITCAST, to, build_cast(builder, OP_SPLAT, vector_of(from, 1), source));
+    if (!is_vector(from))
+        return build_cast(builder, OP_BITCAST, to, build_cast(builder, OP_SPLAT, vector_of(from, 1), source));
     if (!is_vector(to)) return build_extract(builder, build_cast(builder, OP_BITCAST, vector_of(to, 1), source), 0);
-    bool moves_bits = lane_bits(from) != lane_bits(to) && min_of(lane_bits(from), lane_bits(to)) < builder->machine->narrowest_lane_bits;
+    bool moves_bits = lane_bits(from) != lane_bits(to) &&
+                      min_of(lane_bits(from), lane_bits(to)) < builder->machine->narrowest_lane_bits;
     if (!moves_bits) return bitcast_in_halves(builder, to, source);
     Ref bits = build_cast(builder, OP_BITCAST, as_integer(from), source);
-    Ref moved = lane_bits(to) < lane_bits(from) ? cut_lanes(builder, as_integer(to), bits) : join_lanes(builder, as_integer(to), bits);
+    Ref moved = lane_bits(to) < lane_bits(from) ? cut_lanes(builder, as_integer(to), bits)
+                                                : join_lanes(builder, as_integer(to), bits);
     return build_cast(builder, OP_BITCAST, to, moved);
 }

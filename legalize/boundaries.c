@@ -7,7 +7,8 @@ static Form form_of(Builder *builder, Type type) {
     const Machine *machine = builder->machine;
     unsigned actions = legalizer_of(builder)->actions;
     if (type_in(type, machine->refused))
-        fail_at(builder->scratch->failure, builder->line, 0, "%s does not support values of %s", machine->name, type_name(type).text);
+        fail_at(builder->scratch->failure, builder->line, 0, "%s does not support values of %s", machine->name,
+                type_name(type).text);
     if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
     if (!(actions & LEGALIZE_TYPES) || fits_register(machine, type)) return FORM_WHOLE;
     return needs_pair(machine, type) ? FORM_WORDS : FORM_HALVES;
@@ -21,9 +22,12 @@ static unsigned mask_bits(Builder *builder, Ref old_param, Type type) {
 // Each part is a parameter of the current block, or else the next result of `call`.
 static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
     switch (form_of(builder, type)) {
-    case FORM_LANES: return build_cast(builder, OP_TOMASK, type, assemble(builder, 0, call, with_integer_lanes(type, mask_bits(builder, old_param, type))));
+    case FORM_LANES:
+        return build_cast(builder, OP_TOMASK, type,
+                          assemble(builder, 0, call, with_integer_lanes(type, mask_bits(builder, old_param, type))));
     case FORM_WORDS: {
-        Ref low = assemble(builder, 0, call, narrower_lanes(type)), high = assemble(builder, 0, call, narrower_lanes(type));
+        Ref low = assemble(builder, 0, call, narrower_lanes(type)),
+            high = assemble(builder, 0, call, narrower_lanes(type));
         return build_op(builder, OP_PAIR, type, low, high, 0, 0);
     }
     case FORM_HALVES: {
@@ -33,17 +37,23 @@ static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
     }
     default:
         if (!call) return build_param(builder, builder->block, type);
-        return build_verbatim(builder, &(Node){.op = OP_RESULT, .type = type, .args = {call}, .aux = legalizer_of(builder)->result_count++});
+        return build_verbatim(
+            builder,
+            &(Node){.op = OP_RESULT, .type = type, .args = {call}, .aux = legalizer_of(builder)->result_count++});
     }
 }
 
-Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) { return assemble(&rewrite->builder, old_param, 0, type); }
+Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) {
+    return assemble(&rewrite->builder, old_param, 0, type);
+}
 
 void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
     Builder *builder = &rewrite->builder;
     Type type = type_of(builder, value);
     switch (form_of(builder, type)) {
-    case FORM_LANES: send_value(rewrite, 0, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), args); break;
+    case FORM_LANES:
+        send_value(rewrite, 0, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), args);
+        break;
     case FORM_WORDS:
         send_value(rewrite, 0, low_word(builder, value), args);
         send_value(rewrite, 0, high_word(builder, value), args);
@@ -62,13 +72,17 @@ static Ref copy_for_callee(Builder *builder, const Node *argument) {
     uint32_t size = byval_size(argument), word = builder->machine->pointer_bits / 8;
     const Node *address = node_of(builder, source);
     if (address->op == OP_SLOT && builder->function->slots.items[address->aux].is_argument) return source;
-    uint32_t slot = add_slot(builder->function, (uint32_t)round_up(size, word), (uint32_t)max_of(byval_alignment(argument), word));
+    uint32_t slot =
+        add_slot(builder->function, (uint32_t)round_up(size, word), (uint32_t)max_of(byval_alignment(argument), word));
     builder->function->slots.items[slot].is_argument = true;
     Ref copy = build_verbatim(builder, &(Node){.op = OP_SLOT, .type = address->type, .aux = slot});
     for (uint32_t done = 0, step = word; done < size; done += step) {
         while (step > size - done) step /= 2;
         Access access = {.align_log2 = floor_log2((uint64_t)min_of(step, byval_alignment(argument)))};
-        Ref piece = build(builder, &(Node){.op = OP_LOAD, .type = integer_lane(step * 8), .args = {offset_address(builder, source, done)}, .access = access});
+        Ref piece = build(builder, &(Node){.op = OP_LOAD,
+                                           .type = integer_lane(step * 8),
+                                           .args = {offset_address(builder, source, done)},
+                                           .access = access});
         build(builder, &(Node){.op = OP_STORE, .args = {piece, offset_address(builder, copy, done)}, .access = access});
     }
     return copy;
@@ -76,7 +90,8 @@ static Ref copy_for_callee(Builder *builder, const Node *argument) {
 
 Ref legalize_argument(Builder *builder, const Node *node) {
     Refs parts = {0};
-    send_value(&legalizer_of(builder)->rewrite, 0, node->flags & FLAG_BYVAL ? copy_for_callee(builder, node) : node->args[0], &parts);
+    send_value(&legalizer_of(builder)->rewrite, 0,
+               node->flags & FLAG_BYVAL ? copy_for_callee(builder, node) : node->args[0], &parts);
     Node argument = *node;
     for (uint32_t i = 0; i < parts.count; i++) {
         argument.args[0] = parts.items[i];

@@ -10,7 +10,8 @@ Ref lane_by_lane(Builder *builder, const Node *node) {
         Node scalar = *node;
         scalar.type = is_test ? LANE_I1 : lane_of(node->type);
         for (unsigned i = 0; i < 3; i++)
-            if (is_vector(type_of(builder, node->args[i]))) scalar.args[i] = build_extract(builder, node->args[i], lane);
+            if (is_vector(type_of(builder, node->args[i])))
+                scalar.args[i] = build_extract(builder, node->args[i], lane);
         if (node->op == OP_SELECT) scalar.args[0] = build_resize(builder, LANE_I1, scalar.args[0], false);
         Ref value = build(builder, &scalar);
         result = build_insert(builder, result, is_test ? build_resize(builder, node->type, value, true) : value, lane);
@@ -47,12 +48,15 @@ static Table new_table(Builder *builder, Type type) {
     table.lane_log2 = floor_log2(lane_bits(type) / 8);
     unsigned size = table.room << table.lane_log2;
     table.align_log2 = floor_log2((uint64_t)min_of(size, builder->machine->stack_alignment));
-    table.address = build_verbatim(builder, &(Node){.op = OP_SLOT, .type = table.address_type, .aux = add_slot(builder->function, size, 1U << table.align_log2)});
+    table.address = build_verbatim(builder, &(Node){.op = OP_SLOT,
+                                                    .type = table.address_type,
+                                                    .aux = add_slot(builder->function, size, 1U << table.align_log2)});
     return table;
 }
 
 static Ref load_from(Builder *builder, Type type, Ref address, unsigned align_log2) {
-    return build(builder, &(Node){.op = OP_LOAD, .type = type, .args = {address}, .access = {.align_log2 = align_log2}});
+    return build(builder,
+                 &(Node){.op = OP_LOAD, .type = type, .args = {address}, .access = {.align_log2 = align_log2}});
 }
 
 static void store_to(Builder *builder, Ref value, Ref address, unsigned align_log2) {
@@ -76,29 +80,38 @@ static Ref move_picked_lanes(Builder *builder, const Node *node, const Table *ta
     Ref picked = build_const(builder, table->address_type, 0), result = build_undef(builder, node->type);
     for (unsigned lane = 0; lane < lane_count(node->type); lane++) {
         Ref address = entry_address(builder, table, picked);
-        if (node->op == OP_COMPRESS) store_to(builder, build_extract(builder, node->args[0], lane), address, table->lane_log2);
-        else result = build_insert(builder, result, load_from(builder, lane_of(node->type), address, table->lane_log2), lane);
-        picked = build_binary(builder, OP_ADD, picked, build_resize(builder, table->address_type, build_extract(builder, mask, lane), false));
+        if (node->op == OP_COMPRESS)
+            store_to(builder, build_extract(builder, node->args[0], lane), address, table->lane_log2);
+        else
+            result =
+                build_insert(builder, result, load_from(builder, lane_of(node->type), address, table->lane_log2), lane);
+        picked = build_binary(builder, OP_ADD, picked,
+                              build_resize(builder, table->address_type, build_extract(builder, mask, lane), false));
     }
     if (node->op == OP_EXPAND) return result;
-    return build_slice(builder, load_from(builder, vector_of(node->type, table->room), table->address, table->align_log2), 0, lane_count(node->type));
+    return build_slice(builder,
+                       load_from(builder, vector_of(node->type, table->room), table->address, table->align_log2), 0,
+                       lane_count(node->type));
 }
 
 Ref through_memory(Builder *builder, const Node *node) {
     Type source = type_of(builder, node->args[0]);
     if (is_mask(source)) {
         Node wide = *node;
-        wide.args[0] = build_resize(builder, integer_lane((unsigned)max_of(builder->machine->narrowest_lane_bits, 8)), node->args[0], true);
+        wide.args[0] = build_resize(builder, integer_lane((unsigned)max_of(builder->machine->narrowest_lane_bits, 8)),
+                                    node->args[0], true);
         wide.type = with_lane(node->type, type_of(builder, wide.args[0]));
         return build_resize(builder, LANE_I1, build(builder, &wide), false);
     }
     Table table = new_table(builder, source);
-    if (node->op != OP_COMPRESS) store_to(builder, build_slice(builder, node->args[0], 0, table.room), table.address, table.align_log2);
+    if (node->op != OP_COMPRESS)
+        store_to(builder, build_slice(builder, node->args[0], 0, table.room), table.address, table.align_log2);
     if (node->op == OP_EXTRACT) return look_up(builder, &table, node->args[1]);
     remark_lane_by_lane(builder, node);
     if (node->op != OP_PERMUTE) return move_picked_lanes(builder, node, &table);
     Ref result = build_undef(builder, node->type);
     for (unsigned lane = 0; lane < lane_count(node->type); lane++)
-        result = build_insert(builder, result, look_up(builder, &table, build_extract(builder, node->args[1], lane)), lane);
+        result =
+            build_insert(builder, result, look_up(builder, &table, build_extract(builder, node->args[1], lane)), lane);
     return result;
 }

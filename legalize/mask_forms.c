@@ -34,7 +34,8 @@ static void join(Webs *webs, Ref a, Ref b) {
 }
 
 static void vote(Webs *webs, Ref mask, Type data) {
-    if (is_member(webs, mask) && is_vector(data) && lane_bits(data) >= 8) webs->votes[web_of(webs, mask)][floor_log2(lane_bits(data) / 8)]++;
+    if (is_member(webs, mask) && is_vector(data) && lane_bits(data) >= 8)
+        webs->votes[web_of(webs, mask)][floor_log2(lane_bits(data) / 8)]++;
 }
 
 static void visit_node(Webs *webs, Ref ref) {
@@ -74,7 +75,8 @@ uint8_t *choose_param_mask_bits(const Rewrite *rewrite) {
     Webs webs = {function, NEW_ZEROED(scratch, Ref, count), arena_zeroed(scratch, count * sizeof *webs.votes)};
     for (Ref ref = 1; ref < count; ref++)
         if (rewrite->old_uses[ref]) visit_node(&webs, ref);
-    for (uint32_t i = 0; i < rewrite->cfg->reachable_count; i++) join_edges(&webs, block_at(function, rewrite->cfg->order[i]));
+    for (uint32_t i = 0; i < rewrite->cfg->reachable_count; i++)
+        join_edges(&webs, block_at(function, rewrite->cfg->order[i]));
 
     uint8_t *bits = NEW_ZEROED(scratch, uint8_t, count);
     for (Ref ref = 1; ref < count; ref++) {

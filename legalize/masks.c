@@ -4,7 +4,9 @@
 #include "legalize/legalizer.h"
 
 // The width that fills a 128-bit register, as C compilers pass masks.
-unsigned default_mask_bits(Type mask) { return (unsigned)min_of(max_of(128 / (int64_t)ceil_power_of_two(lane_count(mask)), 8), 64); }
+unsigned default_mask_bits(Type mask) {
+    return (unsigned)min_of(max_of(128 / (int64_t)ceil_power_of_two(lane_count(mask)), 8), 64);
+}
 
 // 0 if the mask can take any width.
 static unsigned own_bits(const Builder *builder, Ref mask) {
@@ -12,7 +14,9 @@ static unsigned own_bits(const Builder *builder, Ref mask) {
     return node->op == OP_TOMASK ? lane_bits(type_of(builder, node->args[0])) : 0;
 }
 
-static Ref as_mask(Builder *builder, Ref lanes) { return build_cast(builder, OP_TOMASK, mask_of(type_of(builder, lanes)), lanes); }
+static Ref as_mask(Builder *builder, Ref lanes) {
+    return build_cast(builder, OP_TOMASK, mask_of(type_of(builder, lanes)), lanes);
+}
 
 // Each lane gets the part of `word` that holds its bit, and tests that bit.
 static Ref spread_bits(Builder *builder, Type type, Ref word) {
@@ -27,7 +31,8 @@ static Ref spread_bits(Builder *builder, Type type, Ref word) {
         Ref words = build_cast(builder, OP_SPLAT, recut(vector_of(LANE_I8, padded), type_of(builder, word)), word);
         int16_t picks[64];
         for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i / 16 * 16 + i / 8);
-        parts = build_shuffle(builder, build_cast(builder, OP_BITCAST, vector_of(LANE_I8, padded), words), 0, picks, count);
+        parts =
+            build_shuffle(builder, build_cast(builder, OP_BITCAST, vector_of(LANE_I8, padded), words), 0, picks, count);
     } else {
         Ref rest = build_binary(builder, OP_LSHR, word, build_const(builder, type_of(builder, word), bits));
         Ref low = spread_bits(builder, vector_of(type, bits), word);
@@ -54,13 +59,16 @@ Ref mask_as_lanes(Builder *builder, Ref mask, unsigned bits) {
     case OP_LANES:
     case OP_PACKED: {
         uint64_t *lanes = NEW_ARRAY(builder->scratch, uint64_t, lane_count(type));
-        for (unsigned i = 0; i < lane_count(type); i++) lanes[i] = constant_lane(builder->function, node, i) ? lane_ones(type) : 0;
+        for (unsigned i = 0; i < lane_count(type); i++)
+            lanes[i] = constant_lane(builder->function, node, i) ? lane_ones(type) : 0;
         return build_lanes(builder, type, lanes);
     }
     default: break;
     }
     bool narrows = bits < lane_bits(node->type);
-    return build(builder, &(Node){.op = narrows ? OP_TRUNC : OP_SEXT, .flags = narrows ? FLAG_NSW : 0, .type = type, .args = {mask}});
+    return build(
+        builder,
+        &(Node){.op = narrows ? OP_TRUNC : OP_SEXT, .flags = narrows ? FLAG_NSW : 0, .type = type, .args = {mask}});
 }
 
 // Narrowing is cheaper than widening once the wide form takes several registers.
@@ -68,7 +76,8 @@ static unsigned common_bits(const Builder *builder, const Node *node) {
     unsigned chosen = 0;
     for (unsigned i = 0; i < 3; i++) {
         unsigned bits = own_bits(builder, node->args[i]);
-        if (!chosen || (bits && bits < chosen && !type_fits(builder, with_integer_lanes(node->type, chosen)))) chosen = bits;
+        if (!chosen || (bits && bits < chosen && !type_fits(builder, with_integer_lanes(node->type, chosen))))
+            chosen = bits;
     }
     return chosen ? chosen : default_mask_bits(type_of(builder, node->args[node->op == OP_SELECT]));
 }
@@ -80,7 +89,8 @@ static Ref widen_masks(Builder *builder, const Node *node, unsigned bits) {
         if (is_mask(type_of(builder, node->args[i]))) wide.args[i] = mask_as_lanes(builder, node->args[i], bits);
     if (node->predicate) {
         const Ref *parts = node_of(builder, node->predicate)->args;
-        wide.predicate = build_predicate(builder, mask_as_lanes(builder, parts[PREDICATE_MASK], bits), 0, parts[PREDICATE_ELSE]);
+        wide.predicate =
+            build_predicate(builder, mask_as_lanes(builder, parts[PREDICATE_MASK], bits), 0, parts[PREDICATE_ELSE]);
     }
     if (lane_of(node->type) != LANE_I1) return build(builder, &wide);
     wide.type = with_integer_lanes(node->type, bits);
@@ -94,12 +104,15 @@ static Ref extract_from_mask(Builder *builder, const Node *node) {
     if (lane_count(mask->type) > 64) return widen_masks(builder, node, common_bits(builder, node));
     Type word = lane_count(mask->type) > 32 ? LANE_I64 : LANE_I32;
     Ref bits = build_cast(builder, OP_TOBITS, word, node->args[0]);
-    return build_resize(builder, LANE_I1, build_binary(builder, OP_LSHR, bits, build_resize(builder, word, node->args[1], false)), false);
+    return build_resize(builder, LANE_I1,
+                        build_binary(builder, OP_LSHR, bits, build_resize(builder, word, node->args[1], false)), false);
 }
 
 static Ref mask_to_bits(Builder *builder, const Node *node) {
     const Node *mask = node_of(builder, node->args[0]);
-    if (mask->op != OP_FROMBITS) return widen_masks(builder, &(Node){.op = OP_TOBITS, .type = node->type, .args = {node->args[0]}}, common_bits(builder, node));
+    if (mask->op != OP_FROMBITS)
+        return widen_masks(builder, &(Node){.op = OP_TOBITS, .type = node->type, .args = {node->args[0]}},
+                           common_bits(builder, node));
     Ref word = build_resize(builder, node->type, mask->args[0], false);
     return build_binary(builder, OP_AND, word, build_const(builder, node->type, low_bits(lane_count(mask->type))));
 }
@@ -116,13 +129,15 @@ Ref put_masks_in_lanes(Builder *builder, const Node *node) {
     case OP_SPLAT:
     case OP_FIRST:
     case OP_FROMBITS: return 0;
-    case OP_TOBITS: return node->type == LANE_I1 ? build_extract(builder, node->args[0], 0) : mask_to_bits(builder, node);
+    case OP_TOBITS:
+        return node->type == LANE_I1 ? build_extract(builder, node->args[0], 0) : mask_to_bits(builder, node);
     case OP_ICMP:
     case OP_FCMP:
     case OP_SETCC:
         if (lane_bits(operand) == 1 || (is_float(operand) && !has_native_compare(builder, COND_FOEQ, operand))) break;
         return widen_masks(builder, node, lane_bits(operand));
-    case OP_SELECT: return widen_masks(builder, node, is_mask(node->type) ? common_bits(builder, node) : lane_bits(node->type));
+    case OP_SELECT:
+        return widen_masks(builder, node, is_mask(node->type) ? common_bits(builder, node) : lane_bits(node->type));
     case OP_PERMUTE:
         if (is_mask(type_of(builder, node->args[1]))) break;
         return widen_masks(builder, node, common_bits(builder, node));
@@ -135,7 +150,9 @@ Ref put_masks_in_lanes(Builder *builder, const Node *node) {
     case OP_INSERT: return widen_masks(builder, node, common_bits(builder, node));
     case OP_EXTRACT: return extract_from_mask(builder, node);
     case OP_SEXT: return mask_as_lanes(builder, node->args[0], lane_bits(node->type));
-    case OP_ZEXT: return build_binary(builder, OP_AND, mask_as_lanes(builder, node->args[0], lane_bits(node->type)), build_const(builder, node->type, 1));
+    case OP_ZEXT:
+        return build_binary(builder, OP_AND, mask_as_lanes(builder, node->args[0], lane_bits(node->type)),
+                            build_const(builder, node->type, 1));
     case OP_TRUNC: {
         if (node->flags & FLAG_NSW) return as_mask(builder, node->args[0]);
         Ref one = build_const(builder, operand, 1);

@@ -128,7 +128,8 @@ static bool goes_word_by_word(const Builder *builder, const Node *node) {
     if (node->access.narrow_lane) return false;
     if (node->op == OP_GATHER || node->access.align_log2 >= 3) return true;
     const Node *stride = node_of(builder, node->args[2]);
-    return node->op == OP_SCATTER ? node->access.scale_log2 == 3 : stride->op == OP_CONST && const_bits(stride) % 8 == 0;
+    return node->op == OP_SCATTER ? node->access.scale_log2 == 3
+                                  : stride->op == OP_CONST && const_bits(stride) % 8 == 0;
 }
 
 Ref split_words(Builder *builder, const Node *node) {

@@ -14,7 +14,9 @@ Ref fold_length_into_mask(Builder *builder, const Node *node) {
     const Ref *parts = node_of(builder, node->predicate)->args;
     Ref length = parts[PREDICATE_LENGTH], mask = parts[PREDICATE_MASK];
     Type type = mask_of(governed_type(builder, node));
-    Ref active = is_vector(type) ? build_cast(builder, OP_FIRST, type, length) : build_compare(builder, COND_NE, length, build_const(builder, type_of(builder, length), 0));
+    Ref active = is_vector(type)
+                     ? build_cast(builder, OP_FIRST, type, length)
+                     : build_compare(builder, COND_NE, length, build_const(builder, type_of(builder, length), 0));
     if (mask) active = build_binary(builder, OP_AND, build_cast(builder, OP_TOMASK, type, mask), active);
     Node masked = *node;
     masked.predicate = build_predicate(builder, active, 0, parts[PREDICATE_ELSE]);

@@ -2,18 +2,26 @@
 #include "legalize/legalizer.h"
 
 static Ref join(Builder *builder, const Node *reduction, Ref a, Ref b) {
-    return build(builder, &(Node){.op = (uint16_t)reduction->aux, .flags = reduction->flags & ~(FLAG_NSW | FLAG_NUW), .type = type_of(builder, a), .args = {a, b}});
+    return build(builder, &(Node){.op = (uint16_t)reduction->aux,
+                                  .flags = reduction->flags & ~(FLAG_NSW | FLAG_NUW),
+                                  .type = type_of(builder, a),
+                                  .args = {a, b}});
 }
 
 static Ref reduce(Builder *builder, const Node *reduction, Ref lanes) {
-    return build(builder, &(Node){.op = OP_REDUCE, .flags = reduction->flags, .type = lane_of(type_of(builder, lanes)), .args = {lanes}, .aux = reduction->aux});
+    return build(builder, &(Node){.op = OP_REDUCE,
+                                  .flags = reduction->flags,
+                                  .type = lane_of(type_of(builder, lanes)),
+                                  .args = {lanes},
+                                  .aux = reduction->aux});
 }
 
 static Ref accumulate(Builder *builder, const Node *node) {
     Ref total = node->args[0], lanes = node->args[1];
     bool order_matters = (node->aux == OP_FADD || node->aux == OP_FMUL) && !(node->flags & FLAG_REASSOC);
     if (!order_matters) return join(builder, node, total, reduce(builder, node, lanes));
-    for (unsigned i = 0; i < lane_count(type_of(builder, lanes)); i++) total = join(builder, node, total, build_extract(builder, lanes, i));
+    for (unsigned i = 0; i < lane_count(type_of(builder, lanes)); i++)
+        total = join(builder, node, total, build_extract(builder, lanes, i));
     return total;
 }
 
@@ -35,7 +43,8 @@ static Ref reduce_mask(Builder *builder, const Node *node) {
 static Ref fold_in_two(Builder *builder, const Node *node, Ref lanes) {
     Ref low = low_lanes(builder, lanes), high = high_lanes(builder, lanes);
     Type type = type_of(builder, low);
-    unsigned count = lane_count(type), short_count = lane_count(type_of(builder, high)), room = builder->machine->max_lanes[lane_of(type)];
+    unsigned count = lane_count(type), short_count = lane_count(type_of(builder, high)),
+             room = builder->machine->max_lanes[lane_of(type)];
     if (short_count == count) return join(builder, node, low, high);
     if (room && short_count % room == 0) {
         Ref joined = join(builder, node, build_slice(builder, low, 0, short_count), high);
@@ -55,8 +64,11 @@ Ref expand_reduction(Builder *builder, const Node *node) {
         return fits ? reduce_mask(builder, node) : reduce(builder, node, fold_in_two(builder, node, lanes));
     }
     unsigned held_bits = builder->machine->narrowest_lane_bits;
-    bool is_signed = node->aux == OP_SMIN || node->aux == OP_SMAX, is_unsigned = node->aux == OP_UMIN || node->aux == OP_UMAX;
+    bool is_signed = node->aux == OP_SMIN || node->aux == OP_SMAX,
+         is_unsigned = node->aux == OP_UMIN || node->aux == OP_UMAX;
     if ((is_signed || is_unsigned) && lane_bits(type) < held_bits)
-        return build_resize(builder, type, reduce(builder, node, build_resize(builder, integer_lane(held_bits), lanes, is_signed)), false);
+        return build_resize(builder, type,
+                            reduce(builder, node, build_resize(builder, integer_lane(held_bits), lanes, is_signed)),
+                            false);
     return reduce(builder, node, fold_in_two(builder, node, lanes));
 }

@@ -16,7 +16,9 @@ static Ref try_setcc(Builder *builder, const Node *node, Cond cond, Ref a, Ref b
     return build_verbatim(builder, &setcc);
 }
 
-static Ref compare(Builder *builder, const Node *node, Cond cond, Ref a, Ref b) { return build_op(builder, node->op, node->type, a, b, 0, cond); }
+static Ref compare(Builder *builder, const Node *node, Cond cond, Ref a, Ref b) {
+    return build_op(builder, node->op, node->type, a, b, 0, cond);
+}
 
 // x >= c is x > c - 1, and so on: returns the constant that goes with the other strictness, or 0 if that would wrap.
 static Ref neighbour_constant(Builder *builder, Cond cond, Ref b) {
@@ -49,7 +51,8 @@ static Ref float_by_parts(Builder *builder, const Node *node) {
     if (cond == COND_FORD) {
         const Node *second = node_of(builder, b);
         Ref first_is_number = compare(builder, node, COND_FOEQ, a, a);
-        if (a == b || (second->op == OP_CONST && !isnan(float_value(second->type, const_bits(second))))) return first_is_number;
+        if (a == b || (second->op == OP_CONST && !isnan(float_value(second->type, const_bits(second)))))
+            return first_is_number;
         return build_binary(builder, OP_AND, first_is_number, compare(builder, node, COND_FOEQ, b, b));
     }
     Cond rest = cond & (cond - 1);
@@ -64,7 +67,8 @@ Ref lower_compare(Builder *builder, const Node *node) {
     if (value) return value;
     Ref neighbour = node->op == OP_ICMP ? neighbour_constant(builder, cond, b) : 0;
     if (neighbour) value = try_setcc(builder, node, cond ^ IF_EQUAL, a, neighbour);
-    if (!value && node->flags & FLAG_NNAN && cond != COND_FORD && cond != COND_FUNO) value = try_setcc(builder, node, cond ^ IF_UNORDERED, a, b);
+    if (!value && node->flags & FLAG_NNAN && cond != COND_FORD && cond != COND_FUNO)
+        value = try_setcc(builder, node, cond ^ IF_UNORDERED, a, b);
     if (value) return value;
     value = try_setcc(builder, node, inverse_cond(cond), a, b);
     if (value) return build_not(builder, value);

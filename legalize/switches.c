@@ -19,7 +19,8 @@ static int by_value(const void *a, const void *b) {
 }
 
 static void copy_edge(Function *function, BlockId from, const Edge *edge, uint64_t value) {
-    Refs args = {arena_copy(function->arena, edge->args.items, edge->args.count * sizeof(Ref)), edge->args.count, edge->args.count};
+    Refs args = {arena_copy(function->arena, edge->args.items, edge->args.count * sizeof(Ref)), edge->args.count,
+                 edge->args.count};
     *add_edge(function, from, edge->target) = (Edge){edge->target, args, value};
 }
 
@@ -30,10 +31,12 @@ static void set_exit(Switch *s, BlockId id, ExitKind kind, Ref value) {
     block->line = s->builder.line;
 }
 
-static void branch_on(Switch *s, BlockId id, Cond cond, Ref value, uint64_t constant, const Edge *if_true, const Edge *if_false) {
+static void branch_on(Switch *s, BlockId id, Cond cond, Ref value, uint64_t constant, const Edge *if_true,
+                      const Edge *if_false) {
     Builder *builder = &s->builder;
     builder->block = id;
-    set_exit(s, id, EXIT_BRANCH, build_compare(builder, cond, value, build_const(builder, type_of(builder, value), constant)));
+    set_exit(s, id, EXIT_BRANCH,
+             build_compare(builder, cond, value, build_const(builder, type_of(builder, value), constant)));
     copy_edge(builder->function, id, if_true, 0);
     copy_edge(builder->function, id, if_false, 0);
 }
@@ -47,7 +50,8 @@ static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count
     branch_on(s, id, COND_ULE, index, last, &table, &s->fallback);
     builder->block = table.target;
     set_exit(s, table.target, EXIT_SWITCH, build_resize(builder, integer_lane(s->machine->pointer_bits), index, false));
-    for (uint64_t entry = 0; entry <= last; entry++) copy_edge(builder->function, table.target, cases->value - first == entry ? cases++ : &s->fallback, entry);
+    for (uint64_t entry = 0; entry <= last; entry++)
+        copy_edge(builder->function, table.target, cases->value - first == entry ? cases++ : &s->fallback, entry);
 }
 
 static void build_tree(Switch *s, BlockId id, const Edge *cases, uint32_t count) {
@@ -56,7 +60,8 @@ static void build_tree(Switch *s, BlockId id, const Edge *cases, uint32_t count)
     if (!count) {
         set_exit(s, id, EXIT_JUMP, 0);
         copy_edge(function, id, &s->fallback, 0);
-    } else if (fewest && count >= fewest && cases[count - 1].value - cases[0].value < (uint64_t)count * TABLE_ENTRIES_PER_CASE) {
+    } else if (fewest && count >= fewest &&
+               cases[count - 1].value - cases[0].value < (uint64_t)count * TABLE_ENTRIES_PER_CASE) {
         build_table(s, id, cases, count);
     } else if (count <= MAX_CHAIN) {
         Edge rest = count > 1 ? (Edge){.target = add_block(function)} : s->fallback;

@@ -9,10 +9,10 @@ extern const Syntax x86_avx2_syntax;
 // The suffix of jcc, setcc and cmovcc after cmp, or for a float condition after ucomis; NULL if no one flag test does.
 static inline const char *flag_condition(Cond cond) {
     static const char *const names[COND_LIMIT] = {
-        [COND_EQ] = "e", [COND_NE] = "ne", [COND_SGT] = "g", [COND_SGE] = "ge", [COND_SLT] = "l", [COND_SLE] = "le",
-        [COND_UGT] = "a", [COND_UGE] = "ae", [COND_ULT] = "b", [COND_ULE] = "be",
-        [COND_FOGT] = "a", [COND_FOGE] = "ae", [COND_FULT] = "b", [COND_FULE] = "be",
-        [COND_FUEQ] = "e", [COND_FONE] = "ne", [COND_FUNO] = "p", [COND_FORD] = "np",
+        [COND_EQ] = "e",    [COND_NE] = "ne",   [COND_SGT] = "g",   [COND_SGE] = "ge",  [COND_SLT] = "l",
+        [COND_SLE] = "le",  [COND_UGT] = "a",   [COND_UGE] = "ae",  [COND_ULT] = "b",   [COND_ULE] = "be",
+        [COND_FOGT] = "a",  [COND_FOGE] = "ae", [COND_FULT] = "b",  [COND_FULE] = "be", [COND_FUEQ] = "e",
+        [COND_FONE] = "ne", [COND_FUNO] = "p",  [COND_FORD] = "np",
     };
     return names[cond];
 }
@@ -22,9 +22,9 @@ static inline bool has_flag_condition(Cond cond) { return flag_condition(cond); 
 // The condition within the mnemonic of vcmpps and its kin.
 static inline const char *lane_condition(Cond cond) {
     static const char *const names[COND_INTEGER] = {
-        [COND_FOEQ] = "eq", [COND_FOGT] = "gt", [COND_FOGE] = "ge", [COND_FOLT] = "lt", [COND_FOLE] = "le",
+        [COND_FOEQ] = "eq",     [COND_FOGT] = "gt",  [COND_FOGE] = "ge",    [COND_FOLT] = "lt",    [COND_FOLE] = "le",
         [COND_FONE] = "neq_oq", [COND_FORD] = "ord", [COND_FUNO] = "unord", [COND_FUEQ] = "eq_uq", [COND_FUGT] = "nle",
-        [COND_FUGE] = "nlt", [COND_FULT] = "nge", [COND_FULE] = "ngt", [COND_FUNE] = "neq",
+        [COND_FUGE] = "nlt",    [COND_FULT] = "nge", [COND_FULE] = "ngt",   [COND_FUNE] = "neq",
     };
     return names[cond];
 }
@@ -33,6 +33,7 @@ static inline const char *lane_condition(Cond cond) {
 static inline Ref swap_middle_quarters(Builder *builder, Ref vector) {
     int16_t picks[32];
     unsigned count = lane_count(type_of(builder, vector)), quarter = count / 4;
-    for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i / quarter == 1 ? i + quarter : i / quarter == 2 ? i - quarter : i);
+    for (unsigned i = 0; i < count; i++)
+        picks[i] = (int16_t)(i / quarter == 1 ? i + quarter : i / quarter == 2 ? i - quarter : i);
     return build_shuffle(builder, vector, 0, picks, count);
 }
