@@ -78,6 +78,7 @@ static void find_block(Span *span) {
     const Node *sum = node_of(builder, address), *addend = node_of(builder, sum->args[1]);
     bool has_offset = sum->op == OP_ADD && !sum->predicate && addend->op == OP_CONST;
     int64_t whole_blocks = has_offset ? sign_extend(const_bits(addend), 32) & -BLOCK_BYTES : 0;
+    if (!fits_signed(whole_blocks, OFFSET_BITS)) whole_blocks = 0;
     if (whole_blocks) address = offset_address(builder, address, -whole_blocks);
     span->offset = with_number(builder, OP_AND, address, BLOCK_BYTES - 1);
     span->block = offset_address(builder, with_number(builder, OP_AND, address, -BLOCK_BYTES), whole_blocks);
