@@ -32,7 +32,7 @@ static inline Ref *find_bucket(const Builder *builder, const Node *node) {
     }
 }
 
-static void grow_table(Builder *builder) {
+APART static void grow_table(Builder *builder) {
     const Ref *old = builder->table;
     uint32_t old_size = builder->table_mask + 1;
     builder->table = NEW_ZEROED(builder->scratch, Ref, old_size * 4);
@@ -55,37 +55,45 @@ static inline bool is_available(const Builder *builder, Ref ref, unsigned traits
     return cfg && home < cfg->block_count && builder->block < cfg->block_count && dominates(cfg, home, builder->block);
 }
 
+APART static void grow_nodes(Function *function) {
+    function->nodes.items = arena_grow(function->arena, function->nodes.items, &function->nodes.capacity, sizeof(Node));
+}
+
 static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     Function *function = builder->function;
-    PUSH(function->arena, function->nodes, *node);
-    Ref ref = function->nodes.count - 1;
-    node_at(function, ref)->block = block;
-    node_at(function, ref)->line = builder->line;
+    if (function->nodes.count == function->nodes.capacity) grow_nodes(function);
+    Ref ref = function->nodes.count++;
+    Node *added = memcpy(node_at(function, ref), node, KEY_SIZE);
+    added->block = block;
+    added->line = builder->line;
     return ref;
+}
+
+APART static Ref add_effect(Builder *builder, const Node *node) {
+    return block_at(builder->function, builder->block)->last_write = append(builder, node, builder->block);
+}
+
+// A predicate or argument is part of its user, so it stays in the user's block.
+APART static Ref share_or_replace(Builder *builder, const Node *node, Ref *bucket, unsigned traits) {
+    bool can_share =
+        node->type ? is_available(builder, *bucket, traits) : node_of(builder, *bucket)->block == builder->block;
+    return can_share ? *bucket : (*bucket = append(builder, node, builder->block));
 }
 
 Ref build_verbatim(Builder *builder, const Node *node) {
-    Function *function = builder->function;
-    if (has_effect(function, node))
-        return block_at(function, builder->block)->last_write = append(builder, node, builder->block);
-    unsigned traits = op_info(function, node->op)->traits;
+    if (has_effect(builder->function, node)) return add_effect(builder, node);
+    unsigned traits = op_info(builder->function, node->op)->traits;
     Ref *bucket = find_bucket(builder, node);
-    // A predicate or argument is part of its user, so it stays in the user's block.
-    bool is_part = node->type == LANE_VOID;
-    if (*bucket &&
-        (is_part ? node_of(builder, *bucket)->block == builder->block : is_available(builder, *bucket, traits)))
-        return *bucket;
-    builder->table_count += !*bucket;
+    if (*bucket) return traits & TRAIT_FLOATING ? *bucket : share_or_replace(builder, node, bucket, traits);
     Ref ref = *bucket = append(builder, node, traits & TRAIT_FLOATING ? NO_BLOCK : builder->block);
-    if (builder->table_count * 2 > builder->table_mask) grow_table(builder);
+    if (++builder->table_count * 2 > builder->table_mask) grow_table(builder);
     return ref;
 }
 
-Ref build(Builder *builder, const Node *node) {
-    Node canonical = *node;
-    Ref value = fold_node(builder, &canonical);
-    if (!value && builder->rewrite) value = builder->rewrite(builder, &canonical);
-    return value ? value : build_verbatim(builder, &canonical);
+Ref build_in_place(Builder *builder, Node *node) {
+    Ref value = fold_node(builder, node);
+    if (!value && builder->rewrite) value = builder->rewrite(builder, node);
+    return value ? value : build_verbatim(builder, node);
 }
 
 Ref build_const(Builder *builder, Type type, uint64_t bits) {

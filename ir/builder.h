@@ -37,7 +37,12 @@ struct Builder {
 void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t expected_nodes);
 
 // The value of `node`, which needs no block or line. For a store or call, the node itself.
-Ref build(Builder *builder, const Node *node);
+// The first form leaves `node` in its canonical form, and saves a copy.
+Ref build_in_place(Builder *builder, Node *node);
+static inline Ref build(Builder *builder, const Node *node) {
+    Node copy = *node;
+    return build_in_place(builder, &copy);
+}
 // The same without folding or rewriting.
 Ref build_verbatim(Builder *builder, const Node *node);
 
@@ -49,7 +54,7 @@ static inline bool is_used_once(const Builder *builder, Ref ref) {
 }
 
 static inline Ref build_op(Builder *builder, unsigned op, Type type, Ref a, Ref b, Ref c, uint32_t aux) {
-    return build(builder, &(Node){.op = (uint16_t)op, .type = type, .args = {a, b, c}, .aux = aux});
+    return build_in_place(builder, &(Node){.op = (uint16_t)op, .type = type, .args = {a, b, c}, .aux = aux});
 }
 static inline Ref build_unary(Builder *builder, Op op, Ref a) {
     return build_op(builder, op, type_of(builder, a), a, 0, 0, 0);

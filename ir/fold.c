@@ -12,7 +12,7 @@ static bool is_constant_or_undef(const Builder *builder, Ref ref) {
     return is_constant(node_of(builder, ref)) || is_undef(builder, ref);
 }
 
-static Ref fold_constant_lanes(Builder *builder, const Node *node, unsigned operands) {
+APART static Ref fold_constant_lanes(Builder *builder, const Node *node, unsigned operands) {
     bool is_splat = true;
     for (unsigned i = 0; i < operands; i++) {
         if (!is_constant(node_of(builder, node->args[i]))) return 0;
@@ -34,7 +34,7 @@ static Ref fold_constant_lanes(Builder *builder, const Node *node, unsigned oper
 }
 
 // Identities with a constant second operand, which expansions produce all the time.
-static Ref fold_identity(const Builder *builder, const Node *node) {
+static inline Ref fold_identity(const Builder *builder, const Node *node) {
     const Node *second = node_of(builder, node->args[1]);
     if (second->op != OP_CONST) return 0;
     bool is_zero = !const_bits(second), is_ones = const_bits(second) == lane_ones(node->type);
@@ -69,10 +69,9 @@ static void order_operands(const Builder *builder, Node *node, const OpInfo *inf
     if (is_compare) node->aux = swapped_cond(node->aux);
 }
 
-static Ref fold_lanewise(Builder *builder, Node *node, const OpInfo *info) {
+APART static Ref fold_special_operands(Builder *builder, Node *node, const OpInfo *info) {
     order_operands(builder, node, info);
     if (node->predicate) return 0;
-    if (info->signature == SIGNATURE_CAST && type_of(builder, node->args[0]) == node->type) return node->args[0];
     if (node->op == OP_SELECT) {
         const Node *condition = node_of(builder, node->args[0]);
         if (condition->op == OP_CONST) return node->args[const_bits(condition) ? 1 : 2];
@@ -84,6 +83,13 @@ static Ref fold_lanewise(Builder *builder, Node *node, const OpInfo *info) {
         if (folded) return folded;
     }
     return fold_identity(builder, node);
+}
+
+static inline Ref fold_lanewise(Builder *builder, Node *node, const OpInfo *info) {
+    const Node *first = node_of(builder, node->args[0]);
+    if (info->signature == SIGNATURE_CAST && first->type == node->type && !node->predicate) return node->args[0];
+    if (operand_rank(first) || node->op == OP_SELECT) return fold_special_operands(builder, node, info);
+    return node->predicate ? 0 : fold_identity(builder, node);
 }
 
 // Lays the constant's bits out as in memory, and reads them back as `type`.
@@ -100,7 +106,7 @@ static Ref reinterpret_constant(Builder *builder, const Node *source, Type type)
     return build_lanes(builder, type, lanes);
 }
 
-static Ref fold_bitcast(Builder *builder, Node *node) {
+APART static Ref fold_bitcast(Builder *builder, Node *node) {
     const Node *source = node_of(builder, node->args[0]);
     if (source->type == node->type) return node->args[0];
     if (source->op == OP_UNDEF) return build_undef(builder, node->type);
@@ -109,7 +115,7 @@ static Ref fold_bitcast(Builder *builder, Node *node) {
     return build_cast(builder, OP_BITCAST, node->type, source->args[0]);
 }
 
-static Ref fold_slice(Builder *builder, Node *node) {
+APART static Ref fold_slice(Builder *builder, Node *node) {
     const Node *source = node_of(builder, node->args[0]);
     unsigned offset = node->aux, count = lane_count(node->type), available = lane_count(source->type);
     if (!offset && count == available) return node->args[0];
@@ -127,7 +133,7 @@ static Ref fold_slice(Builder *builder, Node *node) {
     return build_lanes(builder, node->type, lanes);
 }
 
-static Ref fold_concat(Builder *builder, const Node *node) {
+APART static Ref fold_concat(Builder *builder, const Node *node) {
     Ref a = node->args[0], b = node->args[1];
     if (!is_constant_or_undef(builder, a) || !is_constant_or_undef(builder, b)) return 0;
     if (is_undef(builder, a) && is_undef(builder, b)) return build_undef(builder, node->type);
@@ -148,7 +154,7 @@ static Ref shuffle_constants(Builder *builder, const Node *node, const int16_t *
     return build_lanes(builder, node->type, picked);
 }
 
-static Ref fold_shuffle(Builder *builder, Node *node) {
+APART static Ref fold_shuffle(Builder *builder, Node *node) {
     Type source = type_of(builder, node->args[0]);
     int count = (int)lane_count(node->type), width = (int)lane_count(source), first = -1;
     const int16_t *given = shuffle_lanes(builder->function, node);
@@ -180,7 +186,7 @@ static Ref fold_shuffle(Builder *builder, Node *node) {
     return 0;
 }
 
-static Ref fold_extract(Builder *builder, const Node *node) {
+APART static Ref fold_extract(Builder *builder, const Node *node) {
     const Node *vector = node_of(builder, node->args[0]), *index = node_of(builder, node->args[1]);
     if (vector->op == OP_SPLAT) return vector->args[0];
     if (vector->op == OP_CONST) return build_const(builder, node->type, const_bits(vector));
@@ -192,7 +198,7 @@ static Ref fold_extract(Builder *builder, const Node *node) {
     return build_const(builder, node->type, lane_at(builder, node->args[0], (unsigned)const_bits(index)));
 }
 
-static Ref fold_insert(Builder *builder, const Node *node) {
+APART static Ref fold_insert(Builder *builder, const Node *node) {
     const Node *scalar = node_of(builder, node->args[1]), *index = node_of(builder, node->args[2]);
     if (scalar->op == OP_UNDEF) return node->args[0];
     if (index->op != OP_CONST || is_scalable(node->type)) return 0;
@@ -206,13 +212,20 @@ static Ref fold_insert(Builder *builder, const Node *node) {
     return build_lanes(builder, node->type, lanes);
 }
 
-static Ref fold_lane_numbers(Builder *builder, const Node *node) {
+APART static Ref fold_lane_numbers(Builder *builder, const Node *node) {
     const Node *limit = node_of(builder, node->args[0]);
     if (is_scalable(node->type) || (node->op == OP_FIRST && limit->op != OP_CONST)) return 0;
     uint64_t *lanes = NEW_ARRAY(builder->scratch, uint64_t, lane_count(node->type));
     for (unsigned i = 0; i < lane_count(node->type); i++)
         lanes[i] = node->op == OP_IOTA ? i & lane_ones(node->type) : i < const_bits(limit);
     return build_lanes(builder, node->type, lanes);
+}
+
+static Ref fold_splat(Builder *builder, const Node *node) {
+    const Node *scalar = node_of(builder, node->args[0]);
+    if (scalar->type == node->type) return node->args[0];
+    if (scalar->op == OP_UNDEF) return build_undef(builder, node->type);
+    return scalar->op == OP_CONST ? build_const(builder, node->type, const_bits(scalar)) : 0;
 }
 
 Ref fold_node(Builder *builder, Node *node) {
@@ -226,12 +239,7 @@ Ref fold_node(Builder *builder, Node *node) {
         return is_mask(type_of(builder, node->args[0])) && is_constant(node_of(builder, node->args[0]))
                    ? fold_bitcast(builder, node)
                    : 0;
-    case OP_SPLAT: {
-        const Node *scalar = node_of(builder, node->args[0]);
-        if (scalar->type == node->type) return node->args[0];
-        if (scalar->op == OP_UNDEF) return build_undef(builder, node->type);
-        return scalar->op == OP_CONST ? build_const(builder, node->type, const_bits(scalar)) : 0;
-    }
+    case OP_SPLAT: return fold_splat(builder, node);
     case OP_IOTA:
     case OP_FIRST: return fold_lane_numbers(builder, node);
     case OP_EXTRACT: return fold_extract(builder, node);

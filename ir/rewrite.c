@@ -28,6 +28,7 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     builder->machine = context->machine;
     builder->log = context->log;
     builder->cfg = rewrite->cfg;
+    builder->uses = (Refs){NEW_ZEROED(scratch, Ref, count), count, count};
 }
 
 // A scalable vector has as many lanes as a register has words.
@@ -36,15 +37,16 @@ static inline Type for_machine(const Builder *builder, Type type) {
     return is_pointer(type) && builder->machine ? with_integer_lanes(type, builder->machine->pointer_bits) : type;
 }
 
-static void note_uses(Rewrite *rewrite, Ref old, Ref value) {
-    Builder *builder = &rewrite->builder;
+APART static void grow_uses(Builder *builder) {
     Refs *uses = &builder->uses;
-    if (value >= uses->count) {
-        uint32_t count = (uint32_t)max_of(builder->function->nodes.capacity, uses->count * 2);
-        Ref *items = NEW_ZEROED(builder->scratch, Ref, count);
-        if (uses->count) memcpy(items, uses->items, uses->count * sizeof *items);
-        *uses = (Refs){items, count, count};
-    }
+    uint32_t count = (uint32_t)max_of(builder->function->nodes.count, uses->count) * 2;
+    Ref *items = NEW_ZEROED(builder->scratch, Ref, count);
+    *uses = (Refs){memcpy(items, uses->items, uses->count * sizeof *items), count, count};
+}
+
+static inline void note_uses(Rewrite *rewrite, Ref old, Ref value) {
+    Refs *uses = &rewrite->builder.uses;
+    if (value >= uses->count) grow_uses(&rewrite->builder);
     // A node that folds to its operand takes over that one use.
     const Node *node = node_at(&rewrite->old, old);
     bool is_operand = node->op != OP_CONST && value == rewrite->renamed[node->args[0]];
@@ -52,7 +54,7 @@ static void note_uses(Rewrite *rewrite, Ref old, Ref value) {
     rewrite->renamed[old] = value;
 }
 
-static Ref rebuild_constant(Rewrite *rewrite, Ref old) {
+APART static Ref rebuild_constant(Rewrite *rewrite, Ref old) {
     Node node = *node_at(&rewrite->old, old);
     Builder *builder = &rewrite->builder;
     node.type = for_machine(builder, node.type);
@@ -67,7 +69,7 @@ static inline Ref renamed(Rewrite *rewrite, Ref old) {
     return value || !old ? value : rebuild_constant(rewrite, old);
 }
 
-static void fit_to_machine(Builder *builder, Node *node) {
+APART static void fit_to_machine(Builder *builder, Node *node) {
     node->type = for_machine(builder, node->type);
     if (node->op == OP_PTRADD) {
         node->op = OP_ADD;
@@ -83,7 +85,7 @@ static void fit_to_machine(Builder *builder, Node *node) {
 }
 
 // A length that covers every lane is no length, and one of 0 is an empty mask.
-static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
+APART static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
     Builder *builder = &rewrite->builder;
     const Ref *parts = node_at(&rewrite->old, user->predicate)->args;
     Ref mask = renamed(rewrite, parts[PREDICATE_MASK]), length = renamed(rewrite, parts[PREDICATE_LENGTH]);
@@ -104,7 +106,7 @@ static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRADD ||
                              node.op == OP_PTRTOINT || node.op == OP_WIDTH))
         fit_to_machine(builder, &node);
-    note_uses(rewrite, old, build(builder, &node));
+    note_uses(rewrite, old, build_in_place(builder, &node));
 }
 
 void rewrite_node(Rewrite *rewrite, Ref old) { rebuild_node(rewrite, old); }

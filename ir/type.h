@@ -26,6 +26,7 @@ enum {
     TYPE_LANE_BITS = 0xf,
     TYPE_VECTOR = 0x10,
     TYPE_SCALABLE = 0x20, // the machine's own lane count; the count field is then 0
+    TYPE_KINDS = 0x20,    // lane types, as scalars and as vectors
     TYPE_COUNT_SHIFT = 8,
     TYPE_NAME_SIZE = 16,
 };

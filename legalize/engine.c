@@ -58,27 +58,36 @@ Ref expand_node(Builder *builder, const Node *node) {
     }
 }
 
-enum { HAS_MASK = 1, HAS_WIDE_VECTOR = 2, HAS_WIDE_INTEGER = 4, HAS_REFUSED = 8 };
+enum { HAS_MASK = 1, HAS_WIDE_VECTOR = 2, HAS_WIDE_INTEGER = 4, HAS_REFUSED = 8, HAS_UNDEF = 16 };
 
-static inline unsigned classify_type(const Machine *machine, Type type) {
-    unsigned facts = (is_mask(type) ? HAS_MASK : 0) | (type_in(type, machine->refused) ? HAS_REFUSED : 0);
-    if (needs_pair(machine, type)) return facts | HAS_WIDE_INTEGER;
-    return facts | (is_vector(type) && lane_count(type) > machine->max_lanes[lane_of(type)] ? HAS_WIDE_VECTOR : 0);
+static void tabulate_types(Legalizer *legalizer, const Machine *machine) {
+    for (Type kind = 0; kind < TYPE_KINDS; kind++) {
+        bool is_real = lane_of(kind) < LANE_KINDS, is_paired = needs_pair(machine, kind);
+        legalizer->kinds[kind].facts = (is_mask(kind) ? HAS_MASK : 0) | (is_paired ? HAS_WIDE_INTEGER : 0) |
+                                       (type_in(kind, machine->refused) ? HAS_REFUSED : 0);
+        legalizer->kinds[kind].widest =
+            is_real && is_vector(kind) && !is_paired ? vector_of(kind, machine->max_lanes[lane_of(kind)]) : UINT32_MAX;
+    }
 }
 
-static inline unsigned classify(const Builder *builder, const Node *node) {
-    unsigned facts = classify_type(builder->machine, node->type);
+static inline unsigned classify_type(const Legalizer *legalizer, Type type) {
+    return legalizer->kinds[type % TYPE_KINDS].facts |
+           (type > legalizer->kinds[type % TYPE_KINDS].widest) * HAS_WIDE_VECTOR;
+}
+
+static inline unsigned classify(Builder *builder, const Node *node) {
+    const Legalizer *legalizer = legalizer_of(builder);
+    unsigned facts = classify_type(legalizer, node->type);
     for (unsigned i = 0; i < 3 && node->args[i]; i++) {
-        Type type = type_of(builder, node->args[i]);
-        if (type != node->type) facts |= classify_type(builder->machine, type);
+        const Node *operand = node_of(builder, node->args[i]);
+        facts |= classify_type(legalizer, operand->type) | (operand->op == OP_UNDEF) * HAS_UNDEF;
     }
     if (node->predicate)
-        facts |=
-            classify_type(builder->machine, type_of(builder, predicate_part(builder->function, node, PREDICATE_MASK)));
+        facts |= classify_type(legalizer, type_of(builder, predicate_part(builder->function, node, PREDICATE_MASK)));
     return facts;
 }
 
-static bool can_compare(Builder *builder, const Node *node) {
+APART static bool can_compare(Builder *builder, const Node *node) {
     Type type = type_of(builder, node->args[0]);
     Node probe = {.op = OP_SETCC,
                   .type = node->type,
@@ -88,7 +97,7 @@ static bool can_compare(Builder *builder, const Node *node) {
 }
 
 // For a node whose types all fit registers.
-static Ref legalize_operation(Builder *builder, const Node *node, unsigned actions) {
+static inline Ref legalize_operation(Builder *builder, const Node *node, unsigned actions) {
     switch (node->op) {
     case OP_ICMP:
     case OP_FCMP:
@@ -127,17 +136,16 @@ static Ref settle_undef_operand(Builder *builder, const Node *node) {
     return 0;
 }
 
-static Ref take_step(Builder *builder, const Node *node, unsigned actions) {
+APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, unsigned actions) {
     const Machine *machine = builder->machine;
     if (node->op == OP_ARGUMENT) return legalize_argument(builder, node);
     if (node->op == OP_RESULT) return legalize_result(builder, node);
-    Ref settled = settle_undef_operand(builder, node);
+    Ref settled = facts & HAS_UNDEF ? settle_undef_operand(builder, node) : 0;
     if (settled) return settled;
     if (node->predicate && !machine->has_length && predicate_part(builder->function, node, PREDICATE_LENGTH)) {
         if (actions & LEGALIZE_LENGTH) return fold_length_into_mask(builder, node);
         actions &= LEGALIZE_TYPES;
     }
-    unsigned facts = classify(builder, node);
     if (facts & HAS_REFUSED) refuse_node(builder, node);
     if (facts & HAS_MASK && machine->masks == MASKS_IN_LANES) {
         if (actions & LEGALIZE_MASKS) return put_masks_in_lanes(builder, node);
@@ -151,8 +159,11 @@ static Ref take_step(Builder *builder, const Node *node, unsigned actions) {
 
 static Ref legalize_node(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
+    unsigned facts = classify(builder, node), actions = legalizer->actions;
+    bool is_ordinary = !facts && !node->predicate && node->op != OP_ARGUMENT && node->op != OP_RESULT;
     enter_rules(&legalizer->rewrite);
-    return leave_rules(&legalizer->rewrite, take_step(builder, node, legalizer->actions));
+    return leave_rules(&legalizer->rewrite, is_ordinary ? legalize_operation(builder, node, actions)
+                                                        : take_step(builder, node, facts, actions));
 }
 
 // An action may build what only those before it can finish, so it brings them along.
@@ -169,6 +180,7 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
     if (fresh & LEGALIZE_LENGTH && !machine->has_length) separate_full_trips(context, function);
     Legalizer legalizer = {.actions = context->legalized |= fresh};
+    tabulate_types(&legalizer, machine);
     begin_rewrite(&legalizer.rewrite, context, function);
     legalizer.rewrite.builder.rewrite = legalize_node;
     legalizer.rewrite.receive = receive_param;

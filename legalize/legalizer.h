@@ -11,6 +11,10 @@
 typedef struct {
     Rewrite rewrite;
     unsigned actions;
+    struct {
+        Type widest; // that fits a register
+        unsigned facts;
+    } kinds[TYPE_KINDS];
     uint8_t *param_mask_bits; // by old node: the lane width of a mask that is a block parameter
     Ref dummy_address;        // where the lanes that are off load and store
     Ref last_call;

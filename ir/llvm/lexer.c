@@ -3,9 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-// Keeps a case out of ll_advance, which then has no registers to save.
-#define APART __attribute__((noinline))
-
 const KeywordInfo ll_keywords[KEYWORD_COUNT] = {
     {"", 0, 0},
 #define KEYWORD(constant, spelling, meaning) {spelling, sizeof(spelling) - 1, meaning},

@@ -137,10 +137,11 @@ static Code code_node(Coder *coder, const Expression *call, const Operation *ope
         return hold(coder, KIND_VALUE,
                     format("build_typed(builder, %s, %s, %s, %s)", operation->constant, type, operands, immediate));
     const char *kept = call->keeps_flags ? format(" | %s->flags", matched_node(coder, call->at)) : "";
-    return hold(coder, KIND_VALUE,
-                format("build(builder, &(Node){.op = %s, .flags = %#x%s, .type = %s, .args = {%s}, .predicate = %s, "
-                       ".aux = %s})",
-                       operation->constant, call->flags, kept, type, operands, predicate ? predicate : "0", immediate));
+    return hold(
+        coder, KIND_VALUE,
+        format("build_in_place(builder, &(Node){.op = %s, .flags = %#x%s, .type = %s, .args = {%s}, .predicate = %s, "
+               ".aux = %s})",
+               operation->constant, call->flags, kept, type, operands, predicate ? predicate : "0", immediate));
 }
 
 // `not(a)` and `neg(a)`.
