@@ -34,21 +34,11 @@ Ref reorder_groups(Builder *builder, Ref a, unsigned size, unsigned first, unsig
     return build_shuffle(builder, a, 0, picks, count);
 }
 
-static Ref nibble_table(Builder *builder, uint64_t digits) {
+Ref look_up_nibbles(Builder *builder, Ref bytes, uint64_t table, unsigned shift) {
     uint64_t lanes[NIBBLE_VALUES];
-    for (unsigned i = 0; i < NIBBLE_VALUES; i++) lanes[i] = digits >> 4 * i & 15;
-    return build_lanes(builder, vector_of(LANE_I8, NIBBLE_VALUES), lanes);
-}
-
-bool can_look_up_nibbles(Builder *builder, Ref vector) {
-    Type bytes = recut(type_of(builder, vector), LANE_I8);
-    if (home_type(builder, bytes) != bytes) return false;
-    Node probe = {.op = OP_PERMUTE, .type = bytes, .args = {nibble_table(builder, 1), build_undef(builder, bytes)}};
-    return builder->machine->is_native(builder, &probe);
-}
-
-Ref look_up_nibbles(Builder *builder, Ref bytes, uint64_t table) {
-    return build_op(builder, OP_PERMUTE, type_of(builder, bytes), nibble_table(builder, table), bytes, 0, 0);
+    for (unsigned i = 0; i < NIBBLE_VALUES; i++) lanes[i] = (table >> 4 * i & 15) << shift;
+    Ref entries = build_lanes(builder, vector_of(LANE_I8, NIBBLE_VALUES), lanes);
+    return build_op(builder, OP_PERMUTE, type_of(builder, bytes), entries, bytes, 0, 0);
 }
 
 // 2^power may need 129 bits, so this divides one less.

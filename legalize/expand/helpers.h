@@ -25,10 +25,8 @@ Ref blend_even_and_odd(Builder *builder, Ref a, Ref b);
 // Lane i of each group of `size` lanes gets that group's lane (first + i * step) modulo `size`.
 Ref reorder_groups(Builder *builder, Ref a, unsigned size, unsigned first, unsigned step);
 
-// Whether one instruction permutes a constant v16i8 by all the bytes of this vector.
-bool can_look_up_nibbles(Builder *builder, Ref vector);
-// Each byte, which must be below 16, picks a hexadecimal digit of `table`.
-Ref look_up_nibbles(Builder *builder, Ref bytes, uint64_t table);
+// Each byte, which must be below 16, picks a hexadecimal digit of `table`, which is then shifted left.
+Ref look_up_nibbles(Builder *builder, Ref bytes, uint64_t table, unsigned shift);
 
 // The low 64 bits of the least integer above 2^power / divisor.
 uint64_t division_multiplier(uint64_t divisor, unsigned power);
