@@ -35,7 +35,7 @@ static bool lay_out_inputs(Inputs *inputs, const Function *function) {
     return true;
 }
 
-// False if the function's behaviour is undefined, or depends on unspecified bits.
+// False if the function's behaviour is undefined.
 static bool execute(Run *run, const Function *function, const Inputs *inputs, bool has_memory) {
     if (!run->arena.failure) arena_init(&run->arena, (Allocator){0}, &run->failure);
     arena_reset(&run->arena);
@@ -48,8 +48,7 @@ static bool execute(Run *run, const Function *function, const Inputs *inputs, bo
         .arguments = inputs->values, .argument_count = inputs->count, .buffers = &buffer, .buffer_count = has_memory};
     if (setjmp(run->failure.landing)) return false;
     interpret(function, &run->execution, &run->arena);
-    strcpy(run->failure.message, "unspecified bits decide what happens");
-    return !run->execution.followed_unspecified;
+    return true;
 }
 
 static bool is_close(Type type, uint64_t expected, uint64_t actual) {
@@ -106,9 +105,12 @@ static Verdict compare_runs(Comparison *comparison, const Inputs *inputs) {
     static Run expected, actual;
     bool has_memory = comparison->instance->touches_memory;
     comparison->lanes_compared += lane_count(comparison->instance->recipe.type);
-    if (!execute(&expected, comparison->source, inputs, has_memory)) return SOURCE_IS_UNDEFINED;
+    if (!execute(&expected, comparison->source, inputs, has_memory) || expected.execution.followed_unspecified)
+        return SOURCE_IS_UNDEFINED;
     if (!execute(&actual, comparison->replacement, inputs, has_memory))
         text_format(comparison->complaint, "the result is undefined: %s", actual.failure.message);
+    else if (actual.execution.followed_unspecified && !comparison->instance->has_vague_operands)
+        text_string(comparison->complaint, "unspecified bits decide an address, a divisor or what is stored");
     else if ((!has_memory || memories_agree(comparison, &expected, &actual)) &&
              (!expected.execution.result_count ||
               results_agree(comparison, expected.execution.results, actual.execution.results)))
