@@ -4,6 +4,8 @@
 
 // No load leaves a loop that has more writes than this.
 enum { MAX_WRITES = 32 };
+// And nothing leaves more loops than this, which keeps deep nests linear.
+enum { MAX_LEVELS = 8 };
 
 typedef struct {
     Loops *loops;
@@ -49,7 +51,8 @@ static BlockId outermost_block(const Hoister *hoister, const Node *node) {
     const Loops *loops = hoister->loops;
     const Function *function = loops->function;
     BlockId block = node->block;
-    for (BlockId header; (header = loops->cfg->blocks[block].loop) != NO_BLOCK;) {
+    for (unsigned level = 0; level < MAX_LEVELS && loops->cfg->blocks[block].loop != NO_BLOCK; level++) {
+        BlockId header = loops->cfg->blocks[block].loop;
         if (!are_invariant(hoister, node->args, header)) break;
         if (node->predicate && !are_invariant(hoister, node_at(function, node->predicate)->args, header)) break;
         if (node->op == OP_PARAM || node->op == OP_RESULT || node->type == LANE_VOID || has_effect(function, node))
