@@ -20,11 +20,13 @@ static int only_lane(const Origin *origins, unsigned count, Ref vector) {
 }
 
 // A value with the lanes of `vector` where they are wanted, or 0 if the target cannot permute.
-static Ref place_lanes(Builder *builder, Type type, const Origin *origins, Ref vector) {
+static Ref place_lanes(Builder *builder, Type type, const Origin *origins, Ref vector, bool is_alone) {
     unsigned count = lane_count(type);
     if (is_in_place(origins, count, vector)) return build_slice(builder, vector, 0, count);
     int lane = only_lane(origins, count, vector);
-    if (lane >= 0) return build_cast(builder, OP_SPLAT, type, build_extract(builder, vector, (unsigned)lane));
+    // Beside another vector, a permute needs no instruction to merge it.
+    if (lane >= 0 && (is_alone || !has_native_op(builder, OP_PERMUTE, as_integer(type))))
+        return build_cast(builder, OP_SPLAT, type, build_extract(builder, vector, (unsigned)lane));
 
     // The indices cover the lanes of both vectors, so that the two share them.
     unsigned width = (unsigned)max_of(count, lane_count(type_of(builder, vector)));
@@ -57,7 +59,7 @@ Ref lower_without_table(Builder *builder, Type type, const Origin *origins) {
     unsigned vector_count = list_vectors(origins, count, vectors);
     Ref placed[2] = {0, 0};
     for (unsigned i = 0; i < vector_count; i++)
-        if (!(placed[i] = place_lanes(builder, type, origins, vectors[i])))
+        if (!(placed[i] = place_lanes(builder, type, origins, vectors[i], vector_count == 1)))
             return move_lanes(builder, type, origins, vectors);
     if (vector_count == 1) return placed[0];
 
