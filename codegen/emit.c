@@ -41,6 +41,10 @@ static void print_label(Emitter *emitter, char kind, PieceId piece) {
 }
 
 static inline void print_operand(Printer *printer, const Operand *operand, unsigned width) {
+    if (printer->syntax->print_modified && width + (operand->kind == OPERAND_REGISTER) > FORM_OWN_WIDTH) {
+        printer->syntax->print_modified(printer, operand, (char)width);
+        return;
+    }
     switch (operand->kind) {
     case OPERAND_REGISTER: {
         unsigned bits = width == FORM_OWN_WIDTH

@@ -35,14 +35,19 @@ typedef enum {
     BASE_SPILL,    // `id` is the VReg whose spill slot it is
 } AddressBase;
 
+// How an index of half a pointer's width is widened.
+typedef enum { INDEX_WHOLE, INDEX_UNSIGNED, INDEX_SIGNED } IndexExtension;
+
 typedef struct {
     uint8_t kind;
     uint8_t role : 2;
-    bool commutes : 1; // of a use that could be memory: it may trade places with the only other use
-    Reg reg;           // of a register or an address's base: a constraint before allocation, the choice after it
-    Reg index_reg;     // after allocation
-    uint8_t tied;      // of a def: 1 + the index of the use whose register it overwrites, or 0
-    uint8_t or_tied;   // likewise, a use that may trade places with that one
+    bool commutes : 1;       // of a use that could be memory: it may trade places with the only other use
+    uint8_t extension : 2;   // of an address: an IndexExtension
+    uint8_t access_log2 : 3; // of an address: the size of what it reaches, for a target that notes it
+    Reg reg;                 // of a register or an address's base: a constraint before allocation, the choice after it
+    Reg index_reg;           // after allocation
+    uint8_t tied;            // of a def: 1 + the index of the use whose register it overwrites, or 0
+    uint8_t or_tied;         // likewise, a use that may trade places with that one
     uint8_t base : 3, scale_log2 : 3;
     uint8_t part : 2;     // the member of a tuple that the text names; `reg` is always the first
     uint8_t memory_bytes; // of a use: if not 0, the instruction can read that many bytes from an address instead
@@ -56,7 +61,8 @@ typedef struct {
 } Operand;
 
 // Assembly text with operands in it. FORM_OPERAND is followed by two bytes: 1 + the operand's index, then 1 + the
-// log2 of the width in bytes to name a register at, or FORM_OWN_WIDTH. '\n' separates instructions.
+// log2 of the width in bytes to name a register at, or FORM_OWN_WIDTH, or a letter for Syntax.print_modified.
+// '\n' separates instructions.
 enum { FORM_OPERAND = 1, FORM_TARGET = 2, FORM_OWN_WIDTH = 15, MAX_CLOBBERS = 4 };
 
 typedef struct {

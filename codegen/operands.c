@@ -5,6 +5,7 @@
 typedef struct {
     Ref base, index;
     unsigned scale_log2;
+    IndexExtension extension;
     int64_t offset;
 } Address;
 
@@ -42,6 +43,16 @@ static unsigned scale_of(const Selector *selector, Ref value, const AddressMode 
     return mode->scales & scale && (!mode->offset_is_scaled || scale == bytes) ? (unsigned)const_bits(count) : 0;
 }
 
+static IndexExtension extension_of(const Selector *selector, Ref value, const AddressMode *mode) {
+    const Node *node = selected_node(selector, value);
+    if (!mode->extends_index || !(is_plain(node, OP_ZEXT) || is_plain(node, OP_SEXT))) return INDEX_WHOLE;
+    if (!is_in_this_loop(selector, node)) return INDEX_WHOLE;
+    const Node *source = selected_node(selector, node->args[0]);
+    // A load or a lane move extends its result for free.
+    if (lane_bits(source->type) * 2 != lane_bits(node->type) || source->op == OP_LOAD) return INDEX_WHOLE;
+    return node->op == OP_ZEXT ? INDEX_UNSIGNED : INDEX_SIGNED;
+}
+
 static bool take_index(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes,
                        Address *address) {
     if (!is_plain(node, OP_ADD) || !mode->scales || (mode->index_excludes_offset && address->offset)) return false;
@@ -51,17 +62,21 @@ static bool take_index(const Selector *selector, const Node *node, const Address
     address->index = node->args[!swap];
     address->scale_log2 = scale_of(selector, address->index, mode, bytes);
     if (address->scale_log2) address->index = selected_node(selector, address->index)->args[0];
+    address->extension = extension_of(selector, address->index, mode);
+    if (address->extension) address->index = selected_node(selector, address->index)->args[0];
     return true;
 }
 
 static Operand finish_address(Selector *selector, const Address *address, const Node *base, const AddressMode *mode) {
     Operand operand = {.kind = OPERAND_ADDRESS,
                        .scale_log2 = address->scale_log2,
+                       .extension = address->extension,
                        .type = pointer_type(selector),
                        .number = address->offset};
     if (address->index) operand.index = vreg_for(selector, address->index);
     bool is_near_symbol = base->op == OP_SYMBOL && !address->index && fits_signed(address->offset, 24);
-    if (base->op == OP_SLOT && (mode->slots || !address->base)) {
+    bool takes_slot = mode->slots && !(address->index && mode->index_excludes_offset);
+    if (base->op == OP_SLOT && (takes_slot || !address->base)) {
         operand.base = BASE_SLOT;
         operand.id = base->aux;
     } else if (is_near_symbol && mode->symbols && is_local_symbol(&selector->builder, base)) {

@@ -33,6 +33,8 @@ struct Syntax {
     // INST_MOVE between two different registers, INST_LOAD, INST_STORE or INST_ADDRESS.
     void (*print_copy)(Printer *printer, const Inst *inst);
     void (*print_address)(Printer *printer, const Operand *address);
+    // Optional. Prints an operand that has a modifier, as in `{x:v}`, and with FORM_OWN_WIDTH a register that has none.
+    void (*print_modified)(Printer *printer, const Operand *operand, char modifier);
     // Optional. Runs before a form with this address, and may print what it takes to reach it.
     void (*prepare_address)(Printer *printer, const Inst *inst, Operand *address);
     void (*prepare_call)(Printer *printer, const Inst *call); // optional

@@ -34,8 +34,9 @@ typedef struct {
     bool offset_is_scaled; // the range counts units of the access's size
     uint8_t scales;        // of an index register, as a set of 1, 2, 4 and 8; 0 if there is none
     bool index_excludes_offset;
-    bool symbols; // a symbol of this module, or a pool entry, can be the base
-    bool slots;   // and so can a stack slot
+    bool extends_index; // from half a pointer's width
+    bool symbols;       // a symbol of this module, or a pool entry, can be the base
+    bool slots;         // and so can a stack slot
 } AddressMode;
 
 typedef struct {

@@ -20,6 +20,11 @@ static unsigned parse_operand_name(Cursor *cursor, Instruction *instruction) {
 
 static char parse_width(Cursor *cursor) {
     if (!accept(cursor, ":")) return FORM_OWN_WIDTH;
+    if (next_kind(cursor) == TOKEN_NAME) {
+        const Token *letter = cursor->next++;
+        if (letter->text[1]) error_at(letter->at, "a modifier is one letter");
+        return letter->text[0];
+    }
     const Token *token = expect_kind(cursor, TOKEN_INTEGER, "a width in bits");
     uint64_t bits = strtoull(token->text, NULL, 0);
     if (bits < 8 || !is_power_of_two(bits) || 1 + floor_log2(bits / 8) >= FORM_OWN_WIDTH)
