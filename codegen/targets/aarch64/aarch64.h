@@ -1,0 +1,43 @@
+// What the description and the rules need from C.
+#pragma once
+
+#include "codegen/operands.h"
+#include "codegen/syntax.h"
+
+enum { GENERAL_CLASS = 1, VECTOR_CLASS = 2 };
+enum { SCRATCH = 16, FRAME_POINTER = 29, LINK_REGISTER = 30, STACK_POINTER = 31 };
+typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED } AddressForm;
+
+static inline Reg general(unsigned number) { return make_reg(GENERAL_CLASS, number); }
+
+// syntax.c
+extern const Syntax aarch64_syntax;
+// `to` = `from` + `number`. Overwrites the scratch register if the number has more than 24 bits.
+void print_sum(Printer *printer, Reg to, Reg from, int64_t number);
+
+// frames.c
+void print_aarch64_prologue(Printer *printer);
+void print_aarch64_return(Printer *printer, const Inst *inst);
+
+// operands.c
+// The condition code after cmp, or for a float condition after fcmp; NULL if no one test of the flags does.
+const char *condition_code(Cond cond);
+static inline bool has_condition_code(Cond cond) { return condition_code(cond); }
+// The low `bits` bits of `value`, over and over.
+uint64_t repeat_bits(uint64_t value, unsigned bits);
+// Whether and, orr and eor can hold a constant of `bits` bits.
+bool is_logical_immediate(uint64_t value, unsigned bits);
+// The 8 bits from which fmov makes the float of `bits` bits that `pattern` repeats, or -1.
+int float_immediate(uint64_t pattern, unsigned bits);
+// If `pattern` repeats `bits` bits that are zero but for one byte, the position of that byte; else -1.
+int byte_position(uint64_t pattern, unsigned bits);
+// Whether a constant's register repeats after 64 bits, and those bits.
+bool has_pattern(const Builder *builder, const Node *constant);
+uint64_t pattern_of(const Builder *builder, const Node *constant);
+Operand access_address(Selector *selector, Ref address, unsigned bytes);
+Operand pooled_constant(Selector *selector, const Node *constant);
+// Whether an instruction can overwrite the value's register without a copy, as far as one can tell before allocation.
+bool is_expendable(const Builder *builder, Ref value);
+static inline bool is_block_param(const Builder *builder, Ref value) { return node_of(builder, value)->op == OP_PARAM; }
+// Whether the function is certain to have fewer than 2^`bits` instructions.
+bool is_within_reach(const Builder *builder, unsigned bits);

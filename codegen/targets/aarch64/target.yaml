@@ -1,0 +1,55 @@
+# Armv8-A with NEON and the AAPCS64 of Linux.
+include: [legalize/shuffles/table.h, codegen/targets/aarch64/aarch64.h]
+triples: ["aarch64-", "arm64-"]
+syntax: !c "&aarch64_syntax"
+
+machine:
+  name: "aarch64"
+  pointer-bits: 64
+  integer-bits: 64
+  narrowest-lane-bits: 8
+  max-lanes: {i1: 16, i8: 16, i16: 8, i32: 4, i64: 2, f16: 8, bf16: 8, f32: 4, f64: 2}
+  masks: MASKS_IN_LANES
+  has-c-library: true
+  vector-registers: 32
+  scalar-registers: 29
+  stack-alignment: 16
+  min-jump-table: 5
+  shuffles: !include shuffles.yaml
+
+classes:
+  # x16 is never allocated: it reaches labels, and offsets that no immediate holds. Number 31 is the stack pointer.
+  - types: i1 | sint
+    registers: [x0..x30, sp]
+    allocatable: [x8..x15, x17, x18, x7, x6, x5, x4, x3, x2, x1, x0, x19..x29]
+    preserved: [x19..x29]
+    min-spill-bytes: 8
+    arguments: [x0..x7]
+    results: [x0..x7]
+    views:
+      - {bits: 32, names: ["w0..30", "wsp"]}
+      - {bits: 64, names: ["x0..30", "sp"]}
+  - types: vector | sfloat | f16 | bf16
+    registers: [v0..v31]
+    allocatable: [v0..v7, v16..v31, v8..v15]
+    preserved: [v8..v15]
+    preserved-bits: 64
+    min-spill-bytes: 8
+    arguments: [v0..v7]
+    results: [v0..v7]
+    views:
+      - {bits: 8, names: ["b0..31"]}
+      - {bits: 16, names: ["h0..31"]}
+      - {bits: 32, names: ["s0..31"]}
+      - {bits: 64, names: ["d0..31"]}
+      - {bits: 128, names: ["q0..31"]}
+
+address-modes: # in the order of AddressForm
+  - {max-offset: 4095, offset-is-scaled: true, scales: 31, index-excludes-offset: true, extends-index: true, slots: true}
+  - {min-offset: -256, max-offset: 255, slots: true}
+
+abi:
+  stack-alignment: 16
+  stack-argument-bytes: 8
+  result-address: x8
+  frame-pointer: x29
