@@ -198,7 +198,7 @@ static void resolve_aliases(Selector *selector) {
 }
 
 MFunction *select_instructions(const Target *target, Function *function, Arena *arena, RuleLog *log) {
-    const Cfg *cfg = analyze_cfg(function, arena);
+    const Cfg *cfg = current_cfg(function);
     uint32_t *uses = count_uses(function, cfg, arena), count = function->nodes.count;
     BlockNodes nodes = list_block_nodes(function, uses, arena);
     schedule_blocks(function, cfg, uses, &nodes, arena);

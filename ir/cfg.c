@@ -133,6 +133,29 @@ Cfg *analyze_cfg(const Function *function, Arena *arena) {
     return cfg;
 }
 
+static bool still_holds(const Cfg *cfg, const Function *function) {
+    if (cfg->block_count != function->blocks.count) return false;
+    int64_t unmatched_edges = 0;
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
+        const Block *block = block_at(function, cfg->order[i]);
+        const BlockFacts *facts = &cfg->blocks[cfg->order[i]];
+        unmatched_edges += (int64_t)(block->exit == EXIT_RETURN ? 0 : block->edges.count) - facts->predecessor_count;
+        for (const Predecessor *from = facts->predecessors; from != facts->predecessors + facts->predecessor_count;
+             from++) {
+            const Block *source = block_at(function, from->block);
+            if (from->edge >= source->edges.count || source->edges.items[from->edge].target != cfg->order[i])
+                return false;
+        }
+    }
+    return !unmatched_edges;
+}
+
+const Cfg *current_cfg(Function *function) {
+    if (!function->last_cfg || !still_holds(function->last_cfg, function))
+        function->last_cfg = analyze_cfg(function, function->arena);
+    return function->last_cfg;
+}
+
 bool loop_contains(const Cfg *cfg, BlockId header, BlockId block) {
     BlockId loop = cfg->blocks[block].loop;
     while (loop != NO_BLOCK && cfg->blocks[loop].loop_depth > cfg->blocks[header].loop_depth)

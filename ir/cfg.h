@@ -19,14 +19,16 @@ typedef struct {
     uint32_t loop_depth;
 } BlockFacts;
 
-typedef struct {
+struct Cfg {
     BlockFacts *blocks;
     uint32_t block_count;
     BlockId *order; // the reachable blocks in reverse postorder
     uint32_t reachable_count;
-} Cfg;
+};
 
 Cfg *analyze_cfg(const Function *function, Arena *arena);
+// The same, kept with the function and made anew only if its edges have changed.
+const Cfg *current_cfg(Function *function);
 
 static inline bool is_reachable(const Cfg *cfg, BlockId block) { return cfg->blocks[block].position != NO_BLOCK; }
 // A block dominates itself. Both must be reachable.

@@ -16,6 +16,7 @@ Function *new_function(const Module *module, Arena *arena, SymbolId symbol) {
 Function *copy_function(const Function *function, Arena *arena) {
     Function *copy = arena_copy(arena, function, sizeof *function);
     copy->arena = arena;
+    copy->last_cfg = NULL;
     DETACH(arena, copy->nodes);
     DETACH(arena, copy->blocks);
     DETACH(arena, copy->slots);

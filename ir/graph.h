@@ -13,6 +13,7 @@ typedef uint32_t BlockId; // 0 is the entry block, which no edge targets
 typedef uint32_t ListId;  // in Function.lists
 typedef uint32_t SymbolId;
 typedef struct Module Module;
+typedef struct Cfg Cfg;
 
 enum { NO_BLOCK = INT32_MAX };
 
@@ -126,6 +127,7 @@ typedef struct {
     ARRAY(Slot) slots;
     ARRAY(Type) results;
     Interner lists;
+    const Cfg *last_cfg; // see current_cfg
 } Function;
 
 Function *new_function(const Module *module, Arena *arena, SymbolId symbol);

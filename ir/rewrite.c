@@ -10,7 +10,7 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     uint32_t count = function->nodes.count;
     if (!context->has_regions) assign_regions(function, scratch);
     context->has_regions = true;
-    *rewrite = (Rewrite){.context = context, .old = *function, .cfg = analyze_cfg(function, scratch)};
+    *rewrite = (Rewrite){.context = context, .old = *function, .cfg = current_cfg(function)};
     rewrite->old_uses = count_uses(function, rewrite->cfg, scratch);
     rewrite->renamed = NEW_ZEROED(scratch, Ref, count);
 

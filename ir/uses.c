@@ -1,22 +1,47 @@
 // Which nodes are live, and how often each is used.
 #include "ir/cfg.h"
 
+// One sweep from the last node to the first finds most uses. Only a back edge can wake a node that it has passed.
 typedef struct {
-    uint32_t *uses;
-    Ref *pending;
-    uint32_t pending_count;
+    const Function *function;
+    const Cfg *cfg;
+    uint32_t *uses, *param_index;
+    Ref *woken;
+    uint32_t woken_count;
+    Ref sweep;
 } Marker;
 
 static inline void mark_used(Marker *marker, Ref ref) {
-    marker->pending[marker->pending_count] = ref;
-    marker->pending_count += !marker->uses[ref]++;
+    marker->woken[marker->woken_count] = ref;
+    marker->woken_count += !marker->uses[ref]++ & (ref > marker->sweep);
 }
 
-static void mark_exit(Marker *marker, const Block *block) {
-    mark_used(marker, block->value);
+static inline void mark_incoming(Marker *marker, Ref param) {
+    const BlockFacts *facts = &marker->cfg->blocks[node_at(marker->function, param)->block];
+    for (const Predecessor *from = facts->predecessors; from != facts->predecessors + facts->predecessor_count; from++)
+        mark_used(
+            marker,
+            block_at(marker->function, from->block)->edges.items[from->edge].args.items[marker->param_index[param]]);
+}
+
+APART static void follow_param(Marker *marker, Ref param) {
+    marker->sweep = param;
+    mark_incoming(marker, param);
+    while (marker->woken_count) {
+        Ref ref = marker->woken[--marker->woken_count];
+        const Node *node = node_at(marker->function, ref);
+        if (node->op == OP_PARAM) mark_incoming(marker, ref);
+        if (node->op == OP_PARAM || node->op == OP_CONST) continue;
+        for (unsigned i = 0; i < 3; i++) mark_used(marker, node->args[i]);
+        mark_used(marker, node->predicate);
+    }
+}
+
+static void mark_exit(uint32_t *uses, const Block *block) {
+    uses[block->value]++;
     if (block->exit != EXIT_RETURN) return;
     const Refs *results = &block->edges.items[0].args;
-    for (uint32_t i = 0; i < results->count; i++) mark_used(marker, results->items[i]);
+    for (uint32_t i = 0; i < results->count; i++) uses[results->items[i]]++;
 }
 
 // A call keeps all of its results, since their types decide where each is found and how much stack the callee fills.
@@ -28,53 +53,45 @@ static void keep_results(const Function *function, uint32_t *uses) {
 }
 
 uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
-    uint32_t count = function->nodes.count;
-    Marker marker = {NEW_ZEROED(arena, uint32_t, count), NEW_ARRAY(arena, Ref, count + 1), 0};
-    uint32_t *param_index = NEW_ARRAY(arena, uint32_t, count);
-    marker.uses[0] = 1; // absent operands are marked like any other, and never followed
+    uint32_t count = function->nodes.count, *uses = NEW_ZEROED(arena, uint32_t, count);
+    Marker marker = {function, cfg, uses, NEW_ARRAY(arena, uint32_t, count), NEW_ARRAY(arena, Ref, count + 1), 0, 0};
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
         const Block *block = block_at(function, cfg->order[i]);
-        for (uint32_t p = 0; p < block->params.count; p++) param_index[block->params.items[p]] = p;
-        mark_exit(&marker, block);
-    }
-    for (Ref ref = 1; ref < count; ref++) {
-        const Node *node = node_at(function, ref);
-        if (has_effect(function, node) && is_reachable(cfg, node->block)) mark_used(&marker, ref);
+        for (uint32_t p = 0; p < block->params.count; p++) marker.param_index[block->params.items[p]] = p;
+        mark_exit(uses, block);
     }
     bool has_calls = false;
-    while (marker.pending_count) {
-        Ref ref = marker.pending[--marker.pending_count];
-        const Node *node = node_at(function, ref);
-        if (node->op == OP_PARAM) {
-            const BlockFacts *facts = &cfg->blocks[node->block];
-            for (uint32_t p = 0; p < facts->predecessor_count; p++) {
-                const Edge *edge =
-                    &block_at(function, facts->predecessors[p].block)->edges.items[facts->predecessors[p].edge];
-                mark_used(&marker, edge->args.items[param_index[ref]]);
-            }
-        } else if (node->op != OP_CONST) {
+    const Node *node = node_at(function, count - 1);
+    for (Ref ref = count - 1; ref; ref--, node--) {
+        if (node->op >= OP_LOAD && has_effect(function, node) && is_reachable(cfg, node->block)) {
+            uses[ref]++;
             has_calls |= node->op == OP_CALL;
-            for (unsigned i = 0; i < 3; i++) mark_used(&marker, node->args[i]);
-            mark_used(&marker, node->predicate);
+        }
+        if (!uses[ref]) continue;
+        if (node->op > OP_PARAM) {
+            for (unsigned i = 0; i < 3; i++) uses[node->args[i]]++;
+            uses[node->predicate]++;
+        } else if (node->op == OP_PARAM) {
+            follow_param(&marker, ref);
         }
     }
-    if (has_calls) keep_results(function, marker.uses);
-    marker.uses[0] = 0;
-    return marker.uses;
-}
-
-static inline bool is_listed(const Node *node, uint32_t uses) {
-    return uses && node->block != NO_BLOCK && node->op != OP_PARAM;
+    if (has_calls) keep_results(function, uses);
+    uses[0] = 0;
+    return uses;
 }
 
 BlockNodes list_block_nodes(const Function *function, const uint32_t *uses, Arena *arena) {
+    Ref *live = NEW_ARRAY(arena, Ref, function->nodes.count);
+    uint32_t count = 0;
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        live[count] = ref;
+        count += (uses[ref] != 0) & (node_at(function, ref)->op > OP_PARAM);
+    }
     // Counted two places ahead, so that filling moves each entry to its final value.
     uint32_t *start = NEW_ZEROED(arena, uint32_t, function->blocks.count + 2);
-    for (Ref ref = 1; ref < function->nodes.count; ref++)
-        if (is_listed(node_at(function, ref), uses[ref])) start[node_at(function, ref)->block + 2]++;
+    for (uint32_t i = 0; i < count; i++) start[node_at(function, live[i])->block + 2]++;
     for (BlockId id = 0; id < function->blocks.count; id++) start[id + 2] += start[id + 1];
-    Ref *refs = NEW_ARRAY(arena, Ref, start[function->blocks.count + 1]);
-    for (Ref ref = 1; ref < function->nodes.count; ref++)
-        if (is_listed(node_at(function, ref), uses[ref])) refs[start[node_at(function, ref)->block + 1]++] = ref;
+    Ref *refs = NEW_ARRAY(arena, Ref, count);
+    for (uint32_t i = 0; i < count; i++) refs[start[node_at(function, live[i])->block + 1]++] = live[i];
     return (BlockNodes){refs, start};
 }

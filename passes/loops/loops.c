@@ -72,14 +72,14 @@ static void note_exits(Loops *loops, BlockId id) {
 
 Loops find_loops(PassContext *context, Function *function) {
     Arena *scratch = context->scratch;
-    Loops loops = {.context = context, .function = function, .cfg = analyze_cfg(function, scratch)};
+    Loops loops = {.context = context, .function = function, .cfg = current_cfg(function)};
     bool has_changed = false;
     for (BlockId id = 0; id < loops.cfg->block_count; id++) {
         if (loops.cfg->blocks[id].loop != id) continue;
         loops.count++;
         has_changed |= add_preheader(function, loops.cfg, id);
     }
-    if (has_changed) loops.cfg = analyze_cfg(function, scratch);
+    if (has_changed) loops.cfg = current_cfg(function);
     loops.by_header = NEW_ARRAY(scratch, Loop, function->blocks.count);
     for (BlockId id = 0; id < function->blocks.count; id++)
         if (loops.cfg->blocks[id].loop == id) describe_loop(&loops, id);
