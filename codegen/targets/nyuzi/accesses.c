@@ -7,9 +7,9 @@
 // share it, and it leaves a loop that steps by whole blocks.
 #include "codegen/targets/nyuzi/generated.h"
 #include "codegen/targets/nyuzi/nyuzi.h"
+#include "ir/alias.h"
 #include "ir/rule_support.h"
 #include "legalize/memory.h"
-#include "legalize/parts.h"
 
 typedef struct {
     Builder *builder;
@@ -67,6 +67,8 @@ static Span span_of(Builder *builder, const Node *access) {
                   .mask = predicate_part(builder->function, access, PREDICATE_MASK)};
 }
 
+static bool may_cross(const Span *span) { return span->bytes > span->alignment; }
+
 static void find_block(Span *span) {
     Builder *builder = span->builder;
     Ref address = span->access->args[span->access->op == OP_STORE];
@@ -75,16 +77,12 @@ static void find_block(Span *span) {
         span->offset = build_const(builder, LANE_I32, 0);
         return;
     }
-    const Node *sum = node_of(builder, address), *addend = node_of(builder, sum->args[1]);
-    bool has_offset = sum->op == OP_ADD && !sum->predicate && addend->op == OP_CONST;
-    int64_t whole_blocks = has_offset ? sign_extend(const_bits(addend), 32) & -BLOCK_BYTES : 0;
-    if (!fits_signed(whole_blocks, OFFSET_BITS)) whole_blocks = 0;
-    if (whole_blocks) address = offset_address(builder, address, -whole_blocks);
+    BaseAndOffset start = split_address(builder->function, address);
+    int64_t whole_blocks = fits_signed(start.offset, OFFSET_BITS) ? start.offset & -BLOCK_BYTES : 0;
+    address = offset_address(builder, start.base, start.offset - whole_blocks);
     span->offset = with_number(builder, OP_AND, address, BLOCK_BYTES - 1);
     span->block = offset_address(builder, with_number(builder, OP_AND, address, -BLOCK_BYTES), whole_blocks);
 }
-
-static bool may_cross(const Span *span) { return span->bytes > span->alignment; }
 
 // The lane of the word that holds the byte `distance` past the first; 16 is the first of the next block.
 static Ref lane_at(const Span *span, unsigned distance) {
@@ -189,12 +187,44 @@ Ref load_from_blocks(Builder *builder, const Node *load) {
     return build_cast(builder, OP_BITCAST, span.type, build_slice(builder, value, 0, span.bytes / WORD_BYTES));
 }
 
+// What a store writes: word i is in lane i * stride.
+typedef struct {
+    Ref lanes;
+    unsigned stride;
+} Packed;
+
+// Narrow lanes of one register are joined where they are, as the shuffle that rotates them can also close the gaps.
+static Packed pack(const Span *span) {
+    Builder *builder = span->builder;
+    Ref data = span->access->args[0];
+    if (span->lane_bytes == WORD_BYTES || span->count > LANES) {
+        data = build_cast(builder, OP_BITCAST, vector_of(LANE_I32, span->bytes / WORD_BYTES), data);
+        return (Packed){build_slice(builder, data, 0, LANES), 1};
+    }
+    data = build_slice(builder, build_cast(builder, OP_BITCAST, as_integer(span->type), data), 0, LANES);
+    Ref positions = bit_position(builder, multiples_of(builder, span->lane_bytes));
+    Packed packed = {build_binary(builder, OP_SHL, build_resize(builder, words, data, false), positions), 1};
+    for (; packed.stride * span->lane_bytes < WORD_BYTES; packed.stride *= 2) {
+        Ref partners = with_number(builder, OP_XOR, multiples_of(builder, 1), packed.stride);
+        packed.lanes = build_binary(builder, OP_OR, packed.lanes, look_up(builder, packed.lanes, partners));
+    }
+    return packed;
+}
+
+// The words in order, from lane `first` on.
+static Ref rotate(const Span *span, Packed packed, Ref first) {
+    Builder *builder = span->builder;
+    if (span->alignment >= BLOCK_BYTES && packed.stride == 1) return packed.lanes;
+    Ref start = with_number(builder, OP_SHL, first, floor_log2(packed.stride));
+    return look_up(builder, packed.lanes, with_scalar(builder, OP_SUB, multiples_of(builder, packed.stride), start));
+}
+
 // The first and last words, which cover whatever fills no aligned word.
-static void store_ragged_ends(const Span *span, Ref data, Ref is_ragged) {
+static void store_ragged_ends(const Span *span, Packed packed, Ref is_ragged) {
     for (unsigned end = 0; end < 2; end++) {
         unsigned distance = end * (span->bytes - WORD_BYTES);
         Node store = *span->access;
-        store.args[0] = build_extract(span->builder, data, distance / WORD_BYTES);
+        store.args[0] = build_extract(span->builder, packed.lanes, distance / WORD_BYTES * packed.stride);
         move_access(span->builder, &store, distance);
         store.predicate = build_predicate(span->builder, is_ragged, 0, 0);
         build(span->builder, &store);
@@ -208,15 +238,14 @@ Ref store_to_blocks(Builder *builder, const Node *store) {
     if (span.mask && (span.lane_bytes < WORD_BYTES || !is_word_aligned)) return 0;
     if (store->flags & FLAG_VOLATILE && !is_word_aligned) return 0;
     find_block(&span);
-    Ref data = build_cast(builder, OP_BITCAST, vector_of(LANE_I32, span.bytes / WORD_BYTES), store->args[0]);
-    data = build_slice(builder, data, 0, LANES);
-    Ref numbers = multiples_of(builder, 1), first = lane_at(&span, 0), bits = active_words(&span), rotated = data;
-    if (span.alignment < BLOCK_BYTES) rotated = look_up(builder, data, with_scalar(builder, OP_SUB, numbers, first));
+    Packed packed = pack(&span);
+    Ref first = lane_at(&span, 0), bits = active_words(&span), rotated = rotate(&span, packed, first);
     if (!is_word_aligned) {
-        Ref position = bit_position(builder, span.offset), zero = build_const(builder, LANE_I32, 0);
-        Ref is_ragged = build_op(builder, OP_SETCC, LANE_I1, position, zero, 0, COND_NE);
-        Ref previous = with_number(builder, OP_AND, with_number(builder, OP_ADD, numbers, -1), LANES - 1);
-        store_ragged_ends(&span, data, is_ragged);
+        Ref position = with_number(builder, OP_SHL, with_number(builder, OP_AND, span.offset, WORD_BYTES - 1), 3);
+        Ref is_ragged = build_op(builder, OP_SETCC, LANE_I1, position, build_const(builder, LANE_I32, 0), 0, COND_NE);
+        Ref previous =
+            with_number(builder, OP_AND, with_number(builder, OP_ADD, multiples_of(builder, 1), -1), LANES - 1);
+        store_ragged_ends(&span, packed, is_ragged);
         rotated = build_op(builder, NODE_STRADDLE, words, rotated, previous, position, 0);
         bits = build_binary(builder, OP_XOR, bits, build_resize(builder, LANE_I32, is_ragged, false));
     }

@@ -20,17 +20,15 @@ static bool is_scalar(const Printer *printer, Reg reg) {
     return reg_class(reg) == class_for(printer->target, LANE_I32);
 }
 
-static void print_name(Printer *printer, Reg reg) { print_register(printer, reg, 0); }
-
 static void print_start(Printer *printer, const char *mnemonic, Reg first) {
     text_string(printer->out, mnemonic);
-    print_name(printer, first);
+    print_register(printer, first, 0);
     text_string(printer->out, ", ");
 }
 
 static void print_move(Printer *printer, Reg to, Reg from) {
     print_start(printer, "\tmove ", to);
-    print_name(printer, from);
+    print_register(printer, from, 0);
     text_char(printer->out, '\n');
 }
 
@@ -106,7 +104,7 @@ static void prepare_address(Printer *printer, const Inst *inst, Operand *address
 static void print_address(Printer *printer, const Operand *address) {
     if (address->number) text_signed(printer->out, address->number);
     text_char(printer->out, '(');
-    print_name(printer, address->reg);
+    print_register(printer, address->reg, 0);
     text_char(printer->out, ')');
 }
 
