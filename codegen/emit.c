@@ -22,8 +22,11 @@ void print_register(Printer *printer, Reg reg, unsigned bits) {
     const RegisterView *view = class_at(printer->target, reg_class(reg))->views, *last = view + MAX_VIEWS - 1;
     while (view < last && view->bits < bits && view[1].bits) view++;
     char *start = text_reserve(printer->out, TEXT_STEP);
-    char *end = copy_name(copy_name(start, printer->syntax->register_prefix), view->names[reg_number(reg)]);
-    printer->out->length += (size_t)(end - start);
+    char *name = copy_name(start, printer->syntax->register_prefix);
+    uint64_t bytes;
+    memcpy(&bytes, view->names[reg_number(reg)], REGISTER_NAME_SIZE);
+    memcpy(name, &bytes, REGISTER_NAME_SIZE);
+    printer->out->length += (size_t)(name - start) + (bit_width(bytes) + 7) / 8;
 }
 
 unsigned copied_bytes(const Printer *printer, const Inst *inst) {

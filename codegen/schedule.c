@@ -4,7 +4,7 @@
 #include "codegen/selector.h"
 #include "ir/alias.h"
 
-enum { MAX_OPERANDS = 6, MAX_WAITING_LOADS = 48 };
+enum { MAX_OPERANDS = 6, MAX_WAITING_LOADS = 48, SHORT_BLOCK = 24 };
 
 typedef struct {
     uint32_t first_user; // in Scheduler.users
@@ -204,6 +204,17 @@ static void schedule_block(Scheduler *scheduler, Ref *refs, uint32_t count, cons
     memcpy(refs, scheduler->order, count * sizeof *refs);
 }
 
+// The source's order will do for a short block, unless it ends a trip of a loop or must keep results with their call.
+static bool is_worth_scheduling(const Function *function, const Cfg *cfg, BlockId id, const Ref *refs, uint32_t count) {
+    if (count < 2 || count > SHORT_BLOCK) return count > 1;
+    const Block *block = block_at(function, id);
+    for (uint32_t i = 0; i < block->edges.count; i++)
+        if (block->edges.items[i].target == cfg->blocks[id].loop && block->exit != EXIT_RETURN) return true;
+    for (uint32_t i = 0; i < count; i++)
+        if (node_at(function, refs[i])->op == OP_RESULT) return true;
+    return false;
+}
+
 void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *uses, BlockNodes *nodes, Arena *arena) {
     uint32_t longest = 0;
     for (BlockId id = 0; id < cfg->block_count; id++)
@@ -219,6 +230,7 @@ void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *u
     for (BlockId id = 0; id < cfg->block_count; id++) {
         scheduler.block = id;
         uint32_t count = nodes->start[id + 1] - nodes->start[id];
-        if (count > 1) schedule_block(&scheduler, nodes->refs + nodes->start[id], count, uses);
+        if (is_worth_scheduling(function, cfg, id, nodes->refs + nodes->start[id], count))
+            schedule_block(&scheduler, nodes->refs + nodes->start[id], count, uses);
     }
 }

@@ -8,12 +8,12 @@
 typedef struct Selector Selector;
 typedef struct Syntax Syntax;
 
-enum { MAX_VIEWS = 5, MAX_ABI_REGISTERS = 16, MAX_ADDRESS_MODES = 8, MAX_TRIPLES = 6 };
+enum { MAX_VIEWS = 5, REGISTER_NAME_SIZE = 8, MAX_ABI_REGISTERS = 16, MAX_ADDRESS_MODES = 8, MAX_TRIPLES = 6 };
 
 // The names of a class's registers when they hold at most `bits` bits.
 typedef struct {
     unsigned bits;
-    const char *names[REGS_PER_CLASS];
+    char names[REGS_PER_CLASS][REGISTER_NAME_SIZE];
 } RegisterView;
 
 // Lists of registers end at 0.

@@ -35,6 +35,8 @@ void worker_init(Worker *worker, const Request *request) {
     arena_init(&worker->function, allocator, &worker->failure);
     arena_init(&worker->scratch, allocator, &worker->failure);
     arena_init(&worker->products, allocator, &worker->failure);
+    arena_init(&worker->lasting, allocator, &worker->failure);
+    worker->memo.arena = &worker->lasting;
     worker->log = (RuleLog){.combine_limit = option(worker, LW_RULE_LIMIT), .budget = UINT64_MAX, .user = worker};
     if (option(worker, LW_TRACE_RULES)) worker->log.observe = trace_rule;
     // Work that the user watches must not happen twice, so it has a log from the start.
@@ -45,6 +47,7 @@ void worker_release(Worker *worker) {
     arena_release(&worker->function);
     arena_release(&worker->scratch);
     arena_release(&worker->products);
+    arena_release(&worker->lasting);
 }
 
 static void end_step(Worker *worker, const char *name) {
@@ -89,6 +92,7 @@ static void run_passes(Worker *worker, PassContext *context, Function *function)
     const Step *step = pipeline->steps.items;
     bool shares_walks = !option(worker, LW_PRINT_AFTER_ALL) && !option(worker, LW_TIME_STEPS);
     for (uint32_t left = pipeline->steps.count; left; left--, step++) {
+        unsigned rewrites = context->rewrites;
         if (step->pass->run) {
             step->pass->run(context, function, step);
         } else {
@@ -96,6 +100,7 @@ static void run_passes(Worker *worker, PassContext *context, Function *function)
             for (; shares_walks && left > 1 && step[1].pass->actions; left--) actions |= (++step)->pass->actions;
             legalize(context, function, actions);
         }
+        context->has_marks &= context->rewrites != rewrites;
         end_pass(worker, function, step->pass->name);
     }
 }
@@ -128,6 +133,7 @@ static bool attempt(Worker *worker, const Function *original, Product *product, 
         .scratch = &worker->scratch,
         .machine = target ? &target->machine : NULL,
         .log = log,
+        .memo = &worker->memo,
         .remark = option(worker, LW_REMARKS) ? report_remark : NULL,
         .user = worker,
     };

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     const Request *request;
     Failure failure;
-    Arena function, scratch, products;
+    Arena function, scratch, products, lasting;
+    Memo memo;
     RuleLog log;
     bool is_logging;
     uint64_t clock; // when the running step began

@@ -66,6 +66,7 @@ static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     Node *added = memcpy(node_at(function, ref), node, KEY_SIZE);
     added->block = block;
     added->line = builder->line;
+    added->marks = builder->marks;
     return ref;
 }
 
@@ -88,6 +89,10 @@ Ref build_verbatim(Builder *builder, const Node *node) {
     Ref ref = *bucket = append(builder, node, traits & TRAIT_FLOATING ? NO_BLOCK : builder->block);
     if (++builder->table_count * 2 > builder->table_mask) grow_table(builder);
     return ref;
+}
+
+Ref build_unshared(Builder *builder, const Node *node) {
+    return has_effect(builder->function, node) ? add_effect(builder, node) : append(builder, node, builder->block);
 }
 
 Ref build_in_place(Builder *builder, Node *node) {

@@ -14,21 +14,27 @@ typedef struct {
 
 typedef struct RuleLog RuleLog;
 typedef struct KnownBits KnownBits;
-typedef struct ShufflePlans ShufflePlans;
+
+// What one thread remembers from function to function. It saves time, and never changes a result.
+typedef struct {
+    Arena *arena;
+    struct ShufflePlans *shuffle_plans;
+} Memo;
 
 struct Builder {
     Function *function;
-    BlockId block; // where new nodes go
-    uint32_t line; // and the source line that they get
+    BlockId block;  // where new nodes go
+    uint32_t line;  // and the source line that they get
+    unsigned marks; // and their marks
     Arena *scratch;
     const Machine *machine; // NULL without a target
     const Cfg *cfg;         // lets nodes be shared between blocks; may be NULL
     RuleSet *rewrite;       // sees each node before it is added; may be NULL
+    Memo *memo;             // may be NULL
     RuleLog *log;           // may be NULL
     Refs uses;              // by node, as far as the running pass knows; may be shorter than the function
     KnownBits *known;       // by node; the cache of passes/known_bits.h
     uint32_t known_count;
-    ShufflePlans *shuffle_plans; // the cache of legalize/shuffles/
     Ref *table;
     uint32_t table_mask, table_count;
 };
@@ -45,6 +51,8 @@ static inline Ref build(Builder *builder, const Node *node) {
 }
 // The same without folding or rewriting.
 Ref build_verbatim(Builder *builder, const Node *node);
+// And without sharing. Not for constants.
+Ref build_unshared(Builder *builder, const Node *node);
 
 static inline const Node *node_of(const Builder *builder, Ref ref) { return node_at(builder->function, ref); }
 static inline Type type_of(const Builder *builder, Ref ref) { return node_of(builder, ref)->type; }

@@ -75,8 +75,11 @@ struct Node {
         Access access;
     };
     BlockId block; // NO_BLOCK for a constant
-    uint32_t line;
+    uint32_t line : 30;
+    uint32_t marks : 2; // see Rewrite.skips
 };
+
+enum { MARK_COMBINED = 1, MARK_LEGAL = 2 };
 
 enum { ANY_LANE = -1 };
 // The operands of a predicate. The length is an integer of any width; a pass-through has the type of the result.

@@ -13,6 +13,7 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     *rewrite = (Rewrite){.context = context, .old = *function, .cfg = current_cfg(function)};
     rewrite->old_uses = count_uses(function, rewrite->cfg, scratch);
     rewrite->renamed = NEW_ZEROED(scratch, Ref, count);
+    rewrite->has_changed = NEW_ZEROED(scratch, bool, count);
 
     function->blocks.items = NEW_ZEROED(function->arena, Block, function->blocks.count);
     function->blocks.capacity = function->blocks.count;
@@ -27,6 +28,7 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     builder_init(builder, function, scratch, count);
     builder->machine = context->machine;
     builder->log = context->log;
+    builder->memo = context->memo;
     builder->cfg = rewrite->cfg;
     builder->uses = (Refs){NEW_ZEROED(scratch, Ref, count), count, count};
 }
@@ -97,16 +99,36 @@ APART static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
 
 static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     Builder *builder = &rewrite->builder;
-    Node node = *node_at(&rewrite->old, old);
-    if (node.op == OP_PREDICATE) return;
+    const Node *original = node_at(&rewrite->old, old);
+    if (original->op == OP_PREDICATE) return;
+    Node node = *original;
     builder->line = node.line;
+    bool has_changed = node.predicate;
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        node.args[i] = renamed(rewrite, original->args[i]);
+        has_changed |= rewrite->has_changed[original->args[i]];
+    }
+    unsigned marks = has_changed ? 0 : original->marks & rewrite->kept_marks;
+    if (marks & rewrite->skips) {
+        Ref copy = rewrite->renamed[old] = build_unshared(builder, &node);
+        if (copy >= builder->uses.count) grow_uses(builder);
+        builder->uses.items[copy] = rewrite->old_uses[old];
+        node_at(builder->function, copy)->marks |= marks;
+        return;
+    }
     rewrite->current = old;
-    for (unsigned i = 0; i < 3; i++) node.args[i] = renamed(rewrite, node.args[i]);
     if (node.predicate) node.predicate = rebuild_predicate(rewrite, &node);
     if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRADD ||
                              node.op == OP_PTRTOINT || node.op == OP_WIDTH))
         fit_to_machine(builder, &node);
-    note_uses(rewrite, old, build_in_place(builder, &node));
+    Ref value = build_in_place(builder, &node);
+    Node *built = node_at(builder->function, value);
+    has_changed |= (built->op != original->op) | (built->args[0] != node.args[0]) | (built->args[1] != node.args[1]) |
+                   (built->aux != original->aux) | (built->type != original->type);
+    rewrite->has_changed[old] = has_changed;
+    built->marks |= has_changed ? 0 : marks;
+    note_uses(rewrite, old, value);
 }
 
 void rewrite_node(Rewrite *rewrite, Ref old) { rebuild_node(rewrite, old); }
@@ -126,6 +148,7 @@ static void rebuild_params(Rewrite *rewrite, BlockId id) {
             node_at(builder->function, value)->flags = node->flags;
             node_at(builder->function, value)->aux = node->aux;
         }
+        rewrite->has_changed[old] = node_of(builder, value)->op != OP_PARAM;
         note_uses(rewrite, old, value);
     }
 }
@@ -198,6 +221,10 @@ static void rebuild_result_types(Rewrite *rewrite) {
 void finish_rewrite(Rewrite *rewrite) {
     Builder *builder = &rewrite->builder;
     const Cfg *cfg = rewrite->cfg;
+    PassContext *context = rewrite->context;
+    rewrite->kept_marks = context->has_marks && builder->marks ? ~0U : 0;
+    context->has_marks = true;
+    context->rewrites++;
     BlockNodes nodes = list_block_nodes(&rewrite->old, rewrite->old_uses, builder->scratch);
     for (BlockId id = 0; id < cfg->block_count; id++) block_at(builder->function, id)->exit = EXIT_UNREACHABLE;
     for (uint32_t position = 0; position < cfg->reachable_count; position++) {

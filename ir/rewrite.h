@@ -18,6 +18,11 @@ struct Rewrite {
     Ref current;    // the old node being rebuilt, or 0
     unsigned depth; // of rules that are running inside each other; see enter_rules
 
+    // A pass marks what it builds (`builder.marks`), and a node keeps its marks while neither it nor anything that it
+    // is computed from changes. Such a node is copied unseen if it has one of the marks in `skips`.
+    unsigned skips, kept_marks;
+    bool *has_changed; // by old node
+
     // Takes over the rebuilding of a block's nodes; may be NULL. The block's exit goes where it leaves `builder.block`.
     void (*visit_block)(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t count);
     // For passes that change how values cross edges; both may be NULL. `old_param` is 0 for a result.

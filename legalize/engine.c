@@ -174,6 +174,14 @@ static unsigned with_prerequisites(const Machine *machine, unsigned actions) {
     return actions;
 }
 
+// These are left to actions that may not have run yet.
+static void unmark_unlowered(Function *function) {
+    static const bool waits[OP_FIRST_TARGET] = {[OP_ICMP] = true,    [OP_FCMP] = true,  [OP_SELECT] = true,
+                                                [OP_SHUFFLE] = true, [OP_SLICE] = true, [OP_CONCAT] = true};
+    for (Node *node = function->nodes.items, *end = node + function->nodes.count; node != end; node++)
+        node->marks &= node->op < OP_FIRST_TARGET && waits[node->op] ? ~MARK_LEGAL : ~0;
+}
+
 void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
@@ -183,17 +191,21 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     tabulate_types(&legalizer, machine);
     begin_rewrite(&legalizer.rewrite, context, function);
     legalizer.rewrite.builder.rewrite = legalize_node;
+    legalizer.rewrite.builder.marks = legalizer.actions & LEGALIZE_OPS ? MARK_LEGAL : 0;
+    legalizer.rewrite.skips = MARK_LEGAL;
     legalizer.rewrite.receive = receive_param;
     legalizer.rewrite.send = send_value;
     if (legalizer.actions & LEGALIZE_MASKS && machine->masks == MASKS_IN_LANES)
         legalizer.param_mask_bits = choose_param_mask_bits(&legalizer.rewrite);
     if (actions & LEGALIZE_SHUFFLES) reorder_webs(&legalizer.rewrite);
     finish_rewrite(&legalizer.rewrite);
+    if (legalizer.actions != LEGALIZE_ALL) unmark_unlowered(function);
     context->is_legal = legalizer.actions == LEGALIZE_ALL;
 }
 
 void finish_legalizing(PassContext *context, Function *function, bool strict) {
     bool had_switches = lower_switches(function, context->machine, context->scratch);
+    context->has_marks = false;
     if (strict && !had_switches) return;
     if (had_switches || !context->is_legal) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
     if (!strict) pack_constants(context, function, true);

@@ -96,6 +96,8 @@ void dag_combine(PassContext *context, Function *function, bool legal_only) {
     begin_rewrite(&combiner.rewrite, context, function);
     combiner.rewrite.builder.rewrite = legal_only && context->machine ? combine_legally : combine;
     combiner.rewrite.receive = receive;
+    combiner.rewrite.builder.marks = MARK_COMBINED;
+    combiner.rewrite.skips = legal_only ? MARK_COMBINED : 0;
     if (!legal_only) combiner.extended_masks = find_extended_masks(&combiner.rewrite);
     if (combiner.extended_masks) {
         combiner.rewrite.send = send;

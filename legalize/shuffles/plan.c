@@ -125,24 +125,39 @@ const Step *find_sequence(const Search *outer, unsigned reserve, const Picks *pi
     return search.best;
 }
 
-// The parts of a split vector, and the rounds of an unrolled loop, ask for the same shuffles again and again.
-struct ShufflePlans {
+// The parts of a split vector, the rounds of an unrolled loop and the functions of a module ask for the same shuffles
+// again and again.
+typedef struct ShufflePlans {
     Interner requests;
     ARRAY(const Step *) plans;
-};
+} ShufflePlans;
+
+enum { MAX_REMEMBERED_PLANS = 4096 };
+
+static const Step *copy_plan(const Step *plan, Arena *arena) {
+    if (!plan || plan->kind <= STEP_ZERO) return plan;
+    Step *copy = arena_copy(arena, plan, sizeof *plan);
+    copy->operands[0] = copy_plan(plan->operands[0], arena);
+    copy->operands[1] =
+        plan->operands[1] == plan->operands[0] ? copy->operands[0] : copy_plan(plan->operands[1], arena);
+    return copy;
+}
 
 const Step *plan_shuffle(Builder *builder, const Picks *picks, bool has_short_sources) {
-    if (!builder->shuffle_plans) builder->shuffle_plans = NEW_ZEROED(builder->scratch, ShufflePlans, 1);
-    ShufflePlans *known = builder->shuffle_plans;
+    Memo *memo = builder->memo ? builder->memo : &(Memo){.arena = builder->scratch};
+    if (!memo->shuffle_plans) memo->shuffle_plans = NEW_ZEROED(memo->arena, ShufflePlans, 1);
+    ShufflePlans *known = memo->shuffle_plans;
     struct {
         Picks picks;
         bool has_short_sources;
     } request = {*picks, has_short_sources};
-    uint32_t id = intern(&known->requests, builder->scratch, &request, sizeof request);
-    if (id > known->plans.count) {
-        Planner planner = {builder->machine->shuffles, builder->scratch, has_short_sources};
-        Search unlimited = {.planner = &planner, .limit = UINT_MAX};
-        PUSH(builder->scratch, known->plans, find_sequence(&unlimited, 0, picks, &first_source, &second_source));
-    }
-    return known->plans.items[id - 1];
+    uint32_t id = find_interned(&known->requests, &request, sizeof request);
+    if (id) return known->plans.items[id - 1];
+    Planner planner = {builder->machine->shuffles, builder->scratch, has_short_sources};
+    Search unlimited = {.planner = &planner, .limit = UINT_MAX};
+    const Step *plan = find_sequence(&unlimited, 0, picks, &first_source, &second_source);
+    if (known->plans.count == MAX_REMEMBERED_PLANS) return plan;
+    PUSH(memo->arena, known->plans, copy_plan(plan, memo->arena));
+    intern(&known->requests, memo->arena, &request, sizeof request);
+    return plan;
 }
