@@ -5,6 +5,7 @@ target_sources(lanewise_objects PRIVATE
   emit_symbols.c
   frame.c
   layout.c
+  merge_accesses.c
   operands.c
   regalloc/allocate.c
   regalloc/check.c
@@ -14,7 +15,9 @@ target_sources(lanewise_objects PRIVATE
   regalloc/liveness.c
   regalloc/moves.c
   regalloc/registers.c
+  regalloc/runs.c
   regalloc/spills.c
+  runs.c
   schedule.c
   select.c
 )

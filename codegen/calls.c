@@ -169,9 +169,6 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
     pass_arguments(selector, selected_node(selector, call), &fixed);
 
     Inst *inst = &selector->reversed.items[position];
-    Operand *operands = NEW_ARRAY(selector->code->arena, Operand, inst->operand_count + fixed.count);
-    for (uint32_t i = 0; i < inst->operand_count; i++) operands[i] = inst->operands[i];
-    for (uint32_t i = 0; i < fixed.count; i++) operands[inst->operand_count++] = fixed.items[i];
-    inst->operands = operands;
+    append_operands(selector, inst, fixed.items, fixed.count);
     inst->kind = INST_CALL;
 }

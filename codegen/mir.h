@@ -39,21 +39,28 @@ typedef enum {
 typedef enum { INDEX_WHOLE, INDEX_UNSIGNED, INDEX_SIGNED } IndexExtension;
 
 typedef struct {
-    uint8_t kind;
+    uint8_t kind : 3;
+    uint8_t extension : 2; // of an address: an IndexExtension
+    uint8_t mode : 3;      // of an address: which of the target's
+    bool steps : 1;        // of an address: the offset is added to the base afterwards instead, and a def is tied to it
     uint8_t role : 2;
-    bool commutes : 1;       // of a use that could be memory: it may trade places with the only other use
-    uint8_t extension : 2;   // of an address: an IndexExtension
-    uint8_t access_log2 : 3; // of an address: the size of what it reaches, for a target that notes it
-    Reg reg;                 // of a register or an address's base: a constraint before allocation, the choice after it
-    Reg index_reg;           // after allocation
-    uint8_t tied;            // of a def: 1 + the index of the use whose register it overwrites, or 0
-    uint8_t or_tied;         // likewise, a use that may trade places with that one
+    bool commutes : 1; // of a use that could be memory: it may trade places with the only other use
+    Reg reg;           // of a register or an address's base: a constraint before allocation, the choice after it
+    Reg index_reg;     // after allocation
+    uint8_t tied;      // of a def: 1 + the index of the use whose register it overwrites, or 0
+    uint8_t or_tied;   // likewise, a use that may trade places with that one
     uint8_t base : 3, scale_log2 : 3;
-    uint8_t part : 2;     // the member of a tuple that the text names; `reg` is always the first
-    uint8_t memory_bytes; // of a use: if not 0, the instruction can read that many bytes from an address instead
-    Type type;            // picks the register's name
+    uint8_t part : 2; // the member of a tuple that the text names; `reg` is always the first
+    // Of a use: if not 0, the instruction can read that many bytes from an address instead. Of an address: its bytes.
+    uint8_t memory_bytes;
+    Type type; // picks the register's name
     VReg vreg, index;
-    uint32_t id;
+    union {
+        uint32_t id;
+        struct {
+            uint8_t length, index;
+        } run; // of a register: if the length is not 0, the operands of the run have consecutive registers
+    };
     union {
         int64_t number; // also the offset of an address
         const char *text;
@@ -65,8 +72,9 @@ typedef struct {
 // '\n' separates instructions.
 enum { FORM_OPERAND = 1, FORM_TARGET = 2, FORM_OWN_WIDTH = 15, MAX_CLOBBERS = 4 };
 
-typedef struct {
+typedef struct Form {
     const char *text;
+    const struct Form *paired;  // of an access to operand 0: also moves one more operand, at the next address
     const char *inverse_text;   // of a branch: jumps if the condition is false
     Reg clobbers[MAX_CLOBBERS]; // ends at 0
 } Form;
@@ -89,7 +97,8 @@ typedef struct {
     Operand *operands;
     uint16_t operand_count;
     uint8_t kind;
-    bool is_inserted; // by the allocator
+    bool is_inserted : 1; // by the allocator
+    bool has_run : 1;
     uint32_t line;
 } Inst;
 

@@ -17,11 +17,6 @@ static bool is_in_this_loop(const Selector *selector, const Node *node) {
     return node->block == NO_BLOCK || blocks[node->block].loop == blocks[selector->builder.block].loop;
 }
 
-static bool offset_fits(const AddressMode *mode, int64_t offset, unsigned bytes) {
-    int64_t unit = mode->offset_is_scaled ? bytes : 1;
-    return offset % unit == 0 && offset / unit >= mode->min_offset && offset / unit <= mode->max_offset;
-}
-
 // If `node` adds a constant that the mode can hold, moves that into the offset.
 static bool take_offset(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes,
                         Address *address) {
@@ -100,8 +95,11 @@ static Operand match_address(Selector *selector, Address address, const Node *no
 }
 
 Operand address_operand_in(Selector *selector, Ref address, unsigned mode, unsigned bytes) {
-    return match_address(selector, (Address){.base = address}, selected_node(selector, address),
-                         &selector->target->address_modes[mode], bytes);
+    Operand operand = match_address(selector, (Address){.base = address}, selected_node(selector, address),
+                                    &selector->target->address_modes[mode], bytes);
+    operand.mode = mode;
+    operand.memory_bytes = (uint8_t)bytes;
+    return operand;
 }
 
 Operand computed_address(Selector *selector, const Node *node) {

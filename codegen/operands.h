@@ -20,6 +20,10 @@ Operand either_or_memory(Selector *selector, Ref value);
 Operand pool_operand(Selector *selector, const Node *constant);
 // A register with a constant that the function itself may not have.
 Operand constant_operand(Selector *selector, Type type, int64_t bits);
+// The first of two to four values that the instruction wants in consecutive registers; the others may be 0.
+Operand run_operand(Selector *selector, Ref a, Ref b, Ref c, Ref d);
+// The same for the operands of an interleave. The result of a load_fields is such a run by itself.
+Operand fields_operand(Selector *selector, Ref records);
 Operand symbol_operand(const Node *symbol);
 
 // Whether a symbol is certain to be in the same library as the code.

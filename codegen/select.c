@@ -29,7 +29,14 @@ Operand *select_form(Selector *selector, const Form *form, unsigned operand_coun
     return operands;
 }
 
-static _Noreturn void fail_to_select(const Selector *selector, const Node *node) {
+void append_operands(Selector *selector, Inst *inst, const Operand *operands, unsigned count) {
+    Operand *all = NEW_ARRAY(selector->code->arena, Operand, inst->operand_count + count);
+    for (unsigned i = 0; i < inst->operand_count; i++) all[i] = inst->operands[i];
+    for (unsigned i = 0; i < count; i++) all[inst->operand_count++] = operands[i];
+    inst->operands = all;
+}
+
+_Noreturn void fail_to_select(const Selector *selector, const Node *node) {
     Type type = node->type ? node->type : selected_node(selector, node->args[0])->type;
     fail_at(selector->code->arena->failure, selector->builder.line, 0,
             "%s has no instruction for %s on %s; the pipeline did not legalize it", selector->target->machine.name,
@@ -42,8 +49,20 @@ void select_node(Selector *selector, Ref ref) {
     selector->root = ref;
     selector->root_kind = INST_FORM;
     bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
-    if (!fits_register(machine, node->type) || is_lane_mask || !selector->target->select(selector, node))
-        fail_to_select(selector, node);
+    bool fits = fits_register(machine, node->type) || node->op == OP_LOAD_FIELDS;
+    if (!fits || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
+}
+
+static void select_root(Selector *selector, Ref ref, uint32_t position) {
+    Op op = selected_node(selector, ref)->op;
+    uint32_t before = selector->reversed.count;
+    if (op == OP_FIELD)
+        select_field(selector, ref);
+    else
+        select_node(selector, ref);
+    if (selector->run_length || op == OP_LOAD_FIELDS) finish_run(selector, selected_node(selector, ref));
+    if (selector->target->merges_accesses && selector->reversed.count > before)
+        note_candidate(selector, selected_node(selector, ref), position);
 }
 
 // Selected in the middle of its first user, and taken out of the block again.
@@ -144,7 +163,7 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
     MBlock *code = &selector->code->blocks.items[id];
     Arena *arena = selector->code->arena;
     selector->builder.block = id;
-    selector->root_writes = selector->reversed.count = 0;
+    selector->root_writes = selector->reversed.count = selector->candidates.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         selector->writes_above[refs[i]] = selector->root_writes;
         selector->root_writes += has_effect(function, node_at(function, refs[i]));
@@ -158,9 +177,10 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
         if (node->op == OP_CALL)
             select_call(selector, refs[i], &refs[i + 1], results);
         else if (node->op != OP_RESULT && (selector->vreg_of[refs[i]] || has_effect(function, node)))
-            select_node(selector, refs[i]);
+            select_root(selector, refs[i], i);
         results = node->op == OP_RESULT ? results + 1 : 0;
     }
+    if (selector->candidates.count > 1) merge_accesses(selector, refs, count);
     if (!id) select_entry(selector);
     for (uint32_t i = 0; id && i < block->params.count; i++)
         if (selector->uses[block->params.items[i]])

@@ -4,6 +4,13 @@
 #include "codegen/select.h"
 #include "ir/module.h"
 
+// An access, or an addition of a constant to a pointer, that might merge with an access.
+typedef struct {
+    uint32_t inst;     // in Selector.reversed
+    uint32_t position; // of its node in the block
+    bool is_step;
+} Candidate;
+
 struct Selector {
     Builder builder;
     const Target *target;
@@ -17,7 +24,10 @@ struct Selector {
     Ref root;                           // the node being selected, or 0 for the block's exit
     uint32_t root_writes;               // its `writes_above`
     InstKind root_kind;
-    Ref result_address; // the sret parameter, or 0
+    Ref result_address;     // the sret parameter, or 0
+    Operand run[MAX_TUPLE]; // of the instruction being selected
+    unsigned run_length;
+    ARRAY(Candidate) candidates; // of the current block
 };
 
 static inline Function *source_of(const Selector *selector) { return selector->builder.function; }
@@ -31,11 +41,22 @@ VReg new_vreg(Selector *selector, Type type);
 VReg vreg_for(Selector *selector, Ref value);
 Ref add_constant(Selector *selector, Type type, uint64_t bits);
 Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count);
+void append_operands(Selector *selector, Inst *inst, const Operand *operands, unsigned count);
+_Noreturn void fail_to_select(const Selector *selector, const Node *node);
 void select_node(Selector *selector, Ref ref);
 static inline Operand register_operand(const Selector *selector, VReg vreg, OperandRole role) {
     return (Operand){
         .kind = OPERAND_REGISTER, .role = (uint8_t)role, .type = selector->code->vregs.items[vreg].type, .vreg = vreg};
 }
+
+// runs.c
+void select_field(Selector *selector, Ref ref);
+void finish_run(Selector *selector, const Node *node);
+
+// merge_accesses.c
+// For the node that has just got the latest instruction.
+void note_candidate(Selector *selector, const Node *node, uint32_t position);
+void merge_accesses(Selector *selector, const Ref *nodes, uint32_t count);
 
 // calls.c
 void select_entry(Selector *selector);

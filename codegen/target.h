@@ -34,10 +34,19 @@ typedef struct {
     bool offset_is_scaled; // the range counts units of the access's size
     uint8_t scales;        // of an index register, as a set of 1, 2, 4 and 8; 0 if there is none
     bool index_excludes_offset;
-    bool extends_index; // from half a pointer's width
-    bool symbols;       // a symbol of this module, or a pool entry, can be the base
-    bool slots;         // and so can a stack slot
+    bool extends_index;         // from half a pointer's width
+    bool symbols;               // a symbol of this module, or a pool entry, can be the base
+    bool slots;                 // and so can a stack slot
+    uint8_t alternative;        // if not 0, another mode that the same instruction has
+    uint8_t paired_mode;        // of the instruction's `pair` form
+    int16_t min_step, max_step; // what an access can add to its base afterwards
+    bool step_is_scaled;
 } AddressMode;
+
+static inline bool offset_fits(const AddressMode *mode, int64_t offset, unsigned bytes) {
+    int64_t unit = mode->offset_is_scaled ? bytes : 1;
+    return offset % unit == 0 && offset / unit >= mode->min_offset && offset / unit <= mode->max_offset;
+}
 
 typedef struct {
     unsigned stack_alignment;
@@ -55,6 +64,7 @@ struct Target {
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
     RegisterClass classes[REG_CLASSES - 1];
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
+    bool merges_accesses;                         // into pairs, or with the steps of their pointers
     Abi abi;
     const Syntax *syntax; // the C that prints moves, addresses and frames
     const char *pipeline; // the default one, as YAML

@@ -98,8 +98,10 @@ BaseAndOffset split_address(const Function *function, Ref address) {
 
 // 0 if the access is not one run of bytes of a known length.
 static uint32_t extent(const Function *function, const Node *access) {
-    if (access->op == OP_LOAD) return type_bytes(access->type);
-    return access->op == OP_STORE ? type_bytes(node_at(function, access->args[0])->type) : 0;
+    if (access->op == OP_LOAD || access->op == OP_LOAD_FIELDS) return type_bytes(access->type);
+    return access->op == OP_STORE || access->op == OP_STORE_FIELDS
+               ? type_bytes(node_at(function, access->args[0])->type)
+               : 0;
 }
 
 bool may_overlap(const Function *function, const Node *a, const Node *b) {

@@ -9,7 +9,8 @@ void assign_regions(Function *function, Arena *scratch);
 
 // The operand of an access that holds its address, or its base.
 static inline unsigned address_operand(const Node *access) {
-    return access->op == OP_STORE || access->op == OP_STORE_STRIDED || access->op == OP_SCATTER;
+    return access->op == OP_STORE || access->op == OP_STORE_FIELDS || access->op == OP_STORE_STRIDED ||
+           access->op == OP_SCATTER;
 }
 
 typedef struct {

@@ -59,7 +59,7 @@ typedef struct {
 //   native_shuffle  the same, and `flags` is the row of the target's table
 //   symbol, slot    which one
 //   compares        a Cond
-//   slice           the offset in lanes
+//   slice, field    the offset in lanes
 //   reduce, accumulate  the Op that joins
 //   result          which one, from 0
 //   param, argument     byval_aux, if FLAG_BYVAL

@@ -30,6 +30,11 @@ typedef struct {
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free
     unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
+    struct {
+        unsigned counts;     // bit n is set if one instruction loads or stores records of n fields, a register for each
+        unsigned least_bits; // of such a register
+        TypeSet types;
+    } fields;
     const ShuffleTable *shuffles;
     OpTable ops;
     RuleSet *combine; // tried before the generic combines

@@ -200,10 +200,22 @@ static bool check_access(const Checker *checker, const OpInfo *info) {
     Op op = checker->node->op;
     unsigned base = info->traits & TRAIT_WRITES ? 1 : 0, holder = base ? 0 : CULPRIT_NODE;
     Type value = checker->types[holder];
-    if (op == OP_LOAD || op == OP_STORE) return require_address(checker, base);
+    if (op <= OP_STORE_FIELDS) return require_address(checker, base);
     if (!require(checker, holder, is_vector(value) && !is_mask(value), "a vector other than a mask")) return false;
     if (op == OP_GATHER || op == OP_SCATTER) return check_indexed_access(checker, base, value);
     return require_address(checker, base) && require_scalar_integer(checker, base + 1);
+}
+
+static bool check_records(const Checker *checker) {
+    const Node *node = checker->node;
+    unsigned field = node->op == OP_FIELD ? CULPRIT_NODE : 1;
+    if (!require_fixed_vector(checker, 0) || !require_fixed_vector(checker, field) || !require_same_lanes(checker, 0))
+        return false;
+    unsigned total = lane_count(checker->types[0]), records = lane_count(checker->types[field]);
+    if (total % records || node->aux >= total / records)
+        return reject_type(checker, 0, "whole records with that field");
+    return node->op == OP_FIELD || (require_same_lanes(checker, 1) &&
+                                    require_type(checker, CULPRIT_NODE, vector_of(node->type, total + records)));
 }
 
 static bool require_arguments(const Checker *checker) {
@@ -253,6 +265,8 @@ static bool check_special(const Checker *checker, const OpInfo *info) {
         return require_fixed_vector(checker, 0) && require_fixed_vector(checker, 1) && require_same_lanes(checker, 0) &&
                require_same_lanes(checker, 1) &&
                require_type(checker, CULPRIT_NODE, vector_of(type, lane_count(types[0]) + lane_count(types[1])));
+    case OP_FIELD:
+    case OP_INTERLEAVE: return check_records(checker);
     case OP_COMPRESS:
     case OP_EXPAND:
         return require_vector(checker, CULPRIT_NODE) && require_type(checker, 0, type) &&

@@ -96,6 +96,11 @@ APART static bool can_compare(Builder *builder, const Node *node) {
     return builder->machine->is_native(builder, &probe);
 }
 
+// These are made only where the machine has them, and stand for several registers.
+static bool is_on_records(Op op) {
+    return op == OP_LOAD_FIELDS || op == OP_STORE_FIELDS || op == OP_FIELD || op == OP_INTERLEAVE;
+}
+
 // For a node whose types all fit registers.
 static inline Ref legalize_operation(Builder *builder, const Node *node, unsigned actions) {
     switch (node->op) {
@@ -159,6 +164,7 @@ APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, u
 
 static Ref legalize_node(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
+    if (is_on_records(node->op)) return 0;
     unsigned facts = classify(builder, node), actions = legalizer->actions;
     bool is_ordinary = !facts && !node->predicate && node->op != OP_ARGUMENT && node->op != OP_RESULT;
     enter_rules(&legalizer->rewrite);

@@ -1,5 +1,6 @@
 target_sources(lanewise_objects PRIVATE
   combine/demanded_bits.c
+  combine/fields.c
   combine/memory.c
   combine/params.c
   combine/predicates.c

@@ -146,6 +146,10 @@ typedef struct {
     VReg temporaries[REG_CLASSES][MAX_TEMPORARIES];
 } Allocation;
 
+// runs.c
+void hint_run(Allocation *a, const Inst *inst);
+void place_run(Allocation *a, Inst *inst);
+
 // liveness.c
 void analyze_liveness(Allocation *a);
 

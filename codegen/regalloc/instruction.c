@@ -320,6 +320,7 @@ static inline bool is_easy(const Allocation *a, const Inst *inst, Operand **def)
 
 void allocate_instruction(Allocation *a, Inst *inst) {
     Operand *def = NULL;
+    if (inst->has_run) place_run(a, inst);
     if (!is_easy(a, inst, &def)) {
         allocate_in_general(a, inst);
         return;

@@ -91,6 +91,7 @@ static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Tie
     }
     for (uint32_t i = first_use; (has_address || commutes) && i < a->uses.count; i++)
         a->uses.items[i].can_fold = !has_address;
+    if (inst->has_run) hint_run(a, inst);
     if (inst->operand_count > a->most_operands) a->most_operands = inst->operand_count;
     if (inst->kind == INST_MOVE)
         PUSH(a->arena, *ties, (Tie){.def = inst->operands[0].vreg, .use = inst->operands[1].vreg, .is_copy = true});

@@ -167,6 +167,13 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_CONCAT:
         for (unsigned i = 0; i < count; i++) out[i] = i < a.count ? a.cells[i] : b.cells[i - a.count];
         break;
+    case OP_FIELD:
+        for (unsigned i = 0; i < count; i++) out[i] = a.cells[i * (a.count / count) + node->aux];
+        break;
+    case OP_INTERLEAVE:
+        for (unsigned i = 0, fields = count / b.count; i < count; i++)
+            out[i] = i % fields == fields - 1 ? b.cells[i / fields] : a.cells[i - i / fields];
+        break;
     case OP_COMPRESS:
     case OP_EXPAND: compress_or_expand(node->op == OP_COMPRESS, a, b, out); break;
     case OP_REDUCE:

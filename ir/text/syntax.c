@@ -40,6 +40,8 @@ static Type implied_operand_type(const TypeContext *context, unsigned index) {
     case OP_ACCUMULATE: return index ? LANE_VOID : named;
     case OP_PAIR: return with_integer_lanes(named, lane_bits(named) / 2);
     case OP_SLICE:
+    case OP_FIELD:
+    case OP_INTERLEAVE:
     case OP_CONCAT:
     case OP_REDUCE: return LANE_VOID;
     default: return named;

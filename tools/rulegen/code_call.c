@@ -41,6 +41,7 @@ static const char *operand_type(const Construction *node, unsigned index) {
     case OP_PERMUTE: return index && peer ? format("as_integer(%s)", peer) : NULL;
     case OP_PAIR: return peer ? peer : expected ? format("narrower_lanes(%s)", expected) : NULL;
     case OP_STORE:
+    case OP_STORE_FIELDS:
     case OP_STORE_STRIDED:
     case OP_SCATTER: return NULL;
     default:

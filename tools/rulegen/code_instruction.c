@@ -1,7 +1,10 @@
 #include "tools/rulegen/coder.h"
 
 static void code_form(Coder *coder, const Instruction *instruction) {
+    if (instruction->paired_text)
+        EMIT(coder, "static const Form paired = {.text = %s}; ", quoted(instruction->paired_text));
     EMIT(coder, "static const Form form = {.text = %s", quoted(instruction->text));
+    if (instruction->paired_text) EMIT(coder, ", .paired = &paired");
     if (instruction->inverse_text) EMIT(coder, ", .inverse_text = %s", quoted(instruction->inverse_text));
     for (uint32_t i = 0; i < instruction->clobbers.count; i++)
         EMIT(coder, ", .clobbers[%u] = %s", i, instruction->clobbers.items[i]);

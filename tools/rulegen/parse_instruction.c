@@ -99,6 +99,14 @@ static void parse_constraint(const Program *program, Cursor *cursor, Instruction
         instruction->is_early = true;
         return;
     }
+    if (accept(cursor, "pair")) {
+        // The other half's operand is added when the pair is made.
+        unsigned count = instruction->operands.count;
+        instruction->paired_text = parse_template(program, cursor, instruction);
+        if (instruction->operands.count-- != count + 1 || !equal(instruction->operands.items[count].spelling, "next"))
+            error_at(next_location(cursor), "a pair has the instruction's own operands, and 'next'");
+        return;
+    }
     if (accept(cursor, "clobbers")) {
         do {
             if (instruction->clobbers.count == MAX_CLOBBERS) error_at(next_location(cursor), "too many clobbers");

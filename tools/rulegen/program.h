@@ -92,7 +92,7 @@ typedef struct {
 } InstructionOperand;
 
 typedef struct {
-    const char *text, *inverse_text; // as in a Form
+    const char *text, *inverse_text, *paired_text; // as in a Form
     ARRAY(InstructionOperand) operands;
     unsigned tied, or_tied; // as in an Operand
     bool is_early;

@@ -6,7 +6,7 @@
 
 enum { GENERAL_CLASS = 1, VECTOR_CLASS = 2 };
 enum { SCRATCH = 16, FRAME_POINTER = 29, LINK_REGISTER = 30, STACK_POINTER = 31 };
-typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED } AddressForm;
+typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE } AddressForm;
 
 static inline Reg general(unsigned number) { return make_reg(GENERAL_CLASS, number); }
 
@@ -35,7 +35,6 @@ int byte_position(uint64_t pattern, unsigned bits);
 bool has_pattern(const Builder *builder, const Node *constant);
 uint64_t pattern_of(const Builder *builder, const Node *constant);
 Operand access_address(Selector *selector, Ref address, unsigned bytes);
-Operand pooled_constant(Selector *selector, const Node *constant);
 // Whether an instruction can overwrite the value's register without a copy, as far as one can tell before allocation.
 bool is_expendable(const Builder *builder, Ref value);
 static inline bool is_block_param(const Builder *builder, Ref value) { return node_of(builder, value)->op == OP_PARAM; }

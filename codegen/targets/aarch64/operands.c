@@ -67,16 +67,8 @@ Operand access_address(Selector *selector, Ref address, unsigned bytes) {
     const Builder *builder = selector_builder(selector);
     const Node *sum = node_of(builder, address), *addend = node_of(builder, sum->op == OP_ADD ? sum->args[1] : 0);
     int64_t offset = addend->op == OP_CONST ? (int64_t)const_bits(addend) : 0;
-    Operand operand =
-        address_operand_in(selector, address, offset < 0 || offset % bytes ? ADDRESS_UNSCALED : ADDRESS_SCALED, bytes);
-    operand.access_log2 = floor_log2(bytes);
-    return operand;
-}
-
-Operand pooled_constant(Selector *selector, const Node *constant) {
-    Operand operand = pool_operand(selector, constant);
-    operand.access_log2 = type_bits(constant->type) > 64 ? 4 : 3;
-    return operand;
+    return address_operand_in(selector, address, offset < 0 || offset % bytes ? ADDRESS_UNSCALED : ADDRESS_SCALED,
+                              bytes);
 }
 
 bool is_expendable(const Builder *builder, Ref value) {

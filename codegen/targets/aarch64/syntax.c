@@ -94,14 +94,10 @@ static void leave_frame(const Printer *printer, Operand *address) {
     address->base = BASE_REGISTER;
 }
 
-static bool is_in_range(int64_t offset, unsigned size_log2) {
-    return fits_signed(offset, UNSCALED_BITS) || !((uint64_t)offset & ~(low_bits(IMMEDIATE_BITS) << size_log2));
-}
-
 // What print_address will add to the scratch register, or the whole offset if it does not need that.
 static int64_t near_offset(const Operand *address) {
-    if (is_in_range(address->number, address->access_log2)) return address->number;
-    return address->number & (int64_t)(low_bits(IMMEDIATE_BITS) << address->access_log2);
+    if (address->mode == ADDRESS_PAIRED || fits_signed(address->number, UNSCALED_BITS)) return address->number;
+    return address->number & (int64_t)(low_bits(IMMEDIATE_BITS) * (uint64_t)max_of(address->memory_bytes, 1));
 }
 
 static void prepare_address(Printer *printer, const Inst *inst, Operand *address) {
@@ -139,8 +135,10 @@ static void print_address(Printer *printer, const Operand *address) {
         if (place.extension || place.scale_log2) text_string(out, extensions[place.extension]);
         if (place.scale_log2) print_end(printer, " #", place.scale_log2, "");
     }
-    if (offset) print_end(printer, ", #", offset, "");
-    text_char(out, ']');
+    if (offset)
+        print_end(printer, place.steps ? "], #" : ", #", offset, place.steps ? "" : "]");
+    else
+        text_char(out, ']');
 }
 
 // common.rules lists the modifiers.
@@ -165,6 +163,14 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     case 'b': print_vector(printer, reg, size / 8, 8); break;
     case 'w': print_vector(printer, reg, 128 / bits, bits); break;
     case 'l': print_vector(printer, reg, size / bits, bits); break;
+    case 'n': text_unsigned(printer->out, operand->run.length); break;
+    case 't':
+        for (unsigned i = 0; i < operand->run.length; i++) {
+            text_string(printer->out, i ? ", " : "{");
+            print_vector(printer, (Reg)(reg + i), size / bits, bits);
+        }
+        text_char(printer->out, '}');
+        break;
     case 's': print_register(printer, reg, bits); break;
     case 'r': print_register(printer, reg, size); break;
     case 'm': print_register(printer, reg, type_bits(type)); break;
@@ -194,10 +200,10 @@ static void print_access(Printer *printer, const Inst *inst) {
     static const char *const mnemonics[2][3] = {{"\tldrb ", "\tldrh ", "\tldr "}, {"\tstrb ", "\tstrh ", "\tstr "}};
     Reg reg = named_register(&inst->operands[0]);
     Operand address = inst->operands[1];
-    address.access_log2 = floor_log2(copied_bytes(printer, inst));
+    address.memory_bytes = (uint8_t)copied_bytes(printer, inst);
     prepare_address(printer, inst, &address);
-    int64_t size = reg_class(reg) == GENERAL_CLASS ? min_of(address.access_log2, 2) : 2;
-    print_start(printer, mnemonics[inst->kind == INST_STORE][size], reg, 8U << address.access_log2);
+    int64_t size = reg_class(reg) == GENERAL_CLASS ? min_of(floor_log2(address.memory_bytes), 2) : 2;
+    print_start(printer, mnemonics[inst->kind == INST_STORE][size], reg, 8U * address.memory_bytes);
     print_address(printer, &address);
     text_char(printer->out, '\n');
 }

@@ -15,6 +15,7 @@ machine:
   scalar-registers: 29
   stack-alignment: 16
   min-jump-table: 5
+  fields: {counts: 0x1c, least-bits: 64, types: vint | vfloat | vf16 | vbf16}
   shuffles: !include shuffles.yaml
 
 classes:
@@ -45,8 +46,12 @@ classes:
       - {bits: 128, names: ["q0..31"]}
 
 address-modes: # in the order of AddressForm
-  - {max-offset: 4095, offset-is-scaled: true, scales: 31, index-excludes-offset: true, extends-index: true, slots: true}
-  - {min-offset: -256, max-offset: 255, slots: true}
+  - {max-offset: 4095, offset-is-scaled: true, scales: 31, index-excludes-offset: true, extends-index: true, slots: true,
+     alternative: ADDRESS_UNSCALED, paired-mode: ADDRESS_PAIRED, min-step: -256, max-step: 255}
+  - {min-offset: -256, max-offset: 255, slots: true, paired-mode: ADDRESS_PAIRED, min-step: -256, max-step: 255}
+  - {min-offset: -64, max-offset: 63, offset-is-scaled: true, min-step: -64, max-step: 63, step-is-scaled: true}
+  - {min-step: 1, max-step: 1, step-is-scaled: true}
+merges-accesses: true
 
 abi:
   stack-alignment: 16

@@ -1,0 +1,62 @@
+// Operands that must be in consecutive registers. They are values of their own: the run is placed where the fewest of
+// them have to move, and then they are operands with fixed registers like any others.
+#include "codegen/regalloc/allocator.h"
+
+enum { MOVE_COST = 4, NUISANCE_COST = 1 };
+
+static bool is_in_run(const Operand *operand) { return operand->kind == OPERAND_REGISTER && operand->run.length; }
+
+static const Operand *first_in_run(const Inst *inst) {
+    const Operand *operand = inst->operands;
+    while (!is_in_run(operand)) operand++;
+    return operand;
+}
+
+// The numbers at which a run may start.
+static RegSet possible_starts(const Allocation *a, const Operand *member) {
+    unsigned class = a->values[member->vreg].class;
+    RegSet starts = a->allocatable[class];
+    for (unsigned i = 1; i < member->run.length; i++) starts &= a->allocatable[class] >> i;
+    return starts;
+}
+
+void hint_run(Allocation *a, const Inst *inst) {
+    const Operand *first = first_in_run(inst);
+    // Other values are handed registers from the other end.
+    Reg start = make_reg(a->values[first->vreg].class, floor_log2(possible_starts(a, first)));
+    for (const Operand *member = first; member < inst->operands + inst->operand_count; member++) {
+        if (!is_in_run(member) || member->role != ROLE_USE) continue;
+        Value *value = &a->values[member->vreg];
+        Reg reg = (Reg)(start + member->run.index);
+        if (a->block->loop) a->block->loop->fixed[value->class] |= reg_bit(reg);
+        if (!value->hint && !value->is_carried) value->hint = reg;
+    }
+}
+
+static unsigned cost_at(const Allocation *a, const Operand *member, Reg reg) {
+    const Value *value = &a->values[member->vreg];
+    unsigned class = value->class, cost = 0;
+    if (member->role == ROLE_USE && value->reg == reg) return 0;
+    Reg wanted = member->role == ROLE_USE ? value->reg : wanted_register(a, value);
+    if (wanted && wanted != reg) cost += MOVE_COST;
+    if (a->occupied[class] & reg_bit(reg)) cost += 2 * MOVE_COST;
+    if (a->block->loop && a->block->loop->claimed[class] & reg_bit(reg)) cost += 2 * NUISANCE_COST;
+    return a->preserved[class] & reg_bit(reg) ? cost + NUISANCE_COST : cost;
+}
+
+void place_run(Allocation *a, Inst *inst) {
+    const Operand *first = first_in_run(inst), *end = inst->operands + inst->operand_count;
+    unsigned class = a->values[first->vreg].class, least = UINT32_MAX;
+    Reg best = 0;
+    for (RegSet rest = possible_starts(a, first); rest && least; rest &= rest - 1) {
+        Reg start = make_reg(class, trailing_zeros(rest));
+        unsigned cost = 0;
+        for (const Operand *member = first; member < end && cost < least; member++)
+            if (is_in_run(member)) cost += cost_at(a, member, (Reg)(start + member->run.index));
+        if (cost >= least) continue;
+        least = cost;
+        best = start;
+    }
+    for (Operand *member = inst->operands; member < end; member++)
+        if (is_in_run(member)) member->reg = (Reg)(best + member->run.index);
+}
