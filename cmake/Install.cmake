@@ -18,6 +18,7 @@ install(TARGETS lanewise lanewise_static EXPORT LanewiseTargets INCLUDES DESTINA
 install(DIRECTORY include/lanewise TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY editors DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise)
 install(FILES driver/pipeline.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise)
 
 install(EXPORT LanewiseTargets NAMESPACE Lanewise:: FILE LanewiseConfig.cmake DESTINATION ${package_dir})
