@@ -1,5 +1,6 @@
 // vcheck: checks text against the patterns in a test file.
 #include "tools/check/check.h"
+#include "tools/check/update.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ static const char usage[] = "usage: vcheck [OPTION...] PATTERNS < TEXT\n"
                             "  --implicit-check-not P   the pattern P must not occur between matches\n"
                             "  --input-file FILE        read TEXT from FILE\n"
                             "  --allow-empty            accept an empty TEXT\n"
+                            "  --update                 first rewrite the directives that fail, from TEXT\n"
                             "  -DNAME=TEXT, -D#NAME=N   define a string or a numeric variable\n"
                             "  --help, --version\n"
                             "\n"
@@ -23,7 +25,7 @@ static const char usage[] = "usage: vcheck [OPTION...] PATTERNS < TEXT\n"
 
 typedef struct {
     const char *patterns_path, *input_path;
-    bool allow_empty;
+    bool allow_empty, updates;
     Prefixes prefixes;
     Variables variables;
     Directives forbidden;
@@ -108,6 +110,10 @@ static Status parse_option(Options *options, char ***cursor) {
         options->allow_empty = true;
         return KEEP_GOING;
     }
+    if (strcmp(name, "update") == 0) {
+        options->updates = true;
+        return KEEP_GOING;
+    }
     const char *name_end = span_find(span_of(name), "=");
     for (size_t i = 0; i < sizeof options_with_values / sizeof *options_with_values; i++) {
         if (!span_equal((Span){name, name_end}, span_of(options_with_values[i].name))) continue;
@@ -131,17 +137,38 @@ static Status parse_arguments(Options *options, char **arguments) {
     if (!options->patterns_path) return bad_usage("missing argument", "PATTERNS");
     if (strcmp(options->patterns_path, "-") == 0 && strcmp(options->input_path, "-") == 0)
         return bad_usage("PATTERNS and TEXT cannot both be", "-");
+    if (options->updates && (options->prefixes.count > 1 || strcmp(options->patterns_path, "-") == 0))
+        return bad_usage("expected a pattern file and one prefix for", "--update");
     return options->prefixes.count ? KEEP_GOING : add_prefixes(options, "CHECK");
+}
+
+static bool read_patterns(const Options *options, Source *patterns, Directives *directives) {
+    return source_read(patterns, options->patterns_path) && directives_parse(directives, patterns, options->prefixes);
+}
+
+// It has variables of its own, since those that it defines point into the old patterns.
+static bool update(const Options *options, const Source *input) {
+    Source patterns = {0};
+    Directives directives = {0};
+    Variables variables = {0};
+    for (size_t i = 0; i < options->variables.count; i++) variables_set(&variables, options->variables.items[i]);
+    bool ok = read_patterns(options, &patterns, &directives) &&
+              update_patterns(&patterns, options->prefixes.items[0], directives, input, &variables);
+    free(variables.items);
+    free(directives.items);
+    source_free(&patterns);
+    return ok;
 }
 
 static bool run(Options *options) {
     Source patterns = {0}, input = {0};
     Directives directives = {0};
-    bool ok = source_read(&patterns, options->patterns_path) &&
-              directives_parse(&directives, &patterns, options->prefixes) && source_read(&input, options->input_path);
+    bool ok = (options->updates || read_patterns(options, &patterns, &directives)) &&
+              source_read(&input, options->input_path);
     // A tool that crashed prints nothing, and that satisfies any -NOT.
     if (ok && !span_size(input.all) && !options->allow_empty)
         ok = source_error(&input, input.text, "the input is empty");
+    if (options->updates) ok = ok && update(options, &input) && read_patterns(options, &patterns, &directives);
     ok = ok && check_input(&input, directives, options->forbidden, &options->variables);
     free(directives.items);
     source_free(&input);

@@ -1,0 +1,12 @@
+// Rewrites the directives of a pattern file to say what the input is.
+#ifndef LANEWISE_TOOLS_CHECK_UPDATE_H
+#define LANEWISE_TOOLS_CHECK_UPDATE_H
+
+#include "tools/check/directives.h"
+
+// Replaces the directives under each label that fail, or are missing, with a -NEXT for each line of the input from
+// the label's to the end of its function. Saves the file if that changes it.
+bool update_patterns(const Source *patterns, Span prefix, Directives directives, const Source *input,
+                     Variables *variables);
+
+#endif
