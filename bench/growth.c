@@ -34,10 +34,10 @@ static const char *const steps[] = {
     "%n$ = trunc v16i16 A\n%o$ = trunc v16i16 B\n%s$ = sadd_sat v16i16 %n$, %o$\n%v$ = sext v16i32 %s$\n",
     "%p$ = ptradd ptr %in, K\n%l$ = load v16i32 %p$, align 64\n%v$ = add v16i32 %l$, A\n",
     "%p$ = ptradd ptr %out, K\n%v$ = sub v16i32 A, B\nstore v16i32 %v$, %p$, align 64\n",
-    "%x$ = extract i32 A, 0\n%c$ = icmp slt i32 %x$, %n\nbranch %c$, then$, join$(A)\n"
-    "then$:\nstore v16i32 B, %out, align 64\njump join$(B)\njoin$(%v$: v16i32):\n",
-    "jump loop$(A, 0)\nloop$(%x$: v16i32, %i$: i32):\n%y$ = mul v16i32 %x$, B\n%v$ = add v16i32 %y$, A\n"
-    "%j$ = add i32 %i$, 1\n%c$ = icmp slt i32 %j$, %n\nbranch %c$, loop$(%v$, %j$), done$\ndone$:\n",
+    ("%x$ = extract i32 A, 0\n%c$ = icmp slt i32 %x$, %n\nbranch %c$, then$, join$(A)\n"
+     "then$:\nstore v16i32 B, %out, align 64\njump join$(B)\njoin$(%v$: v16i32):\n"),
+    ("jump loop$(A, 0)\nloop$(%x$: v16i32, %i$: i32):\n%y$ = mul v16i32 %x$, B\n%v$ = add v16i32 %y$, A\n"
+     "%j$ = add i32 %i$, 1\n%c$ = icmp slt i32 %j$, %n\nbranch %c$, loop$(%v$, %j$), done$\ndone$:\n"),
 };
 
 static void write_step(Writer *writer) {

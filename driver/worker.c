@@ -55,12 +55,14 @@ static void end_step(Worker *worker, const char *name) {
     worker->clock = charge_time(context_of(worker), name, worker->clock);
 }
 
-static void trace_function(Worker *worker, const Function *function, const char *pass) {
+static void trace_after(Worker *worker, const Function *function, const char *pass) {
+    if (!option(worker, LW_PRINT_AFTER_ALL)) return;
     Text text = {.arena = &worker->products};
     text_format(&text, "; after %s\n", pass);
     (option(worker, LW_SOURCE_LINES) ? print_function_with_lines : print_function)(&text, function, &worker->scratch);
     text_char(&text, '\n');
     flush_text(&text, context_of(worker)->trace);
+    end_step(worker, "tracing");
 }
 
 static void verify_after(Worker *worker, const Function *function, const char *pass) {
@@ -77,10 +79,7 @@ static void verify_after(Worker *worker, const Function *function, const char *p
 
 static void end_pass(Worker *worker, const Function *function, const char *name) {
     end_step(worker, name);
-    if (option(worker, LW_PRINT_AFTER_ALL)) {
-        trace_function(worker, function, name);
-        end_step(worker, "tracing");
-    }
+    trace_after(worker, function, name);
     if (option(worker, LW_VERIFY_EACH)) {
         verify_after(worker, function, name);
         end_step(worker, "verifying");
@@ -128,6 +127,7 @@ static bool attempt(Worker *worker, const Function *original, Product *product, 
     Function *function = copy_function(original, &worker->function);
     *product = (Product){.function = function, .assembly = {.arena = &worker->products}};
     end_step(worker, "copying");
+    trace_after(worker, function, "reading");
     const Target *target = worker->request->module->target;
     PassContext context = {
         .scratch = &worker->scratch,

@@ -67,7 +67,7 @@ typedef enum {
     LW_CHECK_ALLOCATION, // check the register allocator's work
     LW_REMARKS,          // serial: passes report slow code, as diagnostics
     LW_TIME_STEPS,       // serial: see lw_context_timing
-    LW_PRINT_AFTER_ALL,  // serial: the function after each pass goes to the trace
+    LW_PRINT_AFTER_ALL,  // serial: the function as read, and after each pass, goes to the trace
     LW_TRACE_RULES,      // serial: each rule that fires goes to the trace
     LW_RULE_LIMIT,       // serial: no combine fires once this many rules have; UINT64_MAX at first
     LW_STEP_LIMIT,       // the most instructions that lw_interpret runs; 1,000,000,000 at first, 0 for no limit

@@ -39,7 +39,7 @@ static lw_format format_by_extension(const char *path) {
 }
 
 void load_module(Session *session, const char *path) {
-    Input source = read_source(path);
+    Input source = session->source = read_source(path);
     require(lw_module_create(session->context, session->target, source.name, &session->module));
     require(lw_module_read(session->module, format_by_extension(path), source.bytes, source.size + 1));
     set_source_aside(&source);

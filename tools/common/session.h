@@ -1,7 +1,7 @@
 // What the tools share above the library: the context, its options, and loading modules and pipelines.
 #pragma once
 
-#include "lanewise/lanewise.h"
+#include "tools/common/files.h"
 
 typedef struct {
     const char *target_name, *pipeline_path, *output_path;
@@ -12,6 +12,7 @@ typedef struct {
     const lw_target *target;
     lw_pipeline *pipeline;
     lw_module *module;
+    Input source; // of the module
 } Session;
 
 // clang-format off

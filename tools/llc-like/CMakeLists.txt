@@ -1,2 +1,2 @@
 add_executable(vllc main.c)
-target_link_libraries(vllc PRIVATE lanewise_tool)
+target_link_libraries(vllc PRIVATE lanewise_tool lanewise_views)

@@ -3,11 +3,13 @@
 #include "tools/common/files.h"
 #include "tools/common/report.h"
 #include "tools/common/session.h"
+#include "tools/views/views.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static Session session = NEW_SESSION;
+static const char *view;
 static uint64_t jobs = 1;
 static bool checks_allocation, lists_targets, lists_operations;
 
@@ -15,6 +17,7 @@ static const Flag flags[] = {
     {"--target", "TARGET", "the target, by name or triple; this machine by default", .text = &session.target_name},
     {"--jobs", "N", "compile functions on N threads; the output is the same", .number = &jobs},
     PIPELINE_FLAGS(session),
+    SHOW_FLAG(view),
     {"--check-allocation", NULL, "check the register allocator's work", .on = &checks_allocation},
     {"--list-targets", NULL, "print the name of each target, and stop", .on = &lists_targets},
     {"--list-operations", NULL, "print what the target makes of each operation, and stop", .on = &lists_operations},
@@ -41,7 +44,10 @@ static void compile(const char *path, lw_output output) {
     session.target = chosen_target();
     load_pipeline(&session);
     load_module(&session, path);
-    require(lw_module_compile(session.module, session.pipeline, output));
+    if (view)
+        show_view(view, &session, true, output);
+    else
+        require(lw_module_compile(session.module, session.pipeline, output));
 }
 
 int main(int argc, char **argv) {

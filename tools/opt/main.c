@@ -3,19 +3,21 @@
 #include "tools/common/files.h"
 #include "tools/common/report.h"
 #include "tools/common/session.h"
+#include "tools/views/views.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static Session session = NEW_SESSION;
-static const char *passes;
+static const char *passes, *view;
 static bool lists_passes, prints_pipeline;
 
 static const Flag flags[] = {
     {"--target", "TARGET", "the target, by name or triple, for passes that need one", .text = &session.target_name},
     {"--passes", "A,B,...", "run these passes; 'default' is the target's pipeline", .text = &passes},
     PIPELINE_FLAGS(session),
+    SHOW_FLAG(view),
     {"--list-passes", NULL, "print every pass and its options, and stop", .on = &lists_passes},
     {"--print-pipeline", NULL, "print the pipeline as YAML, and stop", .on = &prints_pipeline},
     {0},
@@ -51,6 +53,10 @@ static void print_pipeline(lw_output output) {
 static void transform(const char *path, lw_output output) {
     load_module(&session, path);
     require(lw_module_verify(session.module));
+    if (view) {
+        show_view(view, &session, false, output);
+        return;
+    }
     if (session.pipeline) require(lw_module_transform(session.module, session.pipeline));
     require(lw_module_print(session.module, output));
 }
