@@ -1,0 +1,23 @@
+# Without LANEWISE_FUZZERS the sources are only compiled, which keeps them from rotting.
+add_custom_target(fuzzers)
+function(add_fuzzer name libraries)
+  if(LANEWISE_FUZZERS)
+    add_executable(fuzz-${name} ${ARGN})
+    set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT ${ARGN})
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE ${libraries})
+  add_dependencies(fuzzers fuzz-${name})
+endfunction()
+
+get_target_property(vcheck_sources vcheck SOURCES)
+list(REMOVE_ITEM vcheck_sources main.c)
+list(TRANSFORM vcheck_sources PREPEND ${PROJECT_SOURCE_DIR}/tools/check/)
+
+add_fuzzer(vir lanewise_objects vir.c library.c)
+add_fuzzer(llvm lanewise_objects llvm.c library.c)
+add_fuzzer(pipeline lanewise_objects pipeline.c library.c)
+add_fuzzer(assembly lanewise_sim assembly.c)
+add_fuzzer(patterns Lanewise::pcre2 patterns.c ${vcheck_sources})

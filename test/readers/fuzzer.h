@@ -1,0 +1,7 @@
+// What libFuzzer calls for each input.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
