@@ -20,5 +20,6 @@ target_sources(lanewise_objects PRIVATE
   runs.c
   schedule.c
   select.c
+  state.c
 )
 add_subdirectory(targets)

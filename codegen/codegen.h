@@ -1,5 +1,5 @@
 // From selected instructions to assembly text. Functions only read their module, so each may go through these steps on
-// a thread of its own; the file is their texts in order, then emit_module_end.
+// a thread of its own; the file is emit_module_start, their texts in order, then emit_module_end.
 #pragma once
 
 #include "codegen/target.h"
@@ -23,5 +23,6 @@ typedef ARRAY(PoolUse) PoolUses;
 // Prints an allocated function, and adds the constants that it reads to `pool`. That list and its bytes come from
 // `out`'s arena, so they outlive the function's. `line_comments` notes the source line wherever it changes.
 void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool);
+void emit_module_start(const Target *target, Text *out);
 // Prints the module's data, and the constants of all its functions, of which equal ones share an entry.
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out);

@@ -18,13 +18,13 @@ static inline char *copy_name(char *to, const char *name) {
     return to;
 }
 
-void print_register(Printer *printer, Reg reg, unsigned bits) {
+void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned piece) {
     const RegisterView *view = class_at(printer->target, reg_class(reg))->views, *last = view + MAX_VIEWS - 1;
     while (view < last && view->bits < bits && view[1].bits) view++;
     char *start = text_reserve(printer->out, TEXT_STEP);
     char *name = copy_name(start, printer->syntax->register_prefix);
     uint64_t bytes;
-    memcpy(&bytes, view->names[reg_number(reg)], REGISTER_NAME_SIZE);
+    memcpy(&bytes, view->names[view->pieces ? reg_number(reg) * view->pieces + piece : reg_number(reg)], REGISTER_NAME_SIZE);
     memcpy(name, &bytes, REGISTER_NAME_SIZE);
     printer->out->length += (size_t)(name - start) + (bit_width(bytes) + 7) / 8;
 }
@@ -50,10 +50,12 @@ static inline void print_operand(Printer *printer, const Operand *operand, unsig
     }
     switch (operand->kind) {
     case OPERAND_REGISTER: {
+        unsigned piece = operand->piece + width / FORM_PIECE;
+        width %= FORM_PIECE;
         unsigned bits = width == FORM_OWN_WIDTH
                             ? (unsigned)max_of(type_bits(operand_type(printer, operand)), NARROWEST_OWN_WIDTH)
                             : 4U << width;
-        print_register(printer, named_register(operand), bits);
+        print_register_piece(printer, named_register(operand), bits, piece);
         break;
     }
     case OPERAND_NUMBER: text_signed(printer->out, operand->number); break;
@@ -225,6 +227,8 @@ void emit_function(const MFunction *function, bool line_comments, Text *out, Poo
     const bool *needs_label = find_labels(emitter.pieces, function->arena, &id_count);
     bool *is_printed = NEW_ZEROED(function->arena, bool, id_count);
     text_string(out, "\t.text\n");
+    if (syntax->print_preamble) syntax->print_preamble(&emitter.printer);
+    size_t start = out->length;
     text_string(out, syntax->function_alignment);
     print_definition(&emitter.printer, symbol, "function");
     syntax->print_prologue(&emitter.printer);
@@ -237,6 +241,7 @@ void emit_function(const MFunction *function, bool line_comments, Text *out, Poo
         is_printed[emitter.piece] = true;
         print_piece(&emitter, is_printed);
     }
+    if (syntax->revise_text) syntax->revise_text(&emitter.printer, start);
     text_string(out, "\t.size ");
     print_symbol(&emitter.printer, symbol);
     text_string(out, ", .-");

@@ -101,11 +101,11 @@ static void print_pool(Text *out, const PoolUse *pool, size_t count) {
         }
 }
 
-void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets) {
+void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bool is_in_text) {
     const MFunction *function = printer->function;
     Text *out = printer->out;
     Interner constants = {0};
-    text_string(out, "\t.section .rodata\n");
+    if (!is_in_text) text_string(out, "\t.section .rodata\n");
     print_directive(out, "\t.p2align ", floor_log2(size));
     print_pool_label(out, function->source->symbol, function->pool.count);
     text_string(out, ":\n");
@@ -118,7 +118,11 @@ void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets) {
         print_bytes(out, entry->bytes, 0, size);
         printed = id;
     }
-    text_string(out, "\t.text\n");
+    if (!is_in_text) text_string(out, "\t.text\n");
+}
+
+void emit_module_start(const Target *target, Text *out) {
+    if (target->syntax->module_start) text_string(out, target->syntax->module_start);
 }
 
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out) {

@@ -72,7 +72,7 @@ void print_definition(Printer *printer, SymbolId symbol, const char *type) {
     }
     text_string(out, "\t.type ");
     print_symbol(printer, symbol);
-    text_string(out, ",@");
+    text_string(out, *printer->syntax->comment == '@' ? ",%" : ",@");
     text_string(out, type);
     text_char(out, '\n');
     print_symbol(printer, symbol);

@@ -44,11 +44,13 @@ typedef struct {
     uint8_t mode : 3;      // of an address: which of the target's
     bool steps : 1;        // of an address: the offset is added to the base afterwards instead, and a def is tied to it
     uint8_t role : 2;
+    uint8_t piece : 2; // which of the narrower names within the register it has; see RegisterView
+    uint8_t subset : 2; // if not 0, the register or base must be among RegisterClass.subsets[subset]
     bool commutes : 1; // of a use that could be memory: it may trade places with the only other use
     Reg reg;           // of a register or an address's base: a constraint before allocation, the choice after it
     Reg index_reg;     // after allocation
     uint8_t tied;      // of a def: 1 + the index of the use whose register it overwrites, or 0
-    uint8_t or_tied;   // likewise, a use that may trade places with that one
+    uint8_t or_tied; // likewise, a use that may trade places with that one
     uint8_t base : 3, scale_log2 : 3;
     uint8_t part : 2; // the member of a tuple that the text names; `reg` is always the first
     // Of a use: if not 0, the instruction can read that many bytes from an address instead. Of an address: its bytes.
@@ -69,8 +71,9 @@ typedef struct {
 
 // Assembly text with operands in it. FORM_OPERAND is followed by two bytes: 1 + the operand's index, then 1 + the
 // log2 of the width in bytes to name a register at, or FORM_OWN_WIDTH, or a letter for Syntax.print_modified.
+// FORM_PIECE times a piece may be added to a width.
 // '\n' separates instructions.
-enum { FORM_OPERAND = 1, FORM_TARGET = 2, FORM_OWN_WIDTH = 15, MAX_CLOBBERS = 4 };
+enum { FORM_OPERAND = 1, FORM_TARGET = 2, FORM_OWN_WIDTH = 15, FORM_PIECE = 16, MAX_CLOBBERS = 4 };
 
 typedef struct Form {
     const char *text;

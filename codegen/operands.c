@@ -141,7 +141,7 @@ static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
     unsigned size = operand_bytes(target, is_vector(type) ? type : vector_of(type, 1));
     if (is_mask(type)) size = (unsigned)max_of((int64_t)ceil_power_of_two(type_bytes(type)), 4);
     uint8_t *bytes = NEW_ZEROED(selector->code->arena, uint8_t, size);
-    unsigned step = (unsigned)max_of(lane_bits(type), is_vector(type) ? target->machine.narrowest_lane_bits : 8) / 8;
+    unsigned step = (unsigned)max_of(is_vector(type) ? held_lane_bits(&target->machine, type) : lane_bits(type), 8) / 8;
     unsigned count = constant->op == OP_CONST && !is_mask(type) ? size / step : lane_count(type);
     for (unsigned lane = 0; lane < count; lane++) {
         uint64_t bits = constant_lane(source_of(selector), constant, lane);
@@ -162,6 +162,15 @@ Operand pool_operand(Selector *selector, const Node *constant) {
 
 Operand constant_operand(Selector *selector, Type type, int64_t bits) {
     return use_operand(selector, add_constant(selector, type, (uint64_t)bits));
+}
+
+Operand scratch_slot_operand(Selector *selector, unsigned bytes) {
+    if (!selector->scratch_slot) {
+        uint32_t slot = add_slot(source_of(selector), bytes, selector->target->abi.stack_alignment);
+        Node address = {.op = OP_SLOT, .type = pointer_type(selector), .aux = slot};
+        selector->scratch_slot = adopt_constant(selector, build_verbatim(&selector->builder, &address));
+    }
+    return use_operand(selector, selector->scratch_slot);
 }
 
 Operand symbol_operand(const Node *symbol) { return (Operand){.kind = OPERAND_SYMBOL, .id = symbol->aux}; }

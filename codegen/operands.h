@@ -24,6 +24,8 @@ Operand constant_operand(Selector *selector, Type type, int64_t bits);
 Operand run_operand(Selector *selector, Ref a, Ref b, Ref c, Ref d);
 // The same for the operands of an interleave. The result of a load_fields is such a run by itself.
 Operand fields_operand(Selector *selector, Ref records);
+// A register with the address of memory that any one instruction may use as it likes. `bytes` is always the same.
+Operand scratch_slot_operand(Selector *selector, unsigned bytes);
 Operand symbol_operand(const Node *symbol);
 
 // Whether a symbol is certain to be in the same library as the code.

@@ -95,14 +95,17 @@ VReg vreg_for(Selector *selector, Ref value) {
     return vreg;
 }
 
-Ref add_constant(Selector *selector, Type type, uint64_t bits) {
-    Ref constant = build_const(&selector->builder, type, bits);
+Ref adopt_constant(Selector *selector, Ref constant) {
     if (constant >= selector->vreg_of_count) {
         VReg *grown = NEW_ZEROED(selector->code->arena, VReg, constant * 2);
         selector->vreg_of = memcpy(grown, selector->vreg_of, selector->vreg_of_count * sizeof *grown);
         selector->vreg_of_count = constant * 2;
     }
     return constant;
+}
+
+Ref add_constant(Selector *selector, Type type, uint64_t bits) {
+    return adopt_constant(selector, build_const(&selector->builder, type, bits));
 }
 
 Operand use_operand(Selector *selector, Ref value) {
@@ -248,5 +251,6 @@ MFunction *select_instructions(const Target *target, Function *function, Arena *
         select_block(&selector, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);
     }
     resolve_aliases(&selector);
+    for (unsigned i = 0; i < MAX_STATES && target->states[i].reg; i++) place_state(code, &target->states[i]);
     return code;
 }

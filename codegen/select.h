@@ -19,6 +19,8 @@ Operand *select_form(Selector *selector, const Form *form, unsigned operand_coun
 // The matched node is `value` under another type.
 void select_alias(Selector *selector, Ref value);
 
+// Makes a constant that has been built during selection fit to be an operand.
+Ref adopt_constant(Selector *selector, Ref constant);
 Operand use_operand(Selector *selector, Ref value);
 Operand result_operand(Selector *selector);
 Operand scratch_operand(Selector *selector, Type type);

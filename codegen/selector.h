@@ -24,6 +24,7 @@ struct Selector {
     Ref root;                           // the node being selected, or 0 for the block's exit
     uint32_t root_writes;               // its `writes_above`
     InstKind root_kind;
+    Ref scratch_slot; // or 0
     Ref result_address;     // the sret parameter, or 0
     Operand run[MAX_TUPLE]; // of the instruction being selected
     unsigned run_length;
@@ -66,3 +67,6 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
 
 // schedule.c: reorders the nodes of each block to keep few values live. A call's results follow it directly.
 void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *uses, BlockNodes *nodes, Arena *arena);
+
+// state.c: replaces the operands that are fixed to the register by instructions that set and save it.
+void place_state(MFunction *function, const StateRegister *state);

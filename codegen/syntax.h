@@ -23,9 +23,9 @@ struct Syntax {
     const char *jump;            // the text before the label
     const char *trap;
     const char *function_alignment, *loop_alignment; // lines of directives
-    const char *relocated_constants; // the line that opens the section for read-only data with addresses in it
-    const char *module_end;
-    bool has_relative_tables; // a jump table holds 32-bit distances from its start, not addresses
+    const char *relocated_constants;       // the line that opens the section for read-only data with addresses in it
+    const char *module_start, *module_end; // the first is optional
+    bool has_relative_tables;              // a jump table holds 32-bit distances from its start, not addresses
 
     // Completes `printer->frame`.
     void (*print_prologue)(Printer *printer);
@@ -38,18 +38,24 @@ struct Syntax {
     // Optional. Runs before a form with this address, and may print what it takes to reach it.
     void (*prepare_address)(Printer *printer, const Inst *inst, Operand *address);
     void (*prepare_call)(Printer *printer, const Inst *call); // optional
-    bool (*is_reserved_name)(const char *name);               // optional: whether a symbol would be misread
+    void (*print_preamble)(Printer *printer);                 // optional: what goes before the function's label
+    // Optional. May rewrite the function's text, from `start` on, for what depends on distances and neighbours.
+    void (*revise_text)(Printer *printer, size_t start);
+    bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
 };
 
 // Under the name that it has when holding `bits` bits.
-void print_register(Printer *printer, Reg reg, unsigned bits);
+void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned piece);
+static inline void print_register(Printer *printer, Reg reg, unsigned bits) {
+    print_register_piece(printer, reg, bits, 0);
+}
 void print_symbol(Printer *printer, SymbolId id);
 // The label of an address whose base is a symbol or a pool entry.
 void print_base_label(Printer *printer, const Operand *address);
 void print_pool_label(Text *out, SymbolId function, uint32_t index);
 // Prints the function's different constants of `size` bytes side by side, under the label of one more pool entry, and
 // gives the offset of each entry of that size.
-void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets);
+void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bool is_in_text);
 // With its sign; nothing for 0.
 void print_addend(Text *out, int64_t addend);
 // The linkage, type and label of a definition; `type` is "function" or "object".

@@ -9,10 +9,12 @@ typedef struct Selector Selector;
 typedef struct Syntax Syntax;
 
 enum { MAX_VIEWS = 5, REGISTER_NAME_SIZE = 8, MAX_ABI_REGISTERS = 16, MAX_ADDRESS_MODES = 8, MAX_TRIPLES = 6 };
+enum { MAX_SUBSETS = 4, MAX_STATES = 2 };
 
 // The names of a class's registers when they hold at most `bits` bits.
 typedef struct {
     unsigned bits;
+    unsigned pieces; // if not 0, each register has this many names, for its successive runs of `bits` bits
     char names[REGS_PER_CLASS][REGISTER_NAME_SIZE];
 } RegisterView;
 
@@ -24,7 +26,8 @@ typedef struct {
     Reg preserved[REGS_PER_CLASS + 1];   // by a callee
     unsigned preserved_bits;             // if not 0, a callee keeps only this many low bits of them
     unsigned min_spill_bytes;
-    bool aligns_tuples; // a tuple starts at a multiple of its length
+    RegSet subsets[MAX_SUBSETS]; // from 1: those to which some operands are limited
+    bool aligns_tuples;          // a tuple starts at a multiple of its length
     Reg arguments[MAX_ABI_REGISTERS + 1], results[MAX_ABI_REGISTERS + 1];
     RegisterView views[MAX_VIEWS]; // narrowest first
 } RegisterClass;
@@ -59,12 +62,22 @@ typedef struct {
     Reg frame_pointer;             // a preserved register, given up by a function that realigns its stack
 } Abi;
 
+// A register that holds one value at a time for the instructions around it, such as a predicate or a length. It is
+// never allocated. An operand that is fixed to it is a value of an ordinary class, which stays out of ordinary
+// registers as far as it can; see state.c.
+typedef struct {
+    Reg reg;
+    const Form *set;  // from the register of operand 0
+    const Form *save; // to the register of operand 0; needed only if instructions leave results in the state
+} StateRegister;
+
 struct Target {
     Machine machine;
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
     RegisterClass classes[REG_CLASSES - 1];
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
     bool merges_accesses;                         // into pairs, or with the steps of their pointers
+    StateRegister states[MAX_STATES];
     Abi abi;
     const Syntax *syntax; // the C that prints moves, addresses and frames
     const char *pipeline; // the default one, as YAML
@@ -93,7 +106,7 @@ static inline RegSet set_of(const Reg *list) {
 static inline unsigned register_bytes(const Target *target, Type type) {
     unsigned least = class_at(target, class_for(target, type))->min_spill_bytes;
     if (is_mask(type)) return least;
-    int64_t bits = max_of(lane_bits(type), target->machine.narrowest_lane_bits) * lane_count(type);
+    int64_t bits = is_vector(type) ? held_lane_bits(&target->machine, type) * lane_count(type) : lane_bits(type);
     return (unsigned)max_of((int64_t)ceil_power_of_two((uint64_t)bits / 8), least);
 }
 

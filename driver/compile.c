@@ -121,6 +121,13 @@ static void choose_pipeline(Request *request, const lw_pipeline *pipeline) {
     }
 }
 
+static void start_module(Run *run) {
+    const lw_module *module = run->request.module;
+    Text text = {.arena = &module->context->call};
+    emit_module_start(module->target, &text);
+    if (text.length) flush_text(&text, run->output);
+}
+
 static void end_module(Run *run) {
     const lw_module *module = run->request.module;
     uint64_t start = start_timing(module->context);
@@ -142,6 +149,7 @@ static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     if (run->request.emits && !module->target) fail_at(&context->failure, 0, 0, "compiling needs a target");
     choose_pipeline(&run->request, pipeline);
     hire_workers(run);
+    if (run->request.emits) start_module(run);
     process_functions(run);
     dismiss_workers(run);
     if (run->request.emits) end_module(run);

@@ -20,11 +20,13 @@ typedef struct {
     unsigned pointer_bits;
     unsigned integer_bits;          // the widest scalar integer; a wider one becomes a pair
     unsigned narrowest_lane_bits;   // narrower lanes are held in lanes of this width
+    unsigned spread_bits;           // if not 0, but only as far as they then spread over this many bits
     uint16_t max_lanes[LANE_KINDS]; // a power of two; 0 if no vector register holds the lane type
     TypeSet refused;                // types that the target may refuse to compute with
     uint16_t refused_ops[2];        // and operations
     MaskForm masks;
     bool has_length;       // an active length needs no mask
+    bool counts_lanes;     // or else, `first` is an instruction, so the mask of a length costs next to nothing
     bool has_c_library;    // memcpy and the like can be called
     unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     unsigned vector_registers, scalar_registers;
@@ -42,3 +44,15 @@ typedef struct {
     RuleSet *expand;  // for a node that is no instruction, tried before the generic expansions
     bool (*is_native)(Builder *builder, const Node *node); // whether a selection rule takes the node
 } Machine;
+
+// The width of the lanes that hold those of a vector in a register.
+static inline unsigned held_lane_bits(const Machine *machine, Type type) {
+    int64_t least = machine->narrowest_lane_bits;
+    if (machine->spread_bits) least = min_of(least, max_of(machine->spread_bits >> bit_width(lane_count(type) - 1), 8));
+    return (unsigned)max_of(lane_bits(type), least);
+}
+
+// Whether lanes of a vector have junk above them, which makes a bitcast to or from it real work.
+static inline bool pads_lanes(const Machine *machine, Type type) {
+    return held_lane_bits(machine, type) > lane_bits(type);
+}

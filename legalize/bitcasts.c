@@ -57,8 +57,8 @@ Ref expand_bitcast(Builder *builder, const Node *node) {
     if (!is_vector(from))
         return build_cast(builder, OP_BITCAST, to, build_cast(builder, OP_SPLAT, vector_of(from, 1), source));
     if (!is_vector(to)) return build_extract(builder, build_cast(builder, OP_BITCAST, vector_of(to, 1), source), 0);
-    bool moves_bits = lane_bits(from) != lane_bits(to) &&
-                      min_of(lane_bits(from), lane_bits(to)) < builder->machine->narrowest_lane_bits;
+    bool moves_bits =
+        lane_bits(from) != lane_bits(to) && (pads_lanes(builder->machine, from) || pads_lanes(builder->machine, to));
     if (!moves_bits) return bitcast_in_halves(builder, to, source);
     Ref bits = build_cast(builder, OP_BITCAST, as_integer(from), source);
     Ref moved = lane_bits(to) < lane_bits(from) ? cut_lanes(builder, as_integer(to), bits)

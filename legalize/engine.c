@@ -113,7 +113,10 @@ static inline Ref legalize_operation(Builder *builder, const Node *node, unsigne
     case OP_SLICE:
     case OP_CONCAT:
         if (builder->machine->is_native(builder, node)) return 0;
-        if (is_mask(node->type)) return actions & (LEGALIZE_OPS | LEGALIZE_SHUFFLES) ? expand_node(builder, node) : 0;
+        // Where a mask's layout follows from its lane count, its users get time to reach through to the parts.
+        if (is_mask(node->type) && (!builder->machine->spread_bits || node->op == OP_SHUFFLE) && actions & LEGALIZE_OPS)
+            return expand_node(builder, node);
+        if (is_mask(node->type)) return actions & LEGALIZE_SHUFFLES ? expand_node(builder, node) : 0;
         return actions & LEGALIZE_SHUFFLES ? lower_shuffle(builder, node) : 0;
     case OP_SELECT:
     case OP_AND:
@@ -192,7 +195,8 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
     if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
-    if (fresh & LEGALIZE_LENGTH && !machine->has_length) separate_full_trips(context, function);
+    if (fresh & LEGALIZE_LENGTH && !machine->has_length && !machine->counts_lanes)
+        separate_full_trips(context, function);
     Legalizer legalizer = {.actions = context->legalized |= fresh};
     tabulate_types(&legalizer, machine);
     begin_rewrite(&legalizer.rewrite, context, function);

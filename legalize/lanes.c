@@ -28,7 +28,7 @@ Ref insert_by_select(Builder *builder, const Node *node) {
         for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i == const_bits(index) ? count + i : i);
         return build_shuffle(builder, node->args[0], everywhere, picks, count);
     }
-    int64_t bits = max_of(max_of(lane_bits(node->type), builder->machine->narrowest_lane_bits), count > 256 ? 16 : 8);
+    int64_t bits = max_of(held_lane_bits(builder->machine, node->type), count > 256 ? 16 : 8);
     Type numbers = with_integer_lanes(node->type, (unsigned)bits);
     Ref wanted = build_cast(builder, OP_SPLAT, numbers, build_resize(builder, numbers, node->args[2], false));
     Ref is_there = build_compare(builder, COND_EQ, build_op(builder, OP_IOTA, numbers, 0, 0, 0, 0), wanted);
@@ -98,8 +98,8 @@ Ref through_memory(Builder *builder, const Node *node) {
     Type source = type_of(builder, node->args[0]);
     if (is_mask(source)) {
         Node wide = *node;
-        wide.args[0] = build_resize(builder, integer_lane((unsigned)max_of(builder->machine->narrowest_lane_bits, 8)),
-                                    node->args[0], true);
+        wide.args[0] = build_resize(
+            builder, integer_lane((unsigned)max_of(held_lane_bits(builder->machine, source), 8)), node->args[0], true);
         wide.type = with_lane(node->type, type_of(builder, wide.args[0]));
         return build_resize(builder, LANE_I1, build(builder, &wide), false);
     }

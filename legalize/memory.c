@@ -79,6 +79,26 @@ Ref with_offset_bits(Builder *builder, const Node *node, unsigned bits) {
     return build(builder, &access);
 }
 
+Ref with_unsigned_offsets(Builder *builder, const Node *node, bool may_be_negative) {
+    Node access = *node;
+    access.access.signed_offsets = 0;
+    if (!may_be_negative) return build(builder, &access);
+    Type type = type_of(builder, distance_of(node));
+    Ref *address = &access.args[is_write(node)];
+    address[0] = offset_address(builder, address[0], -(int64_t)(lane_sign_bit(type) << node->access.scale_log2));
+    address[1] = build_binary(builder, OP_XOR, address[1], build_const(builder, type, lane_sign_bit(type)));
+    return build(builder, &access);
+}
+
+Ref with_byte_offsets(Builder *builder, const Node *node, unsigned bits) {
+    Node access = *node;
+    Ref offsets = build_resize(builder, integer_lane(bits), distance_of(node), node->access.signed_offsets);
+    Ref scale = build_const(builder, type_of(builder, offsets), node->access.scale_log2);
+    access.args[is_write(node) + 1] = build_binary(builder, OP_SHL, offsets, scale);
+    access.access.scale_log2 = 0;
+    return build(builder, &access);
+}
+
 Ref lane_addresses(Builder *builder, const Node *node) {
     Type data = governed_type(builder, node), type = with_lane(data, address_type(builder));
     Ref offsets;
@@ -124,6 +144,23 @@ static Ref access_as(Builder *builder, const Node *node, Type lane, Op into_memo
         access.type = with_lane(type, lane);
     Ref value = build(builder, &access);
     return is_write(node) ? value : build_cast(builder, from_memory, type, value);
+}
+
+Ref access_as_bytes(Builder *builder, const Node *node) {
+    Type type = governed_type(builder, node), bytes = vector_of(LANE_I8, type_bytes(type));
+    Node access = *node;
+    if (is_write(node))
+        access.args[0] = build_cast(builder, OP_BITCAST, bytes, node->args[0]);
+    else
+        access.type = bytes;
+    Ref mask = mask_part(builder, node);
+    if (mask) {
+        int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, lane_count(bytes));
+        for (unsigned i = 0; i < lane_count(bytes); i++) picks[i] = (int16_t)(i / (lane_bits(type) / 8));
+        access.predicate = build_predicate(builder, build_shuffle(builder, mask, 0, picks, lane_count(bytes)), 0, 0);
+    }
+    Ref value = build(builder, &access);
+    return is_write(node) ? value : build_cast(builder, OP_BITCAST, type, value);
 }
 
 static Ref dummy_address(Builder *builder) {

@@ -63,7 +63,7 @@ Ref expand_reduction(Builder *builder, const Node *node) {
         bool fits = lane_count(type) <= 64 && (builder->machine->masks == MASKS_IN_LANES || type_fits(builder, type));
         return fits ? reduce_mask(builder, node) : reduce(builder, node, fold_in_two(builder, node, lanes));
     }
-    unsigned held_bits = builder->machine->narrowest_lane_bits;
+    unsigned held_bits = held_lane_bits(builder->machine, type);
     bool is_signed = node->aux == OP_SMIN || node->aux == OP_SMAX,
          is_unsigned = node->aux == OP_UMIN || node->aux == OP_UMAX;
     if ((is_signed || is_unsigned) && lane_bits(type) < held_bits)

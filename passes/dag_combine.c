@@ -51,6 +51,7 @@ static bool is_legal(Builder *builder, const Node *node) {
     for (unsigned i = 0; i < 3; i++)
         if (!fits_register(machine, type_of(builder, node->args[i]))) return false;
     if (node->op == OP_SHUFFLE) return !is_mask(node->type);
+    if (machine->spread_bits && (node->op == OP_SLICE || node->op == OP_CONCAT)) return true;
     if (node->op != OP_ICMP && node->op != OP_FCMP) return machine->is_native(builder, node);
     return !(is_mask(node->type) && machine->masks == MASKS_IN_LANES);
 }

@@ -36,6 +36,7 @@ typedef struct {
     Reg reg, hint;
     Reg arrives_in; // where the edge under study has it; otherwise 0
     uint8_t class, width;
+    uint8_t subset;          // of its class, that some operand limits it to
     uint8_t span;            // `width` ones
     bool is_constant : 1;    // rebuilt or undefined, so never spilled
     bool is_early : 1;       // needs its register before the uses of its instruction give up theirs
@@ -193,6 +194,9 @@ void insert_spill_stores(Allocation *a);
 
 static inline const VRegInfo *info_of(const Allocation *a, VReg vreg) { return &a->function->vregs.items[vreg]; }
 static inline RegSet span_at(const Value *value, Reg reg) { return (RegSet)value->span << reg_number(reg); }
+static inline RegSet subset_of(const Allocation *a, const Value *value, unsigned subset) {
+    return subset ? class_at(a->target, value->class)->subsets[subset] : ~(RegSet)0;
+}
 static inline RegSet free_registers(const Allocation *a, unsigned class) {
     return a->allocatable[class] & ~a->occupied[class];
 }

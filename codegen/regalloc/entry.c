@@ -34,6 +34,8 @@ static bool is_live_in(Allocation *a, Value *value) {
 
 static bool bind_if_free(Allocation *a, VReg vreg, Reg reg, RegSet candidates) {
     const Value *value = &a->values[vreg];
+    if (value->subset && subset_of(a, value, value->subset) & candidates & free_registers(a, value->class))
+        candidates &= subset_of(a, value, value->subset);
     if (reg_class(reg) != value->class || span_at(value, reg) & ~(candidates & free_registers(a, value->class)))
         return false;
     if (value->width > 1 && reg_number(reg) % value->width && class_at(a->target, value->class)->aligns_tuples)

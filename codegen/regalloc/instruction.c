@@ -189,10 +189,27 @@ static bool fold_into_operand(Allocation *a, Needs *needs, const Read *read) {
     return true;
 }
 
+// Moves a value into one of `allowed`, whose holder gets any free register in exchange.
+static void move_within(Allocation *a, Needs *needs, VReg vreg, RegSet allowed) {
+    Value *value = &a->values[vreg];
+    allowed &= ~needs->read[value->class];
+    Reg reg = choose_free_register(a, vreg, allowed);
+    if (!reg) {
+        reg = cheapest_to_vacate(a, value, allowed);
+        displace(a, needs, a->holder[reg], needs->written[value->class]);
+    }
+    copy_to(a, needs, vreg, reg);
+    release(a, value);
+    bind(a, vreg, reg);
+}
+
 static void place_reads(Allocation *a, Needs *needs) {
     for (const Read *read = a->reads; read < a->reads + needs->read_count; read++) {
         if (*read->reg || read->is_tied) continue;
         Value *value = &a->values[read->vreg];
+        unsigned subset = read->reg == &read->operand->reg ? read->operand->subset : 0;
+        if (subset && !(value->reg && subset_of(a, value, subset) & reg_bit(value->reg)))
+            move_within(a, needs, read->vreg, subset_of(a, value, subset));
         if (!value->reg) {
             if (fold_into_operand(a, needs, read)) continue;
             Reg reg = choose_register(a, read->vreg, needs->read[value->class]);
@@ -205,7 +222,8 @@ static void place_reads(Allocation *a, Needs *needs) {
 
 static bool can_overwrite(const Allocation *a, const Needs *needs, const Operand *def, const Operand *use) {
     const Value *value = &a->values[use->vreg];
-    if (!value->reg || span_at(value, value->reg) & needs->written[value->class]) return false;
+    if (!value->reg || span_at(value, value->reg) & (needs->written[value->class] | ~subset_of(a, value, def->subset)))
+        return false;
     for (unsigned i = 0; def->role == ROLE_EARLY_DEF && i < needs->read_count; i++)
         if (a->reads[i].vreg == use->vreg && a->reads[i].operand != use) return false;
     return true;
@@ -214,7 +232,7 @@ static bool can_overwrite(const Allocation *a, const Needs *needs, const Operand
 static void place_tied(Allocation *a, Needs *needs, Operand *def) {
     Operand *use = &needs->inst->operands[def->tied - 1];
     Value *value = &a->values[use->vreg];
-    RegSet excluded = needs->read[value->class] | needs->written[value->class];
+    RegSet excluded = needs->read[value->class] | needs->written[value->class] | ~subset_of(a, value, def->subset);
     bool in_place = can_overwrite(a, needs, def, use);
     Reg reg = in_place && !lives_on(a, value) ? value->reg : choose_free_register(a, def->vreg, ~excluded);
     if (!reg && in_place) reg = cheapest_to_vacate(a, value, ~excluded | span_at(value, value->reg));
@@ -239,7 +257,9 @@ static Reg earlier_choice(const Inst *inst, const Operand *def) {
 static inline void place_def(Allocation *a, Needs *needs, Operand *def, RegSet excluded) {
     const Value *value = &a->values[def->vreg];
     if (value->width > 1) def->reg = earlier_choice(needs->inst, def);
-    if (!def->reg) def->reg = choose_register(a, def->vreg, excluded | needs->written[value->class]);
+    if (!def->reg)
+        def->reg =
+            choose_register(a, def->vreg, excluded | needs->written[value->class] | ~subset_of(a, value, def->subset));
     needs->written[value->class] |= span_at(value, def->reg);
 }
 
@@ -307,7 +327,7 @@ static void allocate_in_general(Allocation *a, Inst *inst) {
 static inline bool is_easy(const Allocation *a, const Inst *inst, Operand **def) {
     if ((inst->kind != INST_FORM && inst->kind != INST_BRANCH) || inst->form->clobbers[0]) return false;
     for (Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
-        if (operand->reg || (operand->index && !a->values[operand->index].reg)) return false;
+        if (operand->reg || operand->subset || (operand->index && !a->values[operand->index].reg)) return false;
         if (operand->role == ROLE_USE) {
             if (operand->vreg && !a->values[operand->vreg].reg) return false;
         } else {

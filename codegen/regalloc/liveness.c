@@ -69,6 +69,7 @@ static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Tie
     bool has_address = false, commutes = false;
     reserve_uses(a, 2U * inst->operand_count);
     for (const Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
+        if (operand->subset) a->values[operand->vreg].subset = operand->subset;
         if (operand->kind == OPERAND_ADDRESS) {
             has_address = true;
             if (operand->vreg) note_use(a, operand->vreg, depth, false);
@@ -178,6 +179,7 @@ static void extend_over_loops(Allocation *a, uint32_t value_count) {
 
 static bool inherit_wishes(Value *use, const Value *def) {
     if (use->end != def->def) return false;
+    if (!use->subset) use->subset = def->subset;
     if (use->hint || use->flows_to) return true;
     use->hint = def->hint;
     use->flows_to = def->flows_to;

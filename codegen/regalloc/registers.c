@@ -60,6 +60,8 @@ Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
     const Value *value = &a->values[vreg];
     RegSet starts = starts_within(a, value, candidates & free_registers(a, value->class));
     if (!starts) return 0;
+    unsigned subset = value->subset ? value->subset : a->values[value->flows_to].subset;
+    if (subset) starts = prefer(starts, subset_of(a, value, subset));
     const Loop *loop = a->block->loop;
     Reg wanted = wanted_register(a, value);
     RegSet wish = reg_class(wanted) == value->class ? starts & reg_bit(wanted) : 0;

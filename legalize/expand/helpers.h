@@ -6,7 +6,7 @@
 // The integer type whose lanes hold those of `type` in a register.
 static inline Type home_type(const Builder *builder, Type type) {
     const Machine *machine = builder->machine;
-    int64_t least = is_vector(type) ? machine->narrowest_lane_bits : min_of(machine->integer_bits, 32);
+    int64_t least = is_vector(type) ? held_lane_bits(machine, type) : min_of(machine->integer_bits, 32);
     return with_integer_lanes(type, (unsigned)max_of(lane_bits(type), least));
 }
 

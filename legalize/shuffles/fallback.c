@@ -30,8 +30,7 @@ static Ref place_lanes(Builder *builder, Type type, const Origin *origins, Ref v
 
     // The indices cover the lanes of both vectors, so that the two share them.
     unsigned width = (unsigned)max_of(count, lane_count(type_of(builder, vector)));
-    unsigned bits =
-        (unsigned)max_of(max_of(lane_bits(type), builder->machine->narrowest_lane_bits), bit_width(width - 1));
+    unsigned bits = (unsigned)max_of(held_lane_bits(builder->machine, type), bit_width(width - 1));
     uint64_t *indices = NEW_ZEROED(builder->scratch, uint64_t, width);
     for (unsigned i = 0; i < count; i++)
         indices[i] = origins[i].vector && origins[i].lane < width ? origins[i].lane : 0;
@@ -46,7 +45,8 @@ static Ref move_lanes(Builder *builder, Type type, const Origin *origins, const 
     unsigned count = lane_count(type), in_place[2] = {0, 0};
     for (unsigned i = 0; i < count; i++)
         if (origins[i].vector && origins[i].lane == i) in_place[origins[i].vector != vectors[0]]++;
-    Ref kept = vectors[in_place[1] > in_place[0]], result = build_slice(builder, kept, 0, count);
+    Ref kept = in_place[0] || in_place[1] ? vectors[in_place[1] > in_place[0]] : 0;
+    Ref result = kept ? build_slice(builder, kept, 0, count) : build_undef(builder, type);
     for (unsigned i = 0; i < count; i++)
         if (origins[i].vector && (origins[i].vector != kept || origins[i].lane != i))
             result = build_insert(builder, result, build_extract(builder, origins[i].vector, origins[i].lane), i);

@@ -56,8 +56,8 @@ Ref without_placement(Builder *builder, Ref value) {
 }
 
 bool is_really_narrower(const Builder *builder, Type type, Type wide) {
-    unsigned narrowest = builder->machine ? builder->machine->narrowest_lane_bits : 8;
-    return is_vector(type) && lane_bits(type) >= 8 && max_of(lane_bits(type), narrowest) < lane_bits(wide);
+    if (!is_vector(type) || lane_bits(type) < 8) return false;
+    return (builder->machine ? held_lane_bits(builder->machine, type) : lane_bits(type)) < lane_bits(wide);
 }
 
 static bool is_extension(const Node *node) { return (node->op == OP_ZEXT || node->op == OP_SEXT) && !node->predicate; }

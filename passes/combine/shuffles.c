@@ -216,7 +216,7 @@ Ref merge_across_bitcasts(Builder *builder, const Node *shuffle) {
     unsigned unit = lane_bits(fine), count = type_bits(shuffle->type) / unit;
     unsigned width = type_bits(type_of(builder, shuffle->args[0])) / unit;
     if (count > MAX_LANES || width > MAX_LANES) return 0;
-    if (builder->machine && unit < builder->machine->narrowest_lane_bits) return 0;
+    if (builder->machine && pads_lanes(builder->machine, vector_of(fine, (unsigned)min_of(count, width)))) return 0;
 
     Ref sources[2] = {0};
     int16_t *lanes = NEW_ARRAY(builder->scratch, int16_t, count);

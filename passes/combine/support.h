@@ -7,11 +7,11 @@ static inline bool keeps_masks_in_bits(const Builder *builder) {
     return builder->machine && builder->machine->masks == MASKS_IN_BITS;
 }
 static inline bool has_active_length(const Builder *builder) {
-    return builder->machine && builder->machine->has_length;
+    return builder->machine && (builder->machine->has_length || builder->machine->counts_lanes);
 }
 // Whether the target holds the type's lanes in wider ones, which makes a bitcast to or from it real work.
 static inline bool has_padded_lanes(const Builder *builder, Type type) {
-    return builder->machine && is_vector(type) && lane_bits(type) < builder->machine->narrowest_lane_bits;
+    return builder->machine && is_vector(type) && pads_lanes(builder->machine, type);
 }
 // A rule that recomputes a value from another block could drag work into a loop.
 static inline bool is_local(const Builder *builder, Ref value) {

@@ -32,6 +32,7 @@ void code_instruction(Coder *coder, const Instruction *instruction) {
         const InstructionOperand *operand = &instruction->operands.items[i];
         const char *code = code_operand(coder, operand);
         EMIT(coder, "operands[%u] = %s; ", i, code);
+        if (operand->subset) EMIT(coder, "operands[%u].subset = %s; ", i, operand->subset);
         if (operand->fixed) EMIT(coder, "operands[%u].reg = %s; ", i, operand->fixed);
     }
     for (uint32_t i = 0; i < instruction->operands.count; i++)

@@ -29,7 +29,9 @@ static char parse_width(Cursor *cursor) {
     uint64_t bits = strtoull(token->text, NULL, 0);
     if (bits < 8 || !is_power_of_two(bits) || 1 + floor_log2(bits / 8) >= FORM_OWN_WIDTH)
         error_at(token->at, "no register has this width");
-    return (char)(1 + floor_log2(bits / 8));
+    uint64_t piece = accept(cursor, "+") ? strtoull(expect_kind(cursor, TOKEN_INTEGER, "a piece")->text, NULL, 0) : 0;
+    if (piece > 3) error_at(token->at, "a register has at most four pieces");
+    return (char)(1 + floor_log2(bits / 8) + piece * FORM_PIECE);
 }
 
 static void parse_operand(const Program *program, Instruction *instruction, Text *form, const char *text, Location at) {
@@ -124,6 +126,11 @@ static void parse_constraint(const Program *program, Cursor *cursor, Instruction
     } else if (is_result && accept(cursor, "=")) {
         instruction->tied = 1 + parse_operand_name(cursor, instruction);
         if (accept(cursor, "or")) instruction->or_tied = 1 + parse_alternative(cursor, instruction);
+        return;
+    }
+    if (accept(cursor, "among")) {
+        const Token *name = expect_kind(cursor, TOKEN_NAME, "a subset of registers");
+        instruction->operands.items[index].subset = format("SUBSET_%s", upper_case(name->text));
         return;
     }
     expect(cursor, "in");

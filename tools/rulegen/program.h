@@ -88,7 +88,8 @@ typedef struct {
     const char *spelling;   // without spaces; equal spellings are one operand
     Expression *expression; // the type of a scratch register; NULL for the result
     bool is_scratch;
-    const char *fixed; // the C name of its register, or NULL
+    const char *subset; // C for the subset of registers that it is limited to, or NULL
+    const char *fixed;  // the C name of its register, or NULL
 } InstructionOperand;
 
 typedef struct {

@@ -205,7 +205,7 @@ static void print_table_base(Printer *printer, Reg base) {
     const MFunction *function = printer->function;
     ConstantTable *table = printer->target_state = NEW_ARRAY(function->arena, ConstantTable, 1);
     *table = (ConstantTable){base, NEW_ARRAY(function->arena, uint32_t, function->pool.count)};
-    print_constant_table(printer, BLOCK_BYTES, table->offsets);
+    print_constant_table(printer, BLOCK_BYTES, table->offsets, false);
     print_start(printer, "\tlea ", base);
     print_pool_label(printer->out, function->source->symbol, function->pool.count);
     text_char(printer->out, '\n');
