@@ -1,11 +1,12 @@
 add_executable(lanewise-fuzz check.c generate.c generate_memory.c generate_operations.c generate_values.c input.c main.c
   native.c reduce.c)
 set_target_properties(lanewise-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
-target_compile_definitions(lanewise-fuzz PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c")
+target_compile_definitions(lanewise-fuzz PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c"
+  BOARD="${PROJECT_SOURCE_DIR}/test/harness/board")
 target_link_libraries(lanewise-fuzz PRIVATE lanewise_objects lanewise_sim)
 
 add_test(NAME fuzz COMMAND lanewise-fuzz --count 2000)
-foreach(target x86-avx2 nyuzi aarch64)
+foreach(target x86-avx2 nyuzi aarch64 arm-mve)
   add_test(NAME fuzz:${target} COMMAND lanewise-fuzz --target ${target} --count 600)
   set_tests_properties(fuzz:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

@@ -13,6 +13,7 @@ static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
     {"nyuzi", .refuses_fma = true},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
+    {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
 };
 
 const Platform *find_platform(const char *target) {

@@ -1,0 +1,14 @@
+# The rules for one operation are tried in this order.
+lanewise_target(arm_mve
+  flags.rules
+  reductions.rules
+  movement.rules
+  memory.rules
+  gathers.rules
+  scalar.rules
+  masks.rules
+  vector.rules
+  operands.c
+  revise.c
+  syntax.c
+)

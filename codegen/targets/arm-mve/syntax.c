@@ -1,0 +1,257 @@
+// Frames, copies and addresses. r12 is never allocated: it reaches constants, and offsets that no immediate holds.
+//
+// From the top, a frame holds the saved core registers, the saved vector registers, and then the rest.
+#include "codegen/targets/arm-mve/generated.h"
+#include "codegen/targets/arm-mve/mve.h"
+
+enum { WORD_BYTES = 4, MAX_OFFSET = 4095, MAX_VECTOR_STEPS = 127, MAX_FLOAT_STEPS = 255 };
+
+const Form mve_set_predicate = {.text = "vmsr p0, \1\1\17"}, mve_save_predicate = {.text = "vmrs \1\1\17, p0"};
+
+// The function's vector and float constants lie just before it, where `adr` reaches them from its first instructions.
+typedef struct {
+    uint32_t *offsets; // by pool entry
+    size_t counted;    // how much of the text `distance` covers
+    size_t distance;   // no fewer bytes than lie between the table's start and there
+} ConstantTable;
+
+static bool is_core(Reg reg) { return reg_class(reg) == reg_class(REG_R0); }
+
+static void print_start(Printer *printer, const char *mnemonic, Reg first, unsigned bits) {
+    text_string(printer->out, mnemonic);
+    print_register(printer, first, bits);
+    text_string(printer->out, ", ");
+}
+
+static void print_number(Printer *printer, const char *before, int64_t number) {
+    text_string(printer->out, before);
+    text_signed(printer->out, number);
+    text_char(printer->out, '\n');
+}
+
+static void print_move(Printer *printer, Reg to, Reg from, unsigned bits) {
+    print_start(printer,
+                is_core(to)  ? "\tmov "
+                : bits == 32 ? "\tvmov.f32 "
+                : bits == 64 ? "\tvmov.f64 "
+                             : "\tvmov ",
+                to, bits);
+    print_register(printer, from, bits);
+    text_char(printer->out, '\n');
+}
+
+// In steps of a byte if need be, which takes no other register.
+static void print_sum(Printer *printer, Reg to, Reg from, int64_t addend) {
+    if (!addend && to != from) print_move(printer, to, from, 32);
+    for (int64_t rest = addend < 0 ? -addend : addend, step; rest; rest -= step, from = to) {
+        step = rest <= MAX_OFFSET ? rest : rest & -(INT64_C(1) << (bit_width((uint64_t)rest) - 8));
+        print_start(printer, addend < 0 ? "\tsub " : "\tadd ", to, 32);
+        print_start(printer, "", from, 32);
+        print_number(printer, "#", step);
+    }
+}
+
+static void print_constant_label(Printer *printer, int64_t offset) {
+    print_pool_label(printer->out, printer->function->source->symbol, printer->function->pool.count);
+    print_addend(printer->out, offset);
+}
+
+static void print_preamble(Printer *printer) {
+    const MFunction *function = printer->function;
+    if (!function->pool.count) return;
+    ConstantTable *table = printer->target_state = NEW_ZEROED(function->arena, ConstantTable, 1);
+    table->offsets = NEW_ZEROED(function->arena, uint32_t, function->pool.count);
+    for (uint32_t i = 0; i < function->pool.count; i++) {
+        PoolEntry *entry = &function->pool.items[i];
+        uint8_t *padded = NEW_ZEROED(function->arena, uint8_t, VECTOR_BYTES);
+        *entry = (PoolEntry){memcpy(padded, entry->bytes, entry->size), VECTOR_BYTES};
+    }
+    print_constant_table(printer, VECTOR_BYTES, table->offsets, true);
+    for (uint32_t i = 0; i < function->pool.count; i++)
+        table->distance = (size_t)max_of((int64_t)table->distance, table->offsets[i] + 2 * VECTOR_BYTES);
+    table->counted = printer->out->length;
+}
+
+// A line is at most four bytes.
+static bool is_table_within(const Printer *printer, size_t reach) {
+    ConstantTable *table = printer->target_state;
+    const Text *out = printer->out;
+    for (; table->counted < out->length && table->distance <= MAX_OFFSET; table->counted++)
+        table->distance += out->bytes[table->counted] == '\n' ? WORD_BYTES : 0;
+    return table->distance <= reach;
+}
+
+static void reach_constant(Printer *printer, Operand *address, bool is_scalar) {
+    int64_t offset = ((const ConstantTable *)printer->target_state)->offsets[address->id];
+    address->number = offset;
+    if (is_scalar && is_table_within(printer, MAX_FLOAT_STEPS * WORD_BYTES)) return;
+    bool is_near = is_table_within(printer, MAX_OFFSET);
+    text_string(printer->out, is_near ? "\tadr r12, " : "\tmovw r12, #:lower16:");
+    print_constant_label(printer, is_near ? offset : 0);
+    if (!is_near) {
+        text_string(printer->out, "\n\tmovt r12, #:upper16:");
+        print_constant_label(printer, 0);
+    }
+    text_char(printer->out, '\n');
+    *address = (Operand){.kind = OPERAND_ADDRESS, .reg = REG_R12, .number = is_near ? 0 : offset};
+}
+
+// The offsets that an instruction can hold are multiples of `step`.
+typedef struct {
+    int64_t step, most;
+} Reach;
+
+static Reach reach_of(const char *text, const Operand *address) {
+    const char *vector = strstr(text, "vldr");
+    if (!vector) vector = strstr(text, "vstr");
+    if (!vector) return (Reach){1, MAX_OFFSET};
+    if (vector[4] == ' ') return (Reach){WORD_BYTES, MAX_FLOAT_STEPS * WORD_BYTES};
+    if (vector[4] == 'w') return (Reach){WORD_BYTES, MAX_VECTOR_STEPS * WORD_BYTES};
+    if (vector[4] == '.') return (Reach){2, 2 * (int64_t)MAX_FLOAT_STEPS};
+    return (Reach){1 << address->access_log2, MAX_VECTOR_STEPS << address->access_log2};
+}
+
+static void find_base(Printer *printer, Operand *address) {
+    if (!is_in_frame(address)) return;
+    address->number = frame_offset(printer->function, &printer->frame, address);
+    address->reg = address->base == BASE_INCOMING && printer->frame.realigns ? REG_R11 : REG_SP;
+    address->base = BASE_REGISTER;
+}
+
+static void bring_within(Printer *printer, Operand *address, Reach reach) {
+    find_base(printer, address);
+    int64_t offset = address->number;
+    if (address->index ? !offset : offset >= 0 && offset <= reach.most && offset % reach.step == 0) return;
+    print_sum(printer, REG_R12, address->reg, offset);
+    address->reg = REG_R12;
+    address->number = 0;
+}
+
+static void prepare_address(Printer *printer, const Inst *inst, Operand *address) {
+    if (address->base == BASE_REGISTER) return;
+    const char *text = inst->form->text;
+    if (address->base == BASE_POOL) reach_constant(printer, address, text[4] == ' ');
+    if (address->base == BASE_POOL) return;
+    bring_within(printer, address, reach_of(text, address));
+    address->piece = !strncmp(text, "add ", 4);
+}
+
+// An address with a `piece` is the operands of an `add`.
+static void print_address(Printer *printer, const Operand *address) {
+    Text *out = printer->out;
+    if (address->base == BASE_POOL) {
+        print_constant_label(printer, address->number);
+        return;
+    }
+    if (!address->piece) text_char(out, '[');
+    print_register(printer, address->reg, 32);
+    if (address->index) {
+        text_string(out, ", ");
+        print_register(printer, address->index_reg, 32);
+        if (address->scale_log2) text_string(out, ", lsl #");
+        if (address->scale_log2) text_unsigned(out, address->scale_log2);
+    } else if (address->number || address->piece) {
+        text_string(out, ", #");
+        text_signed(out, address->number);
+    }
+    if (!address->piece) text_char(out, ']');
+}
+
+static void print_copy(Printer *printer, const Inst *inst) {
+    static const char *const mnemonics[][2] = {
+        {"\tstr ", "\tldr "}, {"\tvstr ", "\tvldr "}, {"\tvstrw.32 ", "\tvldrw.u32 "}};
+    Reg reg = named_register(&inst->operands[0]);
+    Operand other = inst->operands[1];
+    unsigned bits = 8 * register_bytes(printer->target, operand_type(printer, &inst->operands[0]));
+    if (inst->kind == INST_MOVE) {
+        print_move(printer, reg, named_register(&other), bits);
+    } else if (inst->kind == INST_ADDRESS) {
+        find_base(printer, &other);
+        print_sum(printer, reg, other.reg, other.number);
+    } else {
+        const char *mnemonic = mnemonics[is_core(reg) ? 0 : 1 + (bits == VECTOR_BITS)][inst->kind == INST_LOAD];
+        bring_within(printer, &other, reach_of(mnemonic, &other));
+        print_start(printer, mnemonic, reg, bits);
+        print_address(printer, &other);
+        text_char(printer->out, '\n');
+    }
+}
+
+static RegSet saved_core(const Printer *printer) { return printer->frame.saved[reg_class(REG_R0)]; }
+
+static void print_core_list(Printer *printer, const char *mnemonic, const char *last) {
+    if (!saved_core(printer)) return;
+    text_string(printer->out, mnemonic);
+    for (RegSet rest = saved_core(printer) & ~reg_bit(REG_LR); rest; rest &= rest - 1)
+        print_start(printer, "", make_reg(reg_class(REG_R0), trailing_zeros(rest)), 32);
+    text_string(printer->out, last);
+}
+
+// One instruction saves a run of registers, so this takes in any that lie between.
+static unsigned saved_vector_count(const Printer *printer) {
+    RegSet saved = printer->frame.saved[reg_class(REG_Q0)];
+    return saved ? bit_width(saved) - trailing_zeros(saved) : 0;
+}
+
+static void print_vector_list(Printer *printer, const char *mnemonic) {
+    RegSet saved = printer->frame.saved[reg_class(REG_Q0)];
+    if (!saved) return;
+    text_string(printer->out, mnemonic);
+    text_unsigned(printer->out, 2 * trailing_zeros(saved));
+    text_string(printer->out, "-d");
+    text_unsigned(printer->out, 2 * bit_width(saved) - 1);
+    text_string(printer->out, "}\n");
+}
+
+static void print_prologue(Printer *printer) {
+    Frame *frame = &printer->frame;
+    RegSet *saved = &frame->saved[reg_class(REG_R0)];
+    if (*saved || frame->has_calls || printer->function->written[reg_class(REG_LR)] & reg_bit(REG_LR))
+        *saved |= reg_bit(REG_LR);
+    int64_t pushed = WORD_BYTES * __builtin_popcountll(*saved) + VECTOR_BYTES * (int64_t)saved_vector_count(printer);
+    if (frame->local_bytes || frame->has_calls)
+        frame->size =
+            (int64_t)round_up(frame->local_bytes + (uint64_t)pushed, printer->target->abi.stack_alignment) - pushed;
+    frame->incoming_offset = pushed + (frame->realigns ? 0 : frame->size);
+    print_core_list(printer, "\tpush {", "lr}\n");
+    print_vector_list(printer, "\tvpush {d");
+    if (!frame->realigns) {
+        print_sum(printer, REG_SP, REG_SP, -frame->size);
+        return;
+    }
+    print_move(printer, REG_R11, REG_SP, 32);
+    print_sum(printer, REG_R12, REG_SP, -frame->size);
+    print_number(printer, "\tbfc r12, #0, #", floor_log2(frame->alignment));
+    print_move(printer, REG_SP, REG_R12, 32);
+}
+
+static void print_return(Printer *printer, const Inst *inst) {
+    (void)inst;
+    if (printer->frame.realigns)
+        print_move(printer, REG_SP, REG_R11, 32);
+    else
+        print_sum(printer, REG_SP, REG_SP, printer->frame.size);
+    print_vector_list(printer, "\tvpop {d");
+    print_core_list(printer, "\tpop {", "pc}\n");
+    if (!saved_core(printer)) text_string(printer->out, "\tbx lr\n");
+}
+
+const Syntax arm_mve_syntax = {
+    .comment = "@",
+    .register_prefix = "",
+    .jump = "\tb ",
+    .trap = "\tudf #254\n",
+    .function_alignment = "\t.p2align 2\n\t.thumb_func\n",
+    .loop_alignment = "",
+    .relocated_constants = "\t.section .rodata\n",
+    .module_start = "\t.syntax unified\n\t.arch armv8.1-m.main\n\t.fpu fpv5-d16\n\t.arch_extension mve.fp\n"
+                    "\t.eabi_attribute Tag_ABI_VFP_args, 1\n\t.thumb\n",
+    .module_end = "",
+    .print_prologue = print_prologue,
+    .print_return = print_return,
+    .print_copy = print_copy,
+    .print_address = print_address,
+    .prepare_address = prepare_address,
+    .print_preamble = print_preamble,
+    .revise_text = mve_revise_text,
+};

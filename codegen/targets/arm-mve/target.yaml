@@ -1,0 +1,59 @@
+# Armv8.1-M with Helium, as on the Cortex-M55, with the hard-float ABI.
+include: [codegen/targets/arm-mve/mve.h]
+triples: ["thumbv8.1m", "armv8.1m", "armv8.1-m"]
+syntax: !c "&arm_mve_syntax"
+
+machine:
+  name: "arm-mve"
+  pointer-bits: 32
+  integer-bits: 32
+  narrowest-lane-bits: 32
+  spread-bits: 128
+  max-lanes: {i1: 16, i8: 16, i16: 8, i32: 4, f16: 8, bf16: 8, f32: 4, f64: 1}
+  masks: MASKS_IN_BITS
+  counts-lanes: true
+  has-c-library: true
+  vector-registers: 8
+  scalar-registers: 13
+  stack-alignment: 8
+  min-jump-table: 5
+
+classes:
+  # r12 is the scratch register of syntax.c and of the rules.
+  - types: bool | sint
+    registers: [r0..r12, sp, lr]
+    allocatable: [r0..r11, lr]
+    preserved: [r4..r11]
+    subsets: [0, 0xff, 0x4555] # SUBSET_LOW and SUBSET_EVEN
+    min-spill-bytes: 4
+    arguments: [r0..r3]
+    results: [r0..r3]
+    views:
+      - {bits: 32, names: ["r0..12", "sp", "lr"]}
+  # A scalar float has a vector register to itself.
+  - types: vint | float | half
+    registers: [q0..q7]
+    allocatable: [q0..q7]
+    preserved: [q4..q7]
+    min-spill-bytes: 4
+    arguments: [q0..q3]
+    results: [q0..q3]
+    views:
+      - {bits: 32, pieces: 4, names: ["s0..31"]}
+      - {bits: 64, pieces: 2, names: ["d0..15"]}
+      - {bits: 128, names: ["q0..7"]}
+  - registers: [p0]
+
+states:
+  - {reg: p0, set: !c "&mve_set_predicate", save: !c "&mve_save_predicate"}
+
+address-modes:
+  - {min-offset: -255, max-offset: 4095, scales: 15, index-excludes-offset: true, slots: true}
+  - {min-offset: -255, max-offset: 255, offset-is-scaled: true, slots: true} # MODE_FLOAT
+  - {min-offset: -127, max-offset: 127, offset-is-scaled: true, slots: true} # MODE_VECTOR
+  - {min-offset: -127, max-offset: 127, offset-is-scaled: true}              # MODE_WIDENING
+
+abi:
+  stack-alignment: 8
+  stack-argument-bytes: 4
+  frame-pointer: r11
