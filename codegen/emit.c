@@ -24,7 +24,8 @@ void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned pie
     char *start = text_reserve(printer->out, TEXT_STEP);
     char *name = copy_name(start, printer->syntax->register_prefix);
     uint64_t bytes;
-    memcpy(&bytes, view->names[view->pieces ? reg_number(reg) * view->pieces + piece : reg_number(reg)], REGISTER_NAME_SIZE);
+    memcpy(&bytes, view->names[view->pieces ? reg_number(reg) * view->pieces + piece : reg_number(reg)],
+           REGISTER_NAME_SIZE);
     memcpy(name, &bytes, REGISTER_NAME_SIZE);
     printer->out->length += (size_t)(name - start) + (bit_width(bytes) + 7) / 8;
 }

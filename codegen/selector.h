@@ -24,7 +24,7 @@ struct Selector {
     Ref root;                           // the node being selected, or 0 for the block's exit
     uint32_t root_writes;               // its `writes_above`
     InstKind root_kind;
-    Ref scratch_slot; // or 0
+    Ref scratch_slot;       // or 0
     Ref result_address;     // the sret parameter, or 0
     Operand run[MAX_TUPLE]; // of the instruction being selected
     unsigned run_length;

@@ -119,7 +119,7 @@ Operand mve_predicate_text(Selector *selector, Ref mask, const char *text) {
 Operand mve_vector_address(Selector *selector, Ref address, Type type, unsigned unit) {
     bool widens = container_bits(type) > lane_bits(type);
     Operand operand = address_operand_in(selector, address, widens ? MODE_WIDENING : MODE_VECTOR, unit);
-    operand.access_log2 = floor_log2(unit) & 3;
+
     return widens ? low_register(operand) : operand;
 }
 

@@ -4,7 +4,7 @@
 #include "codegen/targets/arm-mve/generated.h"
 #include "codegen/targets/arm-mve/mve.h"
 
-enum { WORD_BYTES = 4, MAX_OFFSET = 4095, MAX_VECTOR_STEPS = 127, MAX_FLOAT_STEPS = 255 };
+enum { WORD_BYTES = 4, MAX_OFFSET = 4095, MAX_FLOAT_STEPS = 255 };
 
 const Form mve_set_predicate = {.text = "vmsr p0, \1\1\17"}, mve_save_predicate = {.text = "vmrs \1\1\17, p0"};
 
@@ -96,21 +96,6 @@ static void reach_constant(Printer *printer, Operand *address, bool is_scalar) {
     *address = (Operand){.kind = OPERAND_ADDRESS, .reg = REG_R12, .number = is_near ? 0 : offset};
 }
 
-// The offsets that an instruction can hold are multiples of `step`.
-typedef struct {
-    int64_t step, most;
-} Reach;
-
-static Reach reach_of(const char *text, const Operand *address) {
-    const char *vector = strstr(text, "vldr");
-    if (!vector) vector = strstr(text, "vstr");
-    if (!vector) return (Reach){1, MAX_OFFSET};
-    if (vector[4] == ' ') return (Reach){WORD_BYTES, MAX_FLOAT_STEPS * WORD_BYTES};
-    if (vector[4] == 'w') return (Reach){WORD_BYTES, MAX_VECTOR_STEPS * WORD_BYTES};
-    if (vector[4] == '.') return (Reach){2, 2 * (int64_t)MAX_FLOAT_STEPS};
-    return (Reach){1 << address->access_log2, MAX_VECTOR_STEPS << address->access_log2};
-}
-
 static void find_base(Printer *printer, Operand *address) {
     if (!is_in_frame(address)) return;
     address->number = frame_offset(printer->function, &printer->frame, address);
@@ -118,10 +103,11 @@ static void find_base(Printer *printer, Operand *address) {
     address->base = BASE_REGISTER;
 }
 
-static void bring_within(Printer *printer, Operand *address, Reach reach) {
+static void bring_within(Printer *printer, Operand *address) {
+    const AddressMode *mode = &printer->target->address_modes[address->mode];
     find_base(printer, address);
-    int64_t offset = address->number;
-    if (address->index ? !offset : offset >= 0 && offset <= reach.most && offset % reach.step == 0) return;
+    int64_t offset = address->number, unit = mode->offset_is_scaled ? address->memory_bytes : 1;
+    if (offset % unit == 0 && offset / unit >= mode->min_offset && offset / unit <= mode->max_offset) return;
     print_sum(printer, REG_R12, address->reg, offset);
     address->reg = REG_R12;
     address->number = 0;
@@ -132,7 +118,7 @@ static void prepare_address(Printer *printer, const Inst *inst, Operand *address
     const char *text = inst->form->text;
     if (address->base == BASE_POOL) reach_constant(printer, address, text[4] == ' ');
     if (address->base == BASE_POOL) return;
-    bring_within(printer, address, reach_of(text, address));
+    bring_within(printer, address);
     address->piece = !strncmp(text, "add ", 4);
 }
 
@@ -169,9 +155,10 @@ static void print_copy(Printer *printer, const Inst *inst) {
         find_base(printer, &other);
         print_sum(printer, reg, other.reg, other.number);
     } else {
-        const char *mnemonic = mnemonics[is_core(reg) ? 0 : 1 + (bits == VECTOR_BITS)][inst->kind == INST_LOAD];
-        bring_within(printer, &other, reach_of(mnemonic, &other));
-        print_start(printer, mnemonic, reg, bits);
+        other.mode = is_core(reg) ? 0 : bits < VECTOR_BITS ? MODE_FLOAT : MODE_VECTOR;
+        other.memory_bytes = WORD_BYTES;
+        bring_within(printer, &other);
+        print_start(printer, mnemonics[other.mode][inst->kind == INST_LOAD], reg, bits);
         print_address(printer, &other);
         text_char(printer->out, '\n');
     }

@@ -42,6 +42,7 @@ classes:
       - {bits: 32, pieces: 4, names: ["s0..31"]}
       - {bits: 64, pieces: 2, names: ["d0..15"]}
       - {bits: 128, names: ["q0..7"]}
+      - {bits: 256, names: ["0", "1", "2", "3", "4", "5", "6", "7"]} # for instructions that are spelled as numbers
   - registers: [p0]
 
 states:
