@@ -239,6 +239,7 @@ Ref fold_node(Builder *builder, Node *node) {
         return is_mask(type_of(builder, node->args[0])) && is_constant(node_of(builder, node->args[0]))
                    ? fold_bitcast(builder, node)
                    : 0;
+    case OP_UNDEF: return build_undef(builder, node->type);
     case OP_SPLAT: return fold_splat(builder, node);
     case OP_IOTA:
     case OP_FIRST: return fold_lane_numbers(builder, node);

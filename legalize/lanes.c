@@ -19,15 +19,18 @@ Ref lane_by_lane(Builder *builder, const Node *node) {
     return result;
 }
 
+Ref blend_lane(Builder *builder, Ref a, Ref b, unsigned lane) {
+    unsigned count = lane_count(type_of(builder, a));
+    int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
+    for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i == lane ? count + i : i);
+    return build_shuffle(builder, a, b, picks, count);
+}
+
 Ref insert_by_select(Builder *builder, const Node *node) {
     unsigned count = lane_count(node->type);
     Ref everywhere = build_cast(builder, OP_SPLAT, node->type, node->args[1]);
     const Node *index = node_of(builder, node->args[2]);
-    if (index->op == OP_CONST) {
-        int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
-        for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(i == const_bits(index) ? count + i : i);
-        return build_shuffle(builder, node->args[0], everywhere, picks, count);
-    }
+    if (index->op == OP_CONST) return blend_lane(builder, node->args[0], everywhere, (unsigned)const_bits(index));
     int64_t bits = max_of(held_lane_bits(builder->machine, node->type), count > 256 ? 16 : 8);
     Type numbers = with_integer_lanes(node->type, (unsigned)bits);
     Ref wanted = build_cast(builder, OP_SPLAT, numbers, build_resize(builder, numbers, node->args[2], false));

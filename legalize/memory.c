@@ -235,6 +235,16 @@ static Ref one_lane_address(Builder *builder, const Node *node, unsigned lane) {
                         build_binary(builder, OP_SHL, offset, build_const(builder, type, node->access.scale_log2)));
 }
 
+Ref load_element(Builder *builder, const Node *gather, Ref address) {
+    remark_lane_by_lane(builder, gather);
+    Access access = {.align_log2 = gather->access.align_log2, .region = gather->access.region};
+    return build(builder, &(Node){.op = OP_LOAD,
+                                  .flags = gather->flags & FLAG_VOLATILE,
+                                  .type = lane_of(gather->type),
+                                  .args = {address},
+                                  .access = access});
+}
+
 static Ref access_lane_by_lane(Builder *builder, const Node *node) {
     if (predicate_part(builder->function, node, PREDICATE_ELSE)) return select_after_load(builder, node);
     Type type = governed_type(builder, node);

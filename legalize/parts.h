@@ -22,5 +22,7 @@ static inline Ref shuffle_other_operands(Builder *builder, const Node *shuffle, 
 }
 // Lane i of the result is lane i + distance of the vector, or 0 if there is none.
 Ref slide_lanes(Builder *builder, Ref vector, int distance);
+// `a`, but for one lane of `b`.
+Ref blend_lane(Builder *builder, Ref a, Ref b, unsigned lane);
 // Lanes 0, step, 2 * step and so on.
 Ref every_nth_lane(Builder *builder, Ref vector, unsigned step, unsigned count);
