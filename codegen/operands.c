@@ -130,8 +130,8 @@ Operand register_or_memory(Selector *selector, Ref value) {
 
 Operand either_or_memory(Selector *selector, Ref value) {
     Operand operand = register_or_memory(selector, value);
-    operand.commutes =
-        operand.memory_bytes && has_trait(source_of(selector), selected_node(selector, selector->root), TRAIT_COMMUTES);
+    operand.commutes = operand.kind == OPERAND_REGISTER &&
+                       has_trait(source_of(selector), selected_node(selector, selector->root), TRAIT_COMMUTES);
     return operand;
 }
 
