@@ -45,10 +45,12 @@ add_subdirectory(sim)
 add_subdirectory(driver)
 add_subdirectory(tools/check)
 add_subdirectory(tools/common)
+add_subdirectory(tools/intrin)
 add_subdirectory(tools/llc-like)
 add_subdirectory(tools/opt)
 add_subdirectory(tools/run)
 add_subdirectory(tools/views)
+add_subdirectory(intrinsics)
 
 include(cmake/Install.cmake)
 

@@ -7,6 +7,7 @@ target_sources(lanewise_objects PRIVATE
   interpret.c
   module.c
   pipeline.c
+  primitives.c
   registry.c
   sniff.c
   targets.c

@@ -1,5 +1,6 @@
 // Takes a module's functions through workers, and hands on their products in the module's order.
 #include "driver/worker.h"
+#include "passes/inline.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -104,7 +105,8 @@ static void process_functions(Run *run) {
     for (SymbolId id = 0; id < module->ir->symbols.count;) {
         Batch batch = {.tasks = tasks};
         for (; id < module->ir->symbols.count && batch.count < capacity; id++)
-            if (symbol_at(module->ir, id)->function) tasks[batch.count++] = (Task){.symbol = symbol_at(module->ir, id)};
+            if (symbol_at(module->ir, id)->function && !symbol_at(module->ir, id)->is_inline)
+                tasks[batch.count++] = (Task){.symbol = symbol_at(module->ir, id)};
         work_through(run, &batch);
         for (uint32_t i = 0; i < batch.count; i++) hand_on(run, &tasks[i]);
     }
@@ -128,6 +130,21 @@ static void start_module(Run *run) {
     if (text.length) flush_text(&text, run->output);
 }
 
+static void prepare_inlining(const Request *request) {
+    lw_context *context = request->module->context;
+    const Step *steps = request->pipeline.steps.items;
+    for (uint32_t i = 1; i < request->pipeline.steps.count; i++)
+        if (is_inlining(&steps[i])) fail_at(&context->failure, 0, 0, "pass 'inline' must come first");
+    bool inlines = request->pipeline.steps.count && is_inlining(steps);
+    if (request->emits || request->pipeline.steps.count) settle_inlining(request->module->ir, inlines, &context->call);
+}
+
+// Nothing calls them any more.
+static void drop_inline_functions(Module *module) {
+    for (Symbol *symbol = module->symbols.items; symbol < module->symbols.items + module->symbols.count; symbol++)
+        if (symbol->is_inline) *symbol = (Symbol){.name = symbol->name};
+}
+
 static void end_module(Run *run) {
     const lw_module *module = run->request.module;
     uint64_t start = start_timing(module->context);
@@ -148,11 +165,15 @@ static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     require_whole(module);
     if (run->request.emits && !module->target) fail_at(&context->failure, 0, 0, "compiling needs a target");
     choose_pipeline(&run->request, pipeline);
+    prepare_inlining(&run->request);
     hire_workers(run);
     if (run->request.emits) start_module(run);
     process_functions(run);
     dismiss_workers(run);
-    if (run->request.emits) end_module(run);
+    if (run->request.emits)
+        end_module(run);
+    else if (run->request.pipeline.steps.count)
+        drop_inline_functions(module->ir);
     return LW_OK;
 }
 

@@ -1,5 +1,6 @@
 // The entry points that make, read, verify and print a module.
 #include "driver/context.h"
+#include "driver/primitives.h"
 #include "driver/sniff.h"
 #include "ir/llvm/reader.h"
 #include "ir/parse.h"
@@ -50,6 +51,7 @@ static void read_text(lw_module *module, lw_format format, const char *text, siz
         read_llvm(module->ir, text, size, module->target ? &module->target->machine : NULL, &context->scratch);
     else
         parse_vir(module->ir, text, size, &context->scratch);
+    bind_primitives(module);
     module->is_broken = false;
 }
 

@@ -1,11 +1,19 @@
 #include "driver/registry.h"
 
 #include "legalize/legalize.h"
+#include "passes/inline.h"
 #include "passes/passes.h"
 
 static void run_dag_combine(PassContext *context, Function *function, const Step *step) {
     dag_combine(context, function, step->options[0]);
 }
+
+static void run_inline(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    inline_calls(context, function);
+}
+
+bool is_inlining(const Step *step) { return step->pass->run == run_inline; }
 
 static void run_promote_slots(PassContext *context, Function *function, const Step *step) {
     (void)step;
@@ -29,6 +37,7 @@ static void run_pack_constants(PassContext *context, Function *function, const S
 #define LEGALIZER_PART(bits) .actions = (bits), .needs_target = true
 
 static const Pass built_in_passes[] = {
+    {"inline", run_inline, .summary = "Replaces calls to `inline` functions by their bodies. It must come first."},
     {"promote-slots", run_promote_slots, .summary = "Turns stack slots whose address does not escape into values."},
     {"simplify-cfg", run_simplify_cfg, .summary = "Merges blocks and removes needless jumps."},
     {"dag-combine", run_dag_combine, .summary = "Folds, simplifies and finds idioms.",

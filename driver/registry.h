@@ -31,3 +31,4 @@ struct Step {
 
 // NULL past the last.
 const Pass *pass_at(const lw_context *context, size_t index);
+bool is_inlining(const Step *step);

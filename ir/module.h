@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *name; // any bytes but zero
     Linkage linkage;
+    bool is_inline; // an internal function whose calls the inline pass replaces
     Function *function;
     Data *data;
     uint32_t line;
@@ -37,6 +38,7 @@ typedef struct {
 struct Module {
     Arena *arena;
     unsigned pointer_bits; // 32 or 64; 0 while neither the input nor a target has said, and then 64 is assumed
+    bool has_inline_functions;
     OpTable target_ops;
     ARRAY(Symbol) symbols;
     Interner names;

@@ -7,6 +7,7 @@ target_sources(lanewise_objects PRIVATE
   combine/shuffles.c
   dag_combine.c
   known_bits.c
+  inline.c
   promote_slots.c
   slot_variables.c
   loops/exit_test.c

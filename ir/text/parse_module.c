@@ -103,11 +103,13 @@ static void parse_pointer_bits(Parser *parser, bool is_first) {
 }
 
 static void parse_definition(Parser *parser) {
-    static const char *const words[] = {"func",     "global", "const",        "extern", "hidden",
-                                        "internal", "weak",   "pointer_bits", NULL};
+    static const char *const words[] = {"func",     "global", "const",  "extern",       "hidden",
+                                        "internal", "weak",   "inline", "pointer_bits", NULL};
     Lexer *lexer = &parser->lexer;
     Module *module = parser->module;
     uint32_t line = lexer->line;
+    bool is_inline = accept_word(lexer, "inline");
+    if (is_inline && !at_word(lexer, "func")) fail_expecting(lexer, "'func'");
     Linkage linkage = LINKAGE_WEAK;
     while (linkage && !accept_word(lexer, linkage_names[linkage])) linkage--;
     bool is_function = at_word(lexer, "func"), is_const = at_word(lexer, "const"), is_extern = at_word(lexer, "extern");
@@ -119,7 +121,9 @@ static void parse_definition(Parser *parser) {
     Symbol *symbol = symbol_at(module, id);
     if (symbol->function || symbol->data)
         fail_near(lexer, name.start, "%.*s is already defined on line %u", (int)name.length, name.start, symbol->line);
-    symbol->linkage = linkage;
+    symbol->linkage = is_inline ? LINKAGE_INTERNAL : linkage;
+    symbol->is_inline = is_inline;
+    module->has_inline_functions |= is_inline;
     symbol->line = line;
     if (is_extern) return;
     // Reading the body may move the symbol.

@@ -403,7 +403,8 @@ static void number_block(Printer *printer, BlockId id) {
 
 static void print_heading(Text *text, const Module *module, SymbolId id, const char *kind) {
     Linkage linkage = symbol_at(module, id)->linkage;
-    text_format(text, "%s%s%s ", linkage_names[linkage], linkage ? " " : "", kind);
+    text_format(text, "%s%s%s ", symbol_at(module, id)->is_inline ? "inline" : linkage_names[linkage],
+                linkage ? " " : "", kind);
     print_symbol(text, module, id);
 }
 

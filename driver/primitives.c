@@ -1,0 +1,264 @@
+#include "driver/primitives.h"
+
+#include "ir/builder.h"
+#include "ir/verify.h"
+
+#include <stdlib.h>
+
+enum { MAX_OPERANDS = 4, MAX_WORDS = 12 };
+
+static const char prefix[] = "lanewise.";
+
+// What a name says.
+typedef struct {
+    const Target *target; // NULL for a generic operation
+    Node node;            // without its operands
+    Type operands[MAX_OPERANDS];
+    unsigned count;
+} Primitive;
+
+// How the function is really called, since a C compiler passes some types as others, or in memory.
+typedef struct {
+    Node params[MAX_OPERANDS + 1];
+    unsigned count;
+    Type result;
+    uint32_t line;
+} Signature;
+
+typedef struct {
+    Builder builder;
+    const Primitive *primitive;
+    const char *name;
+} Binder;
+
+static bool read_type(const char *word, Type *type) {
+    unsigned long count = *word == 'v' ? strtoul(word + 1, NULL, 10) : 0;
+    for (Lane lane = LANE_I1; lane < LANE_KINDS && count <= MAX_LANES; lane++)
+        if (!strcmp(word, type_name(*type = count ? vector_of(lane, (unsigned)count) : lane).text)) return true;
+    *type = LANE_VOID;
+    return !strcmp(word, "void");
+}
+
+static unsigned number_after(const char *word, const char *setting) {
+    size_t length = strlen(setting);
+    unsigned long number = strncmp(word, setting, length) ? 0 : strtoul(word + length, NULL, 10);
+    return number <= 64 && is_power_of_two(number) ? (unsigned)number : 0;
+}
+
+static bool read_setting(const char *word, Access *access) {
+    unsigned scale = number_after(word, "scale"), alignment = number_after(word, "align");
+    unsigned narrow = number_after(word, "zext") | number_after(word, "sext") | number_after(word, "trunc");
+    if (scale && scale <= 8)
+        access->scale_log2 = floor_log2(scale);
+    else if (alignment)
+        access->align_log2 = floor_log2(alignment);
+    else if (narrow >= 8)
+        *access = (Access){access->align_log2, access->scale_log2, access->signed_offsets, integer_lane(narrow),
+                           .sign_extends = *word == 's'};
+    else if (!strcmp(word, "signed"))
+        access->signed_offsets = true;
+    else
+        return false;
+    return true;
+}
+
+static uint16_t find_op(const OpInfo *ops, uint32_t count, const char *name, unsigned first) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!strcmp(ops[i].name, name)) return (uint16_t)(first + i);
+    return OP_NONE;
+}
+
+static bool is_memory_op(unsigned op) { return op == OP_LOAD || op == OP_STORE || op == OP_GATHER || op == OP_SCATTER; }
+
+static bool is_offered(unsigned op) {
+    if (is_memory_op(op) || op == OP_PERMUTE || op == OP_TOBITS || op == OP_FROMBITS) return true;
+    return (generic_ops[op].traits & (TRAIT_LANEWISE | TRAIT_LOWERED)) == TRAIT_LANEWISE &&
+           generic_ops[op].signature != SIGNATURE_COMPARE;
+}
+
+static bool read_name(const char *name, Primitive *primitive, Arena *arena) {
+    const char *comment = strstr(name, "..");
+    char *words[MAX_WORDS + 1] = {0},
+                            *rest = arena_string(arena, name, comment ? (size_t)(comment - name) : strlen(name));
+    for (unsigned i = 0; i < MAX_WORDS && (rest = strchr(rest, '.')); words[i++] = rest) *rest++ = '\0';
+    char **word = words;
+    if (!words[0] || !words[1]) return false;
+    for (const Target *const *target = all_targets; *target; target++)
+        if (!strcmp((*target)->machine.name, words[0])) primitive->target = *target;
+    if (primitive->target) {
+        OpTable table = primitive->target->machine.ops;
+        primitive->node.op = find_op(table.ops, table.count, *++word, OP_FIRST_TARGET);
+    } else {
+        primitive->node.op = find_op(generic_ops, OP_FIRST_TARGET, *word, 0);
+        if (!is_offered(primitive->node.op)) return false;
+    }
+    for (word++; *word && is_memory_op(primitive->node.op) && read_setting(*word, &primitive->node.access);) word++;
+    if (!primitive->node.op || !*word || !read_type(*word++, &primitive->node.type)) return false;
+    for (; *word && primitive->count < MAX_OPERANDS; word++)
+        if (!read_type(*word, &primitive->operands[primitive->count]) || !primitive->operands[primitive->count++])
+            return false;
+    return !*word;
+}
+
+static Signature signature_of_body(const Function *function) {
+    const Refs *params = &block_at(function, 0)->params;
+    Signature signature = {.count = params->count, .line = function->line};
+    for (uint32_t i = 0; i < params->count && i < COUNT_OF(signature.params); i++)
+        signature.params[i] = *node_at(function, params->items[i]);
+    if (function->results.count) signature.result = function->results.items[0];
+    return signature;
+}
+
+static Signature signature_of_call(const Function *function, Ref call) {
+    Signature signature = {.line = node_at(function, call)->line};
+    for (Ref list = node_at(function, call)->args[1]; list; list = node_at(function, list)->args[1]) signature.count++;
+    unsigned left = signature.count <= COUNT_OF(signature.params) ? signature.count : 0;
+    for (Ref list = node_at(function, call)->args[1]; left; list = node_at(function, list)->args[1]) {
+        signature.params[--left] = *node_at(function, list);
+        signature.params[left].type = node_at(function, node_at(function, list)->args[0])->type;
+    }
+    for (Ref ref = call + 1; ref < function->nodes.count && !signature.result; ref++)
+        if (node_at(function, ref)->op == OP_RESULT && node_at(function, ref)->args[0] == call)
+            signature.result = node_at(function, ref)->type;
+    return signature;
+}
+
+static bool find_signature(const Module *module, SymbolId id, Signature *signature) {
+    if (symbol_at(module, id)->function) return *signature = signature_of_body(symbol_at(module, id)->function), true;
+    for (SymbolId caller = 0; caller < module->symbols.count; caller++) {
+        const Function *function = symbol_at(module, caller)->function;
+        for (Ref ref = 1; function && ref < function->nodes.count; ref++) {
+            const Node *node = node_at(function, ref),
+                       *callee = node_at(function, node->op == OP_CALL ? node->args[0] : 0);
+            if (callee->op == OP_SYMBOL && callee->aux == id)
+                return *signature = signature_of_call(function, ref), true;
+        }
+    }
+    return false;
+}
+
+static _Noreturn void fail_to_fit(const Binder *binder) {
+    fail_at(binder->builder.scratch->failure, binder->builder.line, 0, "the arguments or result do not fit %.200s",
+            binder->name);
+}
+
+static Ref coerce(Binder *binder, Ref value, Type type) {
+    Builder *builder = &binder->builder;
+    Type from = type_of(builder, value);
+    if (from == type) return value;
+    if (from == LANE_PTR) return build_op(builder, OP_LOAD, type, value, 0, 0, 0);
+    if (!from || is_pointer(from) || is_pointer(type) || is_scalable(from) || is_scalable(type)) fail_to_fit(binder);
+    if (type_bits(from) == type_bits(type)) return build_cast(builder, OP_BITCAST, type, value);
+    Type bits_before = integer_lane(type_bits(from)), bits_after = integer_lane(type_bits(type));
+    if (type_bits(bits_before) != type_bits(from) || type_bits(bits_after) != type_bits(type)) fail_to_fit(binder);
+    value = build_resize(builder, bits_after, build_cast(builder, OP_BITCAST, bits_before, value), false);
+    return build_cast(builder, OP_BITCAST, type, value);
+}
+
+// Outside the IR, a mask is integer lanes of all ones or all zeros.
+static Ref as_mask(Binder *binder, Ref lanes) {
+    Type type = type_of(&binder->builder, lanes);
+    if (!is_vector(type) || !is_integer(type)) fail_to_fit(binder);
+    return build_compare(&binder->builder, COND_NE, lanes, build_const(&binder->builder, type, 0));
+}
+
+// A predicate may have several bits for each lane, which agree.
+static Ref resample(Binder *binder, Ref mask, unsigned count) {
+    unsigned given = lane_count(type_of(&binder->builder, mask));
+    int16_t lanes[64];
+    if (count > COUNT_OF(lanes)) fail_to_fit(binder);
+    for (unsigned i = 0; i < count; i++) lanes[i] = (int16_t)(i * given / count);
+    return count == given ? mask : build_shuffle(&binder->builder, mask, 0, lanes, count);
+}
+
+static Ref build_primitive(Binder *binder, const Ref *operands) {
+    Builder *builder = &binder->builder;
+    const Primitive *primitive = binder->primitive;
+    Node node = primitive->node;
+    unsigned count = operand_count(builder->function, &node);
+    if (primitive->count != count && !(is_memory_op(node.op) && primitive->count == count + 1)) fail_to_fit(binder);
+    if (node.op == OP_TOBITS || node.op == OP_FROMBITS) {
+        Type bits = node.op == OP_TOBITS ? node.type : primitive->operands[0];
+        Type lanes = node.op == OP_TOBITS ? primitive->operands[0] : node.type;
+        if (is_vector(bits) || !is_integer(bits) || !is_vector(lanes) || !is_integer(lanes)) fail_to_fit(binder);
+        if (node.op == OP_TOBITS)
+            return build_cast(builder, OP_TOBITS, bits,
+                              resample(binder, as_mask(binder, operands[0]), lane_bits(bits)));
+        Ref mask = build_cast(builder, OP_FROMBITS, vector_of(LANE_I1, lane_bits(bits)), operands[0]);
+        return build_cast(builder, OP_SEXT, lanes, resample(binder, mask, lane_count(lanes)));
+    }
+    memcpy(node.args, operands, count * sizeof *operands);
+    if (primitive->count > count)
+        node.predicate = build_predicate(builder, as_mask(binder, operands[count]), 0,
+                                         node.type ? build_const(builder, node.type, 0) : 0);
+    return node.op >= OP_FIRST_TARGET ? build(builder, &node) : build_verbatim(builder, &node);
+}
+
+static Ref take_meaning(Builder *builder, const Node *node) {
+    const OpInfo *info = op_info(builder->function, node->op);
+    if (!info->meaning) return 0;
+    Ref value = info->meaning(builder, node);
+    if (!value || type_of(builder, value) != node->type) fail_to_fit((const Binder *)builder);
+    return value;
+}
+
+static Function *build_function(const Module *module, SymbolId id, const Primitive *primitive,
+                                const Signature *signature, RuleSet *rewrite, Arena *arena) {
+    Function *function = new_function(module, arena, id);
+    Binder binder = {.primitive = primitive, .name = symbol_at(module, id)->name};
+    Builder *builder = &binder.builder;
+    builder_init(builder, function, arena, 16);
+    builder->block = function->blocks.count ? 0 : add_block(function);
+    builder->line = function->line = signature->line;
+    builder->rewrite = rewrite;
+    bool returns_in_memory = signature->count && signature->params[0].flags & FLAG_SRET;
+    if (signature->count != primitive->count + returns_in_memory) fail_to_fit(&binder);
+    Ref params[MAX_OPERANDS + 1] = {0}, *operands = params + returns_in_memory;
+    for (unsigned i = 0; i < signature->count; i++) {
+        params[i] = build_param(builder, 0, signature->params[i].type);
+        node_at(function, params[i])->flags = signature->params[i].flags & (FLAG_BYVAL | FLAG_SRET);
+        node_at(function, params[i])->aux = signature->params[i].flags & FLAG_BYVAL ? signature->params[i].aux : 0;
+    }
+    for (unsigned i = 0; i < primitive->count; i++) operands[i] = coerce(&binder, operands[i], primitive->operands[i]);
+    Ref value = build_primitive(&binder, operands);
+    if (returns_in_memory) build_op(builder, OP_STORE, LANE_VOID, value, params[0], 0, 0);
+    if (signature->result) value = coerce(&binder, value, signature->result);
+    block_at(function, 0)->exit = EXIT_RETURN;
+    Edge *edge = add_edge(function, 0, NO_BLOCK);
+    if (signature->result) {
+        PUSH(arena, edge->args, value);
+        PUSH(arena, function->results, signature->result);
+    }
+    verify_function(function, arena);
+    return function;
+}
+
+static void bind(lw_module *module, SymbolId id, Arena *arena) {
+    Symbol *symbol = symbol_at(module->ir, id);
+    Primitive primitive = {0};
+    Signature signature;
+    if (!find_signature(module->ir, id, &signature)) return;
+    // A body stands in for the node of a target that this build lacks.
+    if (read_name(symbol->name, &primitive, arena)) {
+        // Building a node's meaning also shows that the node takes these types.
+        Module owner = *module->ir;
+        if (primitive.target) owner.target_ops = primitive.target->machine.ops;
+        Function *function = build_function(&owner, id, &primitive, &signature, take_meaning, arena);
+        function->module = module->ir;
+        if (primitive.target && primitive.target == module->target)
+            function = build_function(module->ir, id, &primitive, &signature, NULL, arena);
+        symbol->function = copy_function(function, module->ir->arena);
+    } else if (!symbol->function) {
+        fail_at(arena->failure, signature.line, 0, "%.200s names no operation or target node", symbol->name);
+    }
+    symbol->linkage = LINKAGE_INTERNAL;
+    symbol->is_inline = module->ir->has_inline_functions = true;
+}
+
+void bind_primitives(lw_module *module) {
+    for (SymbolId id = 0; id < module->ir->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(module->ir, id);
+        if (!symbol->data && !strncmp(symbol->name, prefix, sizeof prefix - 1))
+            bind(module, id, &module->context->call);
+    }
+}
