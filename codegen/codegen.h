@@ -23,6 +23,6 @@ typedef ARRAY(PoolUse) PoolUses;
 // Prints an allocated function, and adds the constants that it reads to `pool`. That list and its bytes come from
 // `out`'s arena, so they outlive the function's. `line_comments` notes the source line wherever it changes.
 void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool);
-void emit_module_start(const Target *target, Text *out);
+void emit_module_start(const Target *target, const Module *module, Text *out);
 // Prints the module's data, and the constants of all its functions, of which equal ones share an entry.
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out);

@@ -214,6 +214,15 @@ static void list_pool_uses(const Printer *printer, PoolUses *pool) {
 
 void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool) {
     const Syntax *syntax = function->target->syntax;
+    if (syntax->language) {
+        Printer printer = {.target = function->target,
+                           .syntax = syntax,
+                           .module = function->source->module,
+                           .function = function,
+                           .out = out};
+        syntax->language->print_function(&printer, line_comments);
+        return;
+    }
     SymbolId symbol = function->source->symbol;
     Emitter emitter = {.printer = {.target = function->target,
                                    .syntax = syntax,

@@ -121,12 +121,15 @@ void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bo
     if (!is_in_text) text_string(out, "\t.text\n");
 }
 
-void emit_module_start(const Target *target, Text *out) {
+void emit_module_start(const Target *target, const Module *module, Text *out) {
+    Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
+    if (target->syntax->language) target->syntax->language->print_module_start(&printer);
     if (target->syntax->module_start) text_string(out, target->syntax->module_start);
 }
 
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out) {
     Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
+    if (target->syntax->language) return;
     for (SymbolId id = 0; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
         if (symbol->data)

@@ -69,7 +69,8 @@ static void select_root(Selector *selector, Ref ref, uint32_t position) {
 static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
     const Node *node = selected_node(selector, ref);
     Arena *arena = selector->code->arena;
-    if (node->op == OP_UNDEF) {
+    // Where masks are numbers, even an unspecified one must be 0 or 1.
+    if (node->op == OP_UNDEF && !(is_mask(node->type) && selector->target->machine.masks_are_numbers)) {
         selector->code->vregs.items[vreg].is_undefined = true;
         return;
     }

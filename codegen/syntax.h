@@ -16,8 +16,15 @@ typedef struct {
     void *target_state; // likewise
 } Printer;
 
+// For a target whose output is no assembly: these print all of it, and the rest of its Syntax is empty.
+typedef struct {
+    void (*print_module_start)(Printer *printer);
+    void (*print_function)(Printer *printer, bool line_comments);
+} Language;
+
 // Hooks that print instructions print whole lines.
 struct Syntax {
+    const Language *language;    // NULL for assembly
     const char *comment;         // starts one
     const char *register_prefix; // before every register's name
     const char *jump;            // the text before the label

@@ -96,8 +96,10 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
 static bool may_refuse(const Machine *machine, const Probe *probe) {
     for (unsigned i = 0; i < COUNT_OF(machine->refused_ops); i++)
         if (machine->refused_ops[i] == probe->op) return true;
-    return type_in(shaped(probe->lane, probe->count), machine->refused) ||
-           type_in(shaped(probe->source, probe->count), machine->refused);
+    bool computes = probe->op < OP_SELECT || (probe->op >= OP_TRUNC && probe->op < OP_BITCAST) ||
+                    probe->op == OP_REDUCE || probe->op == OP_ACCUMULATE;
+    TypeSet refused = machine->refused | (computes ? machine->stored_only : 0);
+    return type_in(shaped(probe->lane, probe->count), refused) || type_in(shaped(probe->source, probe->count), refused);
 }
 
 static void note_remark(void *user, uint32_t line, const char *message) {

@@ -9,6 +9,20 @@
 
 enum { MAX_TEXT_SIZE = 1 << 30 };
 
+// The module's own copy of a target that comes in several sizes.
+static const Target *with_lanes(lw_module *module, const Target *target, uint64_t lanes) {
+    const Machine *machine = &target->machine;
+    Failure *failure = &module->context->failure;
+    if (!machine->most_lanes) fail_at(failure, 0, 0, "%s comes in one size, so its lanes cannot be set", machine->name);
+    if (lanes < machine->fewest_lanes || lanes > machine->most_lanes || !is_power_of_two(lanes))
+        fail_at(failure, 0, 0, "the lanes of %s must be a power of two from %u to %u", machine->name,
+                machine->fewest_lanes, machine->most_lanes);
+    Target *sized = arena_copy(&module->arena, target, sizeof *target);
+    for (Lane lane = 0; lane < LANE_KINDS; lane++)
+        if (machine->max_lanes[lane]) sized->machine.max_lanes[lane] = (uint16_t)lanes;
+    return sized;
+}
+
 lw_status lw_module_create(lw_context *context, const lw_target *target, const char *name, lw_module **module) {
     *module = NULL;
     begin_call(context);
@@ -23,6 +37,7 @@ lw_status lw_module_create(lw_context *context, const lw_target *target, const c
     made->name = name ? arena_string(&made->arena, name, strlen(name)) : NULL;
     made->ir = new_module(&made->arena);
     if (target) {
+        if (context->options[LW_LANES]) made->target = with_lanes(made, made->target, context->options[LW_LANES]);
         made->ir->pointer_bits = made->target->machine.pointer_bits;
         made->ir->target_ops = made->target->machine.ops;
     }

@@ -19,16 +19,22 @@ typedef struct {
     const char *name;
     unsigned pointer_bits;
     unsigned integer_bits;          // the widest scalar integer; a wider one becomes a pair
+    unsigned lane_integer_bits;     // the same for the lanes of vectors, if that is less
     unsigned narrowest_lane_bits;   // narrower lanes are held in lanes of this width
     unsigned spread_bits;           // if not 0, but only as far as they then spread over this many bits
     uint16_t max_lanes[LANE_KINDS]; // a power of two; 0 if no vector register holds the lane type
     TypeSet refused;                // types that the target may refuse to compute with
     uint16_t refused_ops[2];        // and operations
+    TypeSet stored_only;            // types that it moves, but whose arithmetic it may refuse
+    // Of a machine that comes in several sizes, else 0. Its scalable vectors learn their width at run time.
+    uint16_t fewest_lanes, most_lanes;
     MaskForm masks;
-    bool has_length;       // an active length needs no mask
-    bool counts_lanes;     // or else, `first` is an instruction, so the mask of a length costs next to nothing
-    bool has_c_library;    // memcpy and the like can be called
-    unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
+    bool masks_are_numbers; // a mask's register has 0 or 1 in each lane, so extending it with zeros is free
+    bool has_remote_lanes;  // scalars are on another processor, which must never compute for the lanes
+    bool has_length;        // an active length needs no mask
+    bool counts_lanes;      // or else, `first` is an instruction, so the mask of a length costs next to nothing
+    bool has_c_library;     // memcpy and the like can be called
+    unsigned index_scales;  // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free
     unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
@@ -55,4 +61,9 @@ static inline unsigned held_lane_bits(const Machine *machine, Type type) {
 // Whether lanes of a vector have junk above them, which makes a bitcast to or from it real work.
 static inline bool pads_lanes(const Machine *machine, Type type) {
     return held_lane_bits(machine, type) > lane_bits(type);
+}
+
+// The widest integer that a register of scalars or of vectors holds, whichever `type` is.
+static inline unsigned widest_integer_like(const Machine *machine, Type type) {
+    return is_vector(type) && machine->lane_integer_bits ? machine->lane_integer_bits : machine->integer_bits;
 }

@@ -33,9 +33,10 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     builder->uses = (Refs){NEW_ZEROED(scratch, Ref, count), count, count};
 }
 
-// A scalable vector has as many lanes as a register has words.
+// On a machine of one size, a scalable vector has as many lanes as a register has words.
 static inline Type for_machine(const Builder *builder, Type type) {
-    if (is_scalable(type) && builder->machine) type = vector_of(type, builder->machine->max_lanes[LANE_I32]);
+    if (is_scalable(type) && builder->machine && !builder->machine->most_lanes)
+        type = vector_of(type, builder->machine->max_lanes[LANE_I32]);
     return is_pointer(type) && builder->machine ? with_integer_lanes(type, builder->machine->pointer_bits) : type;
 }
 
@@ -77,7 +78,7 @@ APART static void fit_to_machine(Builder *builder, Node *node) {
         node->op = OP_ADD;
         node->flags = 0;
         node->args[1] = build_resize(builder, node->type, node->args[1], true);
-    } else if (node->op == OP_WIDTH) {
+    } else if (node->op == OP_WIDTH && !builder->machine->most_lanes) {
         node->op = OP_ADD;
         node->args[0] = build_const(builder, node->type, builder->machine->max_lanes[LANE_I32]);
         node->args[1] = build_const(builder, node->type, 0);

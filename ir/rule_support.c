@@ -12,7 +12,7 @@ static Ref opaque_value(Builder *builder, Type type) {
 bool has_instruction(Builder *builder, unsigned op, Type result, Type operand, uint32_t aux) {
     const Machine *machine = builder->machine;
     if (!machine) return false;
-    if (is_vector(operand)) {
+    if (is_vector(operand) && !is_scalable(operand)) {
         int64_t count = min_of(lane_count(operand), machine->max_lanes[lane_of(operand)]);
         if (is_vector(result)) {
             count = min_of(count, machine->max_lanes[lane_of(result)]);

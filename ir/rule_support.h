@@ -13,16 +13,20 @@ static inline Type recut(Type type, Type lane) {
 static inline uint64_t unsigned_bits(int64_t value, Type type) { return (uint64_t)value & lane_ones(type); }
 static inline int64_t signed_minimum(Type type) { return (int64_t)-lane_sign_bit(type); }
 static inline int64_t signed_maximum(Type type) { return (int64_t)(lane_sign_bit(type) - 1); }
+static inline bool has_flag(const Node *node, unsigned flag) { return node->flags & flag; }
 static inline unsigned access_alignment(const Node *node) { return 1U << node->access.align_log2; }
 static inline bool is_unsigned_cond(Cond cond) { return cond & COND_INTEGER && cond & COND_UNSIGNED; }
 static inline bool has_machine(const Builder *builder) { return builder->machine; }
+static inline bool masks_are_numbers(const Builder *builder) {
+    return builder->machine && builder->machine->masks_are_numbers;
+}
 static inline bool is_constant_value(const Builder *builder, Ref ref) { return is_constant(node_of(builder, ref)); }
 
 static inline bool is_undef_value(const Builder *builder, Ref ref) { return node_of(builder, ref)->op == OP_UNDEF; }
 
 // Whether one register of the target holds the type.
 static inline bool fits_register(const Machine *machine, Type type) {
-    if (is_vector(type)) return lane_count(type) <= machine->max_lanes[lane_of(type)];
+    if (is_vector(type)) return max_of(lane_count(type), 1) <= machine->max_lanes[lane_of(type)];
     return !is_integer(type) || lane_bits(type) <= machine->integer_bits;
 }
 static inline bool type_fits(const Builder *builder, Type type) {

@@ -40,8 +40,12 @@ Ref expand_node(Builder *builder, const Node *node) {
     if (value) return value;
     const OpInfo *info = op_info(builder->function, node->op);
     if (info->meaning) return info->meaning(builder, node);
-    if (info->traits & (TRAIT_READS | TRAIT_WRITES) && node->op != OP_CALL) return expand_access(builder, node);
-    if (node->predicate) return remove_predicate(builder, node);
+    bool is_memory = info->traits & (TRAIT_READS | TRAIT_WRITES) && node->op != OP_CALL;
+    if (node->predicate && !is_memory) return remove_predicate(builder, node);
+    // All that follows counts lanes.
+    if (is_scalable(governed_type(builder, node)) || is_scalable(type_of(builder, node->args[0])))
+        refuse_node(builder, node);
+    if (is_memory) return expand_access(builder, node);
     switch (node->op) {
     case OP_REDUCE:
     case OP_ACCUMULATE: return expand_reduction(builder, node);
@@ -53,7 +57,8 @@ Ref expand_node(Builder *builder, const Node *node) {
     case OP_COMPRESS:
     case OP_EXPAND: return through_memory(builder, node);
     default:
-        if (!(info->traits & TRAIT_LANEWISE) || !is_vector(node->type)) refuse_node(builder, node);
+        if (!(info->traits & TRAIT_LANEWISE) || !is_vector(node->type) || builder->machine->has_remote_lanes)
+            refuse_node(builder, node);
         return lane_by_lane(builder, node);
     }
 }
@@ -113,6 +118,7 @@ static inline Ref legalize_operation(Builder *builder, const Node *node, unsigne
     case OP_SLICE:
     case OP_CONCAT:
         if (builder->machine->is_native(builder, node)) return 0;
+        if (builder->machine->has_remote_lanes) return actions & LEGALIZE_OPS ? expand_node(builder, node) : 0;
         // Where a mask's layout follows from its lane count, its users get time to reach through to the parts.
         if (is_mask(node->type) && (!builder->machine->spread_bits || node->op == OP_SHUFFLE) && actions & LEGALIZE_OPS)
             return expand_node(builder, node);

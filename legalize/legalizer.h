@@ -49,7 +49,7 @@ uint8_t *choose_param_mask_bits(const Rewrite *rewrite);
 Ref split_lanes(Builder *builder, const Node *node);
 Ref split_words(Builder *builder, const Node *node);
 static inline bool needs_pair(const Machine *machine, Type type) {
-    return is_integer(type) && lane_bits(type) > machine->integer_bits;
+    return is_integer(type) && lane_bits(type) > widest_integer_like(machine, type);
 }
 
 // boundaries.c

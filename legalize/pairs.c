@@ -38,12 +38,13 @@ static int index_operand(const Node *node) {
 // The same operation on the low words, then on the high ones; in memory those are further on.
 static Ref on_each_word(Builder *builder, const Node *node) {
     Ref words[2];
-    unsigned word_bytes = builder->machine->integer_bits / 8;
+    unsigned word_bytes = lane_bits(governed_type(builder, node)) / 16;
+    int scalar = node->op == OP_SPLAT ? 0 : node->op == OP_INSERT ? 1 : -1; // may fit a register, and is cut anyway
     for (unsigned half = 0; half < 2; half++) {
         Node part = *node;
         if (node->type) part.type = narrower_lanes(node->type);
-        for (unsigned i = 0; i < 3; i++)
-            if (is_paired(builder, node->args[i])) part.args[i] = word(builder, node->args[i], half);
+        for (int i = 0; i < 3; i++)
+            if (i == scalar || is_paired(builder, node->args[i])) part.args[i] = word(builder, node->args[i], half);
         const Ref *parts = node_of(builder, node->predicate)->args;
         if (parts[PREDICATE_ELSE])
             part.predicate = build_predicate(builder, parts[PREDICATE_MASK], parts[PREDICATE_LENGTH],

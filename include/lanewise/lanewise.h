@@ -71,6 +71,7 @@ typedef enum {
     LW_TRACE_RULES,      // serial: each rule that fires goes to the trace
     LW_RULE_LIMIT,       // serial: no combine fires once this many rules have; UINT64_MAX at first
     LW_STEP_LIMIT,       // the most instructions that lw_interpret runs; 1,000,000,000 at first, 0 for no limit
+    LW_LANES,            // the machine's size in modules made later, if their target has several; 0 for its usual one
 } lw_option;
 
 LW_API lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t value);

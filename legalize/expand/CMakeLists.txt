@@ -9,6 +9,7 @@ lanewise_rules(generic
   bits.rules
   division.rules
   resize.rules
+  soft_f16.rules
   floats.rules
   float_division.rules
   conversions.rules

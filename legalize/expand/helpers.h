@@ -11,7 +11,10 @@ static inline Type home_type(const Builder *builder, Type type) {
 }
 
 static inline bool has_lane_masks(const Builder *builder) { return builder->machine->masks == MASKS_IN_LANES; }
-static inline unsigned widest_integer(const Builder *builder) { return builder->machine->integer_bits; }
+static inline bool has_remote_lanes(const Builder *builder) { return builder->machine->has_remote_lanes; }
+static inline unsigned widest_integer(const Builder *builder, Type type) {
+    return widest_integer_like(builder->machine, type);
+}
 static inline bool is_zero_constant(const Builder *builder, Ref value) {
     return node_of(builder, value)->op == OP_CONST && !const_bits(node_of(builder, value));
 }

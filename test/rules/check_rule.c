@@ -53,7 +53,7 @@ static bool is_offered(const Checker *checker, Instance *instance) {
         if (is_pointer(type) || type_in(type, machine->refused)) return false;
         fits &= fits_register(machine, type) || is_mask(type);
         has_mask |= is_mask(type);
-        has_pair |= is_integer(type) && lane_bits(type) > machine->integer_bits;
+        has_pair |= is_integer(type) && lane_bits(type) > widest_integer_like(machine, type);
     }
     if (checker->rule->kind == KIND_COMBINE) return true;
     if (!machine->has_length && predicate_part(builder->function, root, PREDICATE_LENGTH)) return false;

@@ -22,6 +22,7 @@ void begin_session(Session *session) {
     lw_context_set_option(context, LW_REMARKS, session->remarks);
     lw_context_set_option(context, LW_SOURCE_LINES, session->source_lines);
     lw_context_set_option(context, LW_TIME_STEPS, session->time_passes);
+    lw_context_set_option(context, LW_LANES, session->lanes);
     if (session->target_name) require_usage(lw_target_find(context, session->target_name, &session->target));
 }
 

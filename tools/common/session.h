@@ -6,7 +6,7 @@
 typedef struct {
     const char *target_name, *pipeline_path, *output_path;
     bool print_after_all, verify_each, trace_rules, remarks, source_lines, time_passes;
-    uint64_t rule_limit;
+    uint64_t rule_limit, lanes;
 
     lw_context *context;
     const lw_target *target;
@@ -21,6 +21,7 @@ typedef struct {
 // The rows of a table of Flags for a tool that runs passes.
 #define PIPELINE_FLAGS(session) \
     {"-o", "FILE", "write to FILE, not to standard output", .text = &(session).output_path}, \
+    {"--lanes", "N", "the size of the machine, for a target that has several", .number = &(session).lanes}, \
     {"--pipeline", "FILE", "run the passes of a YAML file", .text = &(session).pipeline_path}, \
     {"--print-after-all", NULL, "print each function after each pass", .on = &(session).print_after_all}, \
     {"--verify-each", NULL, "run the verifier after each pass", .on = &(session).verify_each}, \
