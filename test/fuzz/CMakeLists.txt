@@ -2,7 +2,8 @@ add_executable(lanewise-fuzz check.c generate.c generate_memory.c generate_opera
   native.c reduce.c)
 set_target_properties(lanewise-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
 target_compile_definitions(lanewise-fuzz PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c"
-  BOARD="${PROJECT_SOURCE_DIR}/test/harness/board")
+  BOARD="${PROJECT_SOURCE_DIR}/test/harness/board"
+  SIM_FOLDER="${PROJECT_SOURCE_DIR}/sim")
 target_link_libraries(lanewise-fuzz PRIVATE lanewise_objects lanewise_sim)
 
 add_test(NAME fuzz COMMAND lanewise-fuzz --count 2000)
@@ -10,3 +11,6 @@ foreach(target x86-avx2 nyuzi aarch64 arm-mve)
   add_test(NAME fuzz:${target} COMMAND lanewise-fuzz --target ${target} --count 600)
   set_tests_properties(fuzz:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+# Its programs go through a C++ compiler.
+add_test(NAME fuzz:connex COMMAND lanewise-fuzz --target connex --count 40)
+set_tests_properties(fuzz:connex PROPERTIES SKIP_RETURN_CODE 77)

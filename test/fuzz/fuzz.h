@@ -12,6 +12,8 @@ typedef struct {
     const char *target;
     const char *compiler; // a C compiler for the target, with its flags
     const char *launcher; // goes before the program on its command line
+    // These three are NULL if the code is assembly.
+    const char *source_name, *link_flags, *local_prefix;
     bool refuses_fma;
 } Platform;
 

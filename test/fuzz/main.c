@@ -91,7 +91,8 @@ static void choose_target(Campaign *campaign, const char *name) {
         fprintf(stderr, "lanewise-fuzz: error: test/fuzz/native.c does not say how to run code for '%s'\n", name);
         exit(2);
     }
-    campaign->refusals = (Refusals){target_of(fuzzer->target)->machine.refused, fuzzer->platform->refuses_fma};
+    const Machine *machine = &target_of(fuzzer->target)->machine;
+    campaign->refusals = (Refusals){machine->refused | machine->stored_only, fuzzer->platform->refuses_fma};
 }
 
 static const char *read_file(const char *path, Arena *arena) {

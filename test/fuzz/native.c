@@ -14,6 +14,8 @@ static const Platform platforms[] = {
     {"nyuzi", .refuses_fma = true},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
+    {"connex", .compiler = "cc", .launcher = "", .source_name = "batch.cpp", .link_flags = "-I\"$3/connex\" -lstdc++",
+     .local_prefix = "lws"},
 };
 
 const Platform *find_platform(const char *target) {
@@ -27,11 +29,11 @@ _Noreturn static void give_up(const char *what, const char *detail) {
     exit(2);
 }
 
-// In the fuzzer's folder, with the errors in its file `log`. "$2" is the runner's source.
+// In the fuzzer's folder, with the errors in its file `log`. "$2" is the runner's source, and "$3" is sim/.
 static int run_command(const Fuzzer *fuzzer, const char *tool, const char *arguments) {
     char script[512];
     snprintf(script, sizeof script, "cd \"$1\" && ulimit -c 0 && exec %s %s 2>log", tool, arguments);
-    const char *words[] = {"sh", "-c", script, "sh", fuzzer->folder, RUNNER_SOURCE, NULL};
+    const char *words[] = {"sh", "-c", script, "sh", fuzzer->folder, RUNNER_SOURCE, SIM_FOLDER, NULL};
     pid_t child;
     int status;
     if (posix_spawnp(&child, "sh", NULL, NULL, (char **)words, environ) || waitpid(child, &status, 0) < 0)
@@ -62,11 +64,11 @@ static void make_folder(Fuzzer *fuzzer) {
 
 void remove_files(Fuzzer *fuzzer) {
     if (!fuzzer->folder[0]) return;
-    run_command(fuzzer, "rm", "-f runner.o batch.s batch inputs outputs log");
+    run_command(fuzzer, "rm", "-f runner.o batch.s batch.cpp batch inputs outputs log");
     rmdir(fuzzer->folder);
 }
 
-// Modules can share a file once each has its own local labels, all of which start with ".L".
+// Modules can share a file once each has its own local labels, all of which start alike.
 static void append_assembly(const Fuzzer *fuzzer, Text *batch, const char *program, const lw_pipeline *pipeline) {
     Text assembly = {.arena = batch->arena};
     lw_module *module = read_program(fuzzer, program);
@@ -75,8 +77,9 @@ static void append_assembly(const Fuzzer *fuzzer, Text *batch, const char *progr
     lw_module_destroy(module);
     size_t tag = batch->length;
     const char *rest = text_finish(&assembly);
-    for (const char *label; (label = strstr(rest, ".L")); rest = label + 2) {
-        text_bytes(batch, rest, (size_t)(label + 2 - rest));
+    const char *prefix = fuzzer->platform->local_prefix ? fuzzer->platform->local_prefix : ".L";
+    for (const char *label; (label = strstr(rest, prefix)); rest = label + strlen(prefix)) {
+        text_bytes(batch, rest, (size_t)(label - rest) + strlen(prefix));
         text_hex(batch, tag);
         text_char(batch, '_');
     }
@@ -96,10 +99,15 @@ static bool link_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count) {
     }
     text_string(&table, "ptr null }");
     append_assembly(fuzzer, &batch, text_finish(&table), NULL);
-    write_file(fuzzer, "batch.s", &batch);
+    const Platform *platform = fuzzer->platform;
+    const char *source = platform->source_name ? platform->source_name : "batch.s";
+    write_file(fuzzer, source, &batch);
     write_file(fuzzer, "inputs", &inputs);
     arena_release(&arena);
-    return !run_command(fuzzer, fuzzer->platform->compiler, "runner.o batch.s -lm -o batch");
+    char arguments[128];
+    snprintf(arguments, sizeof arguments, "runner.o %s %s -lm -o batch", source,
+             platform->link_flags ? platform->link_flags : "");
+    return !run_command(fuzzer, platform->compiler, arguments);
 }
 
 static void fail_with_log(const Fuzzer *fuzzer, Case *one) {
