@@ -11,6 +11,7 @@ Ref first_lanes_by_compare(Builder *builder, Type type, Ref length, unsigned bit
 }
 
 Ref fold_length_into_mask(Builder *builder, const Node *node) {
+    if (is_access_by_pieces(builder, node)) return access_by_pieces(builder, node);
     const Ref *parts = node_of(builder, node->predicate)->args;
     Ref length = parts[PREDICATE_LENGTH], mask = parts[PREDICATE_MASK];
     Type type = mask_of(governed_type(builder, node));

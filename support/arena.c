@@ -1,8 +1,10 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise
 #include "support/arena.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { CHUNK_SIZE = 128 * 1024 };
+enum { CHUNK_SIZE = 128 * 1024, HUGE_PAGE_SIZE = 2 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -53,11 +55,23 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
     return chunk;
 }
 
+// Page faults and TLB misses are a fifth of the time for a very long function, unless its arrays have huge pages.
+static void *allocate_from_system(size_t size) {
+#ifdef MADV_HUGEPAGE
+    void *block;
+    if (size >= HUGE_PAGE_SIZE && !posix_memalign(&block, HUGE_PAGE_SIZE, size)) {
+        madvise(block, size, MADV_HUGEPAGE);
+        return block;
+    }
+#endif
+    return malloc(size);
+}
+
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
     size_t total = sizeof(ArenaChunk) + size;
     if (total < size) fail_out_of_memory(arena->failure);
     const Allocator *allocator = &arena->allocator;
-    ArenaChunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, total) : malloc(total);
+    ArenaChunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, total) : allocate_from_system(total);
     if (!chunk) fail_out_of_memory(arena->failure);
     chunk->size = size;
     return chunk;
