@@ -5,6 +5,7 @@ target_sources(lanewise_objects PRIVATE
   emit_symbols.c
   frame.c
   layout.c
+  length_register.c
   merge_accesses.c
   operands.c
   regalloc/allocate.c

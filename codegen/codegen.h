@@ -10,6 +10,8 @@
 void allocate_registers(MFunction *function);
 // Fails internally unless every use in an allocated function reads the value that it names. For tests and debugging.
 void check_allocation(const MFunction *function);
+// After allocation: adds the instructions that set the length register, if the target has one.
+void set_length_register(MFunction *function);
 
 // A constant that the code of one function reads.
 typedef struct {

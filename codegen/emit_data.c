@@ -16,14 +16,14 @@ static uint64_t leading_zero_bytes(const uint8_t *bytes, uint64_t size) {
 }
 
 // Prints one line's worth, and returns how many bytes that was.
-static uint64_t print_line_of(Text *out, const uint8_t *bytes, uint64_t size) {
+static uint64_t print_line_of(const Syntax *syntax, Text *out, const uint8_t *bytes, uint64_t size) {
     uint64_t zeros = leading_zero_bytes(bytes, size);
     if (zeros == size || zeros >= MIN_ZERO_RUN) {
         print_directive(out, "\t.zero ", zeros);
         return zeros;
     }
     unsigned unit = size >= 4 ? 4 : 1, count = (unsigned)min_of((int64_t)(size / unit), WORDS_PER_LINE);
-    text_string(out, unit == 4 ? "\t.long " : "\t.byte ");
+    text_string(out, unit != 4 ? "\t.byte " : syntax->word_directive ? syntax->word_directive : "\t.long ");
     for (unsigned i = 0; i < count; i++) {
         uint32_t word = 0;
         for (unsigned byte = 0; byte < unit; byte++) word |= (uint32_t)bytes[i * unit + byte] << 8 * byte;
@@ -34,9 +34,9 @@ static uint64_t print_line_of(Text *out, const uint8_t *bytes, uint64_t size) {
     return count * unit;
 }
 
-static void print_bytes(Text *out, const uint8_t *bytes, uint64_t start, uint64_t end) {
+static void print_bytes(const Syntax *syntax, Text *out, const uint8_t *bytes, uint64_t start, uint64_t end) {
     if (!bytes && start < end) print_directive(out, "\t.zero ", end - start);
-    while (bytes && start < end) start += print_line_of(out, bytes + start, end - start);
+    while (bytes && start < end) start += print_line_of(syntax, out, bytes + start, end - start);
 }
 
 static const char *section_for(const Syntax *syntax, const Data *data) {
@@ -53,14 +53,14 @@ static void print_data(Printer *printer, SymbolId symbol, const Data *data) {
     uint64_t done = 0;
     for (uint32_t i = 0; i < data->relocations.count; i++) {
         const Relocation *relocation = &data->relocations.items[i];
-        print_bytes(out, data->bytes, done, relocation->offset);
+        print_bytes(printer->syntax, out, data->bytes, done, relocation->offset);
         text_string(out, pointer_bytes == 8 ? "\t.quad " : "\t.long ");
         print_symbol(printer, relocation->symbol);
         print_addend(out, relocation->addend);
         text_char(out, '\n');
         done = relocation->offset + pointer_bytes;
     }
-    print_bytes(out, data->bytes, done, data->size);
+    print_bytes(printer->syntax, out, data->bytes, done, data->size);
     if (!data->size) print_directive(out, "\t.zero ", 1); // it still has an address of its own
     text_string(out, "\t.size ");
     print_symbol(printer, symbol);
@@ -76,7 +76,7 @@ static void print_declaration(Printer *printer, SymbolId symbol) {
 }
 
 // Each function has labels of its own, so that it needs to know of no other. Equal constants get all their labels.
-static void print_pool(Text *out, const PoolUse *pool, size_t count) {
+static void print_pool(const Syntax *syntax, Text *out, const PoolUse *pool, size_t count) {
     Interner constants = {0};
     // Lists of 1 + the index of a use, by the id of its constant.
     size_t *first = NEW_ZEROED(out->arena, size_t, count + 1), *next = NEW_ARRAY(out->arena, size_t, count);
@@ -97,7 +97,7 @@ static void print_pool(Text *out, const PoolUse *pool, size_t count) {
                 print_pool_label(out, pool[use - 1].function, pool[use - 1].index);
                 text_string(out, ":\n");
             }
-            print_bytes(out, interned(&constants, id)->bytes, 0, size);
+            print_bytes(syntax, out, interned(&constants, id)->bytes, 0, size);
         }
 }
 
@@ -115,7 +115,7 @@ void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bo
         uint32_t id = intern(&constants, function->arena, entry->bytes, size);
         offsets[i] = (id - 1) * size;
         if (id <= printed) continue;
-        print_bytes(out, entry->bytes, 0, size);
+        print_bytes(printer->syntax, out, entry->bytes, 0, size);
         printed = id;
     }
     if (!is_in_text) text_string(out, "\t.text\n");
@@ -137,6 +137,6 @@ void emit_module_end(const Target *target, const Module *module, const PoolUse *
         else if (!symbol->function)
             print_declaration(&printer, id);
     }
-    if (pool_count) print_pool(out, pool, pool_count);
+    if (pool_count) print_pool(target->syntax, out, pool, pool_count);
     text_string(out, target->syntax->module_end);
 }

@@ -44,13 +44,14 @@ typedef struct {
     uint8_t mode : 3;      // of an address: which of the target's
     bool steps : 1;        // of an address: the offset is added to the base afterwards instead, and a def is tied to it
     uint8_t role : 2;
-    uint8_t piece : 2;  // which of the narrower names within the register it has; see RegisterView
-    uint8_t subset : 2; // if not 0, the register or base must be among RegisterClass.subsets[subset]
-    bool commutes : 1;  // of a use that could be memory: it may trade places with the only other use
-    Reg reg;            // of a register or an address's base: a constraint before allocation, the choice after it
-    Reg index_reg;      // after allocation
-    uint8_t tied;       // of a def: 1 + the index of the use whose register it overwrites, or 0
-    uint8_t or_tied;    // likewise, a use that may trade places with that one
+    uint8_t piece : 2;   // which of the narrower names within the register it has; see RegisterView
+    uint8_t subset : 2;  // if not 0, the register or base must be among RegisterClass.subsets[subset]
+    bool commutes : 1;   // of a use that could be memory: it may trade places with the only other use
+    Reg reg;             // of a register or an address's base: a constraint before allocation, the choice after it
+    Reg index_reg;       // after allocation
+    uint8_t tied;        // of a def: 1 + the index of the use whose register it overwrites, or 0
+    uint8_t or_tied : 7; // likewise, a use that may trade places with that one
+    bool is_length : 1;  // a number or a use that the length register must hold
     uint8_t base : 3, scale_log2 : 3;
     uint8_t part : 2; // the member of a tuple that the text names; `reg` is always the first
     // Of a use: if not 0, the instruction can read that many bytes from an address instead. Of an address: its bytes.

@@ -1,6 +1,7 @@
 #include "codegen/operands.h"
 
 #include "codegen/selector.h"
+#include "legalize/lengths.h"
 
 typedef struct {
     Ref base, index;
@@ -171,6 +172,14 @@ Operand scratch_slot_operand(Selector *selector, unsigned bytes) {
         selector->scratch_slot = adopt_constant(selector, build_verbatim(&selector->builder, &address));
     }
     return use_operand(selector, selector->scratch_slot);
+}
+
+Operand length_operand(Selector *selector, const Node *node) {
+    unsigned count = constant_length(&selector->builder, node);
+    Operand operand = count ? number_operand(count)
+                            : use_operand(selector, predicate_part(source_of(selector), node, PREDICATE_LENGTH));
+    operand.is_length = true;
+    return operand;
 }
 
 Operand symbol_operand(const Node *symbol) { return (Operand){.kind = OPERAND_SYMBOL, .id = symbol->aux}; }

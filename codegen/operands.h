@@ -26,6 +26,11 @@ Operand run_operand(Selector *selector, Ref a, Ref b, Ref c, Ref d);
 Operand fields_operand(Selector *selector, Ref records);
 // A register with the address of memory that any one instruction may use as it likes. `bytes` is always the same.
 Operand scratch_slot_operand(Selector *selector, unsigned bytes);
+// The active length of a node's instruction, and that of all lanes of a type.
+Operand length_operand(Selector *selector, const Node *node);
+static inline Operand whole_length_operand(Type type) {
+    return (Operand){.kind = OPERAND_NUMBER, .is_length = true, .number = lane_count(type)};
+}
 Operand symbol_operand(const Node *symbol);
 
 // Whether a symbol is certain to be in the same library as the code.

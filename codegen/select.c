@@ -43,14 +43,26 @@ _Noreturn void fail_to_select(const Selector *selector, const Node *node) {
             op_info(source_of(selector), node->op)->name, type_name(type).text);
 }
 
+// With a length register, every instruction keeps the lanes that are off, so a pass-through needs no rule of its own.
+static void tie_pass_through(Selector *selector, Ref otherwise) {
+    Operand use = use_operand(selector, otherwise);
+    Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
+    Operand *operands = NEW_ARRAY(selector->code->arena, Operand, inst->operand_count + 1);
+    inst->operands = memcpy(operands, inst->operands, inst->operand_count * sizeof *operands);
+    operands[inst->operand_count++] = use;
+    operands[0].tied = (uint8_t)inst->operand_count;
+}
+
 void select_node(Selector *selector, Ref ref) {
     const Node *node = selected_node(selector, ref);
     const Machine *machine = &selector->target->machine;
     selector->root = ref;
     selector->root_kind = INST_FORM;
+    Ref otherwise = machine->has_length ? predicate_part(source_of(selector), node, PREDICATE_ELSE) : 0;
     bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
     bool fits = fits_register(machine, node->type) || node->op == OP_LOAD_FIELDS;
     if (!fits || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
+    if (otherwise) tie_pass_through(selector, otherwise);
 }
 
 static void select_root(Selector *selector, Ref ref, uint32_t position) {

@@ -32,6 +32,7 @@ struct Syntax {
     const char *function_alignment, *loop_alignment; // lines of directives
     const char *relocated_constants;       // the line that opens the section for read-only data with addresses in it
     const char *module_start, *module_end; // the first is optional
+    const char *word_directive;            // for 4 bytes of data, if that is not .long
     bool has_relative_tables;              // a jump table holds 32-bit distances from its start, not addresses
 
     // Completes `printer->frame`.

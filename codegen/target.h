@@ -71,6 +71,13 @@ typedef struct {
     const Form *save; // to the register of operand 0; needed only if instructions leave results in the state
 } StateRegister;
 
+// A register with the active length of vector instructions. Operand 0 of each form is the length.
+typedef struct {
+    Form set, set_large; // the second is for a constant above `max_immediate`
+    unsigned max_immediate;
+    Form skip_if_zero, resume; // around instructions whose length is in a register
+} LengthRegister;
+
 struct Target {
     Machine machine;
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
@@ -78,6 +85,7 @@ struct Target {
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
     bool merges_accesses;                         // into pairs, or with the steps of their pointers
     StateRegister states[MAX_STATES];
+    const LengthRegister *length; // if machine.has_length
     Abi abi;
     const Syntax *syntax; // the C that prints moves, addresses and frames
     const char *pipeline; // the default one, as YAML

@@ -1,6 +1,7 @@
 #include "driver/registry.h"
 
 #include "legalize/legalize.h"
+#include "legalize/lengths.h"
 #include "passes/inline.h"
 #include "passes/passes.h"
 
@@ -34,6 +35,16 @@ static void run_pack_constants(PassContext *context, Function *function, const S
     pack_constants(context, function, step->options[0]);
 }
 
+static void run_add_lengths(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    add_lengths(context, function);
+}
+
+static void run_count_elements(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    count_elements(context, function);
+}
+
 #define LEGALIZER_PART(bits) .actions = (bits), .needs_target = true
 
 static const Pass built_in_passes[] = {
@@ -52,6 +63,10 @@ static const Pass built_in_passes[] = {
     {"invert-setcc", LEGALIZER_PART(LEGALIZE_SETCC),
      .summary = "Makes the predicates that the target lacks by swapping and inverting."},
     {"optimize-loops", run_optimize_loops, .summary = "Hoists invariants and reduces addressing."},
+    {"add-lengths", run_add_lengths, .needs_target = true,
+     .summary = "Gives each vector operation a mask and a length, where the hardware has both."},
+    {"count-elements", run_count_elements, .needs_target = true,
+     .summary = "Makes each length a count of register elements, marked `legal`."},
     {"pack-constants", run_pack_constants, .summary = "Makes constant masks packed bits.",
      .options = {{"immediates", true, false, "use an immediate where the bits fit, not the pool"}}},
 };

@@ -116,6 +116,7 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
         check_allocation(code);
         end_step(worker, "checking allocation");
     }
+    set_length_register(code);
     emit_function(code, option(worker, LW_SOURCE_LINES), &product->assembly, &product->pool);
     end_step(worker, "printing");
 }

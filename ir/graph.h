@@ -39,6 +39,8 @@ enum {
     FLAG_VARIADIC = 1 << 14, // an argument past the named ones; also a call of a variadic function
     // A packed mask that comes from the pool rather than an immediate.
     FLAG_POOLED = 1 << 15,
+    // A predicate whose length is what the machine's length register gets; `legal` in the text.
+    FLAG_LEGAL_LENGTH = 1 << 15,
 };
 
 // What a memory access says about its addresses.

@@ -12,6 +12,7 @@ typedef enum {
 } MaskForm;
 
 typedef struct ShuffleTable ShuffleTable;
+typedef struct PassContext PassContext;
 
 // A type is legal if one register holds it. It need not fill the register: a short vector sits in the first lanes,
 // a narrow integer in the low bits, and the rest is junk.
@@ -44,6 +45,10 @@ typedef struct {
         TypeSet types;
     } fields;
     const ShuffleTable *shuffles;
+    // Optional: a walk of its own before wide vectors are split, which may fit their lanes into fewer registers.
+    void (*pack_lanes)(PassContext *context, Function *function);
+    // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
+    Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
     OpTable ops;
     RuleSet *combine; // tried before the generic combines
     RuleSet *split;   // for a node that is too wide, tried before splitting it

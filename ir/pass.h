@@ -3,7 +3,7 @@
 
 #include "ir/builder.h"
 
-typedef struct {
+typedef struct PassContext {
     Arena *scratch;                                                 // the driver may reset it between passes
     const Machine *machine;                                         // NULL without a target
     RuleLog *log;                                                   // may be NULL

@@ -5,6 +5,7 @@ target_sources(lanewise_objects PRIVATE
   engine.c
   full_trips.c
   lanes.c
+  lengths.c
   mask_forms.c
   masks.c
   memory.c

@@ -200,6 +200,7 @@ static void unmark_unlowered(Function *function) {
 void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
+    if (fresh & LEGALIZE_TYPES && machine->pack_lanes) machine->pack_lanes(context, function);
     if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
     if (fresh & LEGALIZE_LENGTH && !machine->has_length && !machine->counts_lanes)
         separate_full_trips(context, function);
@@ -222,7 +223,7 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
 void finish_legalizing(PassContext *context, Function *function, bool strict) {
     bool had_switches = lower_switches(function, context->machine, context->scratch);
     context->has_marks = false;
-    if (strict && !had_switches) return;
-    if (had_switches || !context->is_legal) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
+    if (had_switches || (!strict && !context->is_legal)) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
+    count_elements(context, function);
     if (!strict) pack_constants(context, function, true);
 }

@@ -5,6 +5,7 @@
 #include "ir/rewrite.h"
 #include "ir/rule_support.h"
 #include "legalize/legalize.h"
+#include "legalize/lengths.h"
 #include "legalize/memory.h"
 #include "legalize/parts.h"
 
@@ -31,8 +32,6 @@ Ref expand_by_rule(Builder *builder, const Node *node);
 Ref expand_node(Builder *builder, const Node *node);
 void remark_lane_by_lane(Builder *builder, const Node *node);
 _Noreturn void refuse_node(Builder *builder, const Node *node);
-// The type whose lanes a node's predicate counts.
-Type governed_type(const Builder *builder, const Node *node);
 
 // predicates.c
 Ref fold_length_into_mask(Builder *builder, const Node *node);

@@ -116,7 +116,9 @@ static void read_integer(Assembler *assembler, unsigned size) {
 
 static void read_byte(Assembler *assembler) { read_integer(assembler, 1); }
 static void read_short(Assembler *assembler) { read_integer(assembler, 2); }
-static void read_long(Assembler *assembler) { read_integer(assembler, 4); }
+static void read_word(Assembler *assembler) { read_integer(assembler, 4); }
+// On both machines a long is as wide as an address.
+static void read_long(Assembler *assembler) { read_integer(assembler, assembler->dialect->address_size); }
 static void read_quad(Assembler *assembler) { read_integer(assembler, 8); }
 
 static void read_float(Assembler *assembler) {
@@ -169,7 +171,7 @@ static const struct {
 } directives[] = {
     {".byte", read_byte, true},         {".short", read_short, true},
     {".2byte", read_short, true},       {".long", read_long, true},
-    {".4byte", read_long, true},        {".quad", read_quad, true},
+    {".4byte", read_word, true},        {".quad", read_quad, true},
     {".8byte", read_quad, true},        {".float", read_float, true},
     {".ascii", read_ascii, true},       {".asciz", read_asciz, true},
     {".string", read_asciz, true},      {".zero", read_space, false},

@@ -27,7 +27,8 @@ typedef struct {
     const char *function;
     const SimArgument *arguments;
     size_t argument_count;
-    uint64_t step_limit; // the most instructions to execute; 0 means SIM_DEFAULT_STEP_LIMIT
+    uint64_t step_limit;  // the most instructions to execute; 0 means SIM_DEFAULT_STEP_LIMIT
+    bool keeps_denormals; // even if the machine flushes them, so that results can be compared with exact ones
 } SimJob;
 
 enum { SIM_DEFAULT_STEP_LIMIT = 1000000000 };

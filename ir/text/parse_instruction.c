@@ -17,11 +17,12 @@ typedef enum {
     SETTING_AS,
     SETTING_ROW,
     SETTING_AUX,
+    SETTING_LEGAL,
     SETTING_KINDS
 } Setting;
 
 static const char *const setting_names[SETTING_KINDS + 1] = {
-    "mask", "len", "else", "align", "scale", "signed", "offset", "zext", "sext", "trunc", "as", "row", "aux"};
+    "mask", "len", "else", "align", "scale", "signed", "offset", "zext", "sext", "trunc", "as", "row", "aux", "legal"};
 
 typedef struct {
     Node node;
@@ -177,6 +178,7 @@ static bool setting_applies(const Instruction *instruction, Setting setting) {
     case SETTING_TRUNC: return op == OP_SCATTER;
     case SETTING_AS: return names_operand_type(op) && !is_access(op);
     case SETTING_ROW: return op == OP_NATIVE_SHUFFLE;
+    case SETTING_LEGAL: return instruction->predicate[PREDICATE_LENGTH];
     case SETTING_AUX: return op >= OP_FIRST_TARGET;
     default: return true;
     }
@@ -225,6 +227,7 @@ static void parse_setting(Parser *parser, Instruction *instruction) {
         node->type = expect_type(parser);
         break;
     case SETTING_ROW: node->flags = (uint16_t)expect_number(parser, "a row", UINT16_MAX); break;
+    case SETTING_LEGAL: break;
     case SETTING_AUX: node->aux = (uint32_t)expect_number(parser, "an immediate", UINT32_MAX); break;
     default:
         instruction->places[CULPRIT_PREDICATE + setting] = place;
@@ -255,7 +258,12 @@ static Ref parse_operation(Parser *parser, unsigned op) {
 
     const Ref *parts = instruction.predicate;
     check_types(parser, node, parts, instruction.places);
-    if (parts[PREDICATE_MASK] || parts[PREDICATE_LENGTH])
+    if (parts[PREDICATE_LENGTH])
+        node->predicate =
+            build_verbatim(builder, &(Node){.op = OP_PREDICATE,
+                                            .flags = instruction.settings >> SETTING_LEGAL & 1 ? FLAG_LEGAL_LENGTH : 0,
+                                            .args = {parts[0], parts[1], parts[2]}});
+    else if (parts[PREDICATE_MASK])
         node->predicate =
             build_predicate(builder, parts[PREDICATE_MASK], parts[PREDICATE_LENGTH], parts[PREDICATE_ELSE]);
     Ref ref = build(builder, node);

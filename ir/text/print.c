@@ -262,6 +262,7 @@ static void print_operation(const Printer *printer, Ref ref) {
         text_string(text, parts[part]);
         print_operand(printer, value, implied_type(&context, CULPRIT_PREDICATE + part));
     }
+    if (node_at(printer->function, node->predicate)->flags & FLAG_LEGAL_LENGTH) text_string(text, ", legal");
 }
 
 static void print_label(const Printer *printer, BlockId id) {

@@ -28,6 +28,13 @@ static Ref place_lanes(Builder *builder, Type type, const Origin *origins, Ref v
     if (lane >= 0 && (is_alone || !has_native_op(builder, OP_PERMUTE, as_integer(type))))
         return build_cast(builder, OP_SPLAT, type, build_extract(builder, vector, (unsigned)lane));
 
+    if (builder->machine->place_lanes) {
+        int16_t *lanes = NEW_ARRAY(builder->scratch, int16_t, count);
+        for (unsigned i = 0; i < count; i++)
+            lanes[i] = (int16_t)(origins[i].vector == vector ? (int)origins[i].lane : ANY_LANE);
+        return builder->machine->place_lanes(builder, vector, lanes, count);
+    }
+
     // The indices cover the lanes of both vectors, so that the two share them.
     unsigned width = (unsigned)max_of(count, lane_count(type_of(builder, vector)));
     unsigned bits = (unsigned)max_of(held_lane_bits(builder->machine, type), bit_width(width - 1));

@@ -171,7 +171,8 @@ static bool simulate(Trial *trial, const Text *assembly) {
     uint8_t output[BUFFER_SIZE];
     memset(output, OUTPUT_FILL, BUFFER_SIZE);
     SimArgument arguments[] = {{NULL, trial->input, BUFFER_SIZE}, {NULL, output, BUFFER_SIZE}};
-    SimJob job = {.text = assembly->bytes,
+    SimJob job = {.keeps_denormals = true,
+                  .text = assembly->bytes,
                   .text_size = assembly->length,
                   .function = trial->name,
                   .arguments = arguments,

@@ -17,7 +17,7 @@
     "v1, (s1)\n"
 
 static SimOutcome run_text(const char *text, const SimArgument *arguments, size_t count) {
-    SimJob job = {text, strlen(text), "f", arguments, count, 10000};
+    SimJob job = {text, strlen(text), "f", arguments, count, 10000, false};
     SimOutcome outcome;
     bool is_clean = sim_run(sim_find("nyuzi"), &job, &outcome);
     assert_int_equal(is_clean, outcome.error[0] == '\0');

@@ -84,7 +84,7 @@ static uint64_t simulate(const Call *call) {
     SimArgument *arguments = require_memory(calloc(call->count + 1, sizeof *arguments));
     for (size_t i = 0; i < call->count; i++)
         arguments[i] = (SimArgument){call->arguments[i].literal, call->arguments[i].buffer, call->arguments[i].size};
-    SimJob job = {source.bytes, source.size, call->function, arguments, call->count, max_steps};
+    SimJob job = {source.bytes, source.size, call->function, arguments, call->count, max_steps, false};
     SimOutcome outcome;
     bool is_clean = sim_run(simulator, &job, &outcome);
     free(arguments);

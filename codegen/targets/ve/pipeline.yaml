@@ -1,0 +1,14 @@
+passes:
+  - promote-slots
+  - dag-combine
+  - legalize-length
+  - legalize-masks
+  - legalize-types
+  - legalize-ops
+  - dag-combine: {legal-only: true}
+  - lower-shuffles
+  - invert-setcc
+  - optimize-loops
+  - add-lengths
+  - count-elements
+  - pack-constants

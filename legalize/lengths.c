@@ -1,0 +1,150 @@
+#include "legalize/lengths.h"
+
+#include "ir/rewrite.h"
+#include "passes/known_bits.h"
+
+Ref mask_in_effect(const Builder *builder, const Node *node) {
+    Ref mask = predicate_part(builder->function, node, PREDICATE_MASK);
+    if (node_of(builder, mask)->op == OP_CONST && const_bits(node_of(builder, mask))) return 0;
+    unsigned traits = op_info(builder->function, node->op)->traits;
+    bool is_harmless = (traits & (TRAIT_LANEWISE | TRAIT_TRAPS)) == TRAIT_LANEWISE;
+    return is_harmless && !has_pass_through(builder, node) ? 0 : mask;
+}
+
+unsigned constant_length(const Builder *builder, const Node *node) {
+    Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH);
+    unsigned width = lane_count(governed_type(builder, node));
+    if (!length) return width;
+    if (node_of(builder, length)->op != OP_CONST) return 0;
+    return const_bits(node_of(builder, length)) < width ? (unsigned)const_bits(node_of(builder, length)) : width;
+}
+
+// Whether the node is of a kind that takes a predicate, on vectors.
+static bool is_governed(const Builder *builder, const Node *node) {
+    bool takes_predicate = has_trait(builder->function, node, TRAIT_LANEWISE | TRAIT_READS | TRAIT_WRITES) ||
+                           node->op == OP_REDUCE || node->op == OP_ACCUMULATE;
+    return takes_predicate && node->op != OP_CALL && is_vector(governed_type(builder, node));
+}
+
+static Ref with_predicate(Builder *builder, const Node *node, Ref mask, Ref length, unsigned flags) {
+    Node predicate = {.op = OP_PREDICATE,
+                      .flags = (uint16_t)flags,
+                      .args = {mask, length, predicate_part(builder->function, node, PREDICATE_ELSE)}};
+    Node governed = *node;
+    governed.predicate = build_verbatim(builder, &predicate);
+    return builder->machine->is_native(builder, &governed) ? build_verbatim(builder, &governed) : 0;
+}
+
+enum { ALL_LANES = INT32_MAX };
+
+typedef struct {
+    Rewrite rewrite;
+    Ref *demands; // by old node: the one length that its users have, or ALL_LANES; 0 until a user is seen
+} Lengthener;
+
+static void demand(Ref *demands, Ref value, Ref length) {
+    demands[value] = !demands[value] || demands[value] == length ? length : ALL_LANES;
+}
+
+// The length of the lanes that anything reads of the node, if it may compute only those.
+static Ref needed_length(const Lengthener *lengthener, Ref old) {
+    const Function *function = &lengthener->rewrite.old;
+    const Node *node = node_at(function, old);
+    Ref length = lengthener->demands[old];
+    if (!length || length >= old || !is_vector(node->type) || has_effect(function, node)) return ALL_LANES;
+    BlockId home = node_at(function, length)->block;
+    return home == NO_BLOCK || dominates(lengthener->rewrite.cfg, home, node->block) ? length : ALL_LANES;
+}
+
+static void find_demands(Lengthener *lengthener) {
+    Function *function = &lengthener->rewrite.old;
+    Ref *demands = lengthener->demands;
+    for (const Block *block = function->blocks.items; block != function->blocks.items + function->blocks.count; block++)
+        for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+            for (uint32_t i = 0; i < edge->args.count; i++) demands[edge->args.items[i]] = ALL_LANES;
+    const Builder reader = {.function = function};
+    for (Ref old = function->nodes.count; --old;) {
+        const Node *node = node_at(function, old);
+        if (node->block == NO_BLOCK || node->op == OP_PREDICATE) continue;
+        if (!lengthener->rewrite.old_uses[old] && !has_effect(function, node)) continue;
+        const Ref *parts = node_at(function, node->predicate)->args;
+        Ref length = !is_governed(&reader, node) ? ALL_LANES
+                     : parts[PREDICATE_LENGTH]   ? parts[PREDICATE_LENGTH]
+                                                 : needed_length(lengthener, old);
+        for (unsigned i = 0; i < 3; i++) demand(demands, node->args[i], length);
+        demand(demands, parts[PREDICATE_MASK], length);
+        demand(demands, parts[PREDICATE_ELSE], needed_length(lengthener, old));
+    }
+}
+
+static bool had_legal_length(const Rewrite *rewrite) {
+    return node_at(&rewrite->old, node_at(&rewrite->old, rewrite->current)->predicate)->flags & FLAG_LEGAL_LENGTH;
+}
+
+static Ref add_length(Builder *builder, const Node *node) {
+    Lengthener *lengthener = (Lengthener *)builder;
+    Rewrite *rewrite = &lengthener->rewrite;
+    if (!rewrite->current || !is_governed(builder, node)) return 0;
+    Type type = governed_type(builder, node);
+    Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH), mask = mask_in_effect(builder, node);
+    Ref needed = needed_length(lengthener, rewrite->current);
+    if (!length)
+        length = needed == ALL_LANES ? build_const(builder, LANE_I32, lane_count(type)) : rewritten(rewrite, needed);
+    return with_predicate(builder, node, mask ? mask : build_const(builder, mask_of(type), 1), length,
+                          had_legal_length(rewrite) ? FLAG_LEGAL_LENGTH : 0);
+}
+
+void add_lengths(PassContext *context, Function *function) {
+    if (!context->machine->has_length) return;
+    Lengthener lengthener = {0};
+    begin_rewrite(&lengthener.rewrite, context, function);
+    lengthener.demands = NEW_ZEROED(context->scratch, Ref, lengthener.rewrite.old.nodes.count);
+    find_demands(&lengthener);
+    lengthener.rewrite.builder.rewrite = add_length;
+    finish_rewrite(&lengthener.rewrite);
+}
+
+// The largest value that a length can have, as far as is plain to see.
+static uint64_t upper_bound(Builder *builder, Ref length) {
+    const Node *node = node_of(builder, length);
+    if (node->predicate) return UINT64_MAX;
+    if (node->op == OP_ZEXT) return upper_bound(builder, node->args[0]);
+    bool is_minimum = node->op == OP_UMIN || (node->op == OP_SMIN && is_non_negative(builder, node->args[0]));
+    return possible_bits(builder, is_minimum ? node->args[1] : length);
+}
+
+static Ref clamp(Builder *builder, Ref length, unsigned most) {
+    Type word = integer_lane(builder->machine->pointer_bits);
+    Ref wide = build_resize(builder, word, length, false);
+    if (upper_bound(builder, length) <= most) return wide;
+    return build_binary(builder, is_non_negative(builder, wide) ? OP_SMIN : OP_UMIN, wide,
+                        build_const(builder, word, most));
+}
+
+static Ref make_length_legal(Builder *builder, const Node *node) {
+    Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH);
+    const Rewrite *rewrite = (Rewrite *)builder;
+    if (!is_governed(builder, node) ||
+        !predicate_part(&rewrite->old, node_at(&rewrite->old, rewrite->current), PREDICATE_LENGTH))
+        return 0;
+    unsigned width = lane_count(governed_type(builder, node));
+    if (!length) length = build_const(builder, LANE_I32, width); // the walk drops one that covers every lane
+    if (!had_legal_length(rewrite) || is_constant(node_of(builder, length))) length = clamp(builder, length, width);
+    return with_predicate(builder, node, mask_in_effect(builder, node), length, FLAG_LEGAL_LENGTH);
+}
+
+static bool has_lengths_in_lanes(const Function *function) {
+    for (const Node *node = function->nodes.items; node != function->nodes.items + function->nodes.count; node++)
+        if (predicate_part(function, node, PREDICATE_LENGTH) &&
+            !(node_at(function, node->predicate)->flags & FLAG_LEGAL_LENGTH))
+            return true;
+    return false;
+}
+
+void count_elements(PassContext *context, Function *function) {
+    if (!context->machine->has_length || !has_lengths_in_lanes(function)) return;
+    Rewrite rewrite = {0};
+    begin_rewrite(&rewrite, context, function);
+    rewrite.builder.rewrite = make_length_legal;
+    finish_rewrite(&rewrite);
+}
