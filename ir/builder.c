@@ -97,8 +97,7 @@ Ref build_unshared(Builder *builder, const Node *node) {
 
 Ref build_in_place(Builder *builder, Node *node) {
     Ref value = fold_node(builder, node);
-    if (!value && builder->rewrite) value = builder->rewrite(builder, node);
-    return value ? value : build_verbatim(builder, node);
+    return value ? value : build_folded(builder, node);
 }
 
 Ref build_const(Builder *builder, Type type, uint64_t bits) {

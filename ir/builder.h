@@ -51,7 +51,12 @@ static inline Ref build(Builder *builder, const Node *node) {
 }
 // The same without folding or rewriting.
 Ref build_verbatim(Builder *builder, const Node *node);
-// And without sharing. Not for constants.
+// For a node that is known to be in canonical form.
+static inline Ref build_folded(Builder *builder, const Node *node) {
+    Ref value = builder->rewrite ? builder->rewrite(builder, node) : 0;
+    return value ? value : build_verbatim(builder, node);
+}
+// Verbatim, and without sharing. Not for constants.
 Ref build_unshared(Builder *builder, const Node *node);
 
 static inline const Node *node_of(const Builder *builder, Ref ref) { return node_at(builder->function, ref); }

@@ -123,7 +123,7 @@ static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRADD ||
                              node.op == OP_PTRTOINT || node.op == OP_WIDTH))
         fit_to_machine(builder, &node);
-    Ref value = build_in_place(builder, &node);
+    Ref value = marks ? build_folded(builder, &node) : build_in_place(builder, &node);
     Node *built = node_at(builder->function, value);
     has_changed |= (built->op != original->op) | (built->args[0] != node.args[0]) | (built->args[1] != node.args[1]) |
                    (built->aux != original->aux) | (built->type != original->type);

@@ -148,6 +148,7 @@ void reorder_webs(Rewrite *rewrite) {
         if (!operands && !result) continue;
         int16_t lanes[MAX_PICKS];
         reorder(&webs, shuffle, operands, result, lanes);
+        shuffle->marks = 0;
         shuffle->aux = intern(&builder->function->lists, builder->function->arena, lanes,
                               lane_count(shuffle->type) * sizeof *lanes);
     }
