@@ -85,21 +85,26 @@ static void number_dominator_tree(Cfg *cfg) {
     }
 }
 
+// `enclosing` leads from a loop to some loop around it, or to itself. Each search halves the path that it takes.
+static BlockId outermost_known_loop(BlockId *enclosing, BlockId loop) {
+    for (; enclosing[loop] != loop; loop = enclosing[loop]) enclosing[loop] = enclosing[enclosing[loop]];
+    return loop;
+}
+
 // Walks back from the latches. Inner loops are already known, and are stepped over whole.
-static void collect_loop(Cfg *cfg, BlockId header, Refs *work, Arena *arena) {
+static void collect_loop(Cfg *cfg, BlockId header, BlockId *enclosing, Refs *work, Arena *arena) {
     BlockFacts *head = &cfg->blocks[header];
     for (uint32_t p = 0; p < head->predecessor_count; p++)
         if (dominates(cfg, header, head->predecessors[p].block)) PUSH(arena, *work, head->predecessors[p].block);
-    if (work->count) head->loop = header;
+    if (work->count) head->loop = enclosing[header] = header;
     while (work->count) {
         BlockId id = work->items[--work->count];
         if (cfg->blocks[id].loop == NO_BLOCK) {
             cfg->blocks[id].loop = header;
         } else {
-            id = cfg->blocks[id].loop;
-            while (cfg->blocks[id].outer_loop != NO_BLOCK) id = cfg->blocks[id].outer_loop;
+            id = outermost_known_loop(enclosing, cfg->blocks[id].loop);
             if (id == header) continue;
-            cfg->blocks[id].outer_loop = header;
+            cfg->blocks[id].outer_loop = enclosing[id] = header;
         }
         for (uint32_t p = 0; p < cfg->blocks[id].predecessor_count; p++)
             PUSH(arena, *work, cfg->blocks[id].predecessors[p].block);
@@ -108,7 +113,8 @@ static void collect_loop(Cfg *cfg, BlockId header, Refs *work, Arena *arena) {
 
 static void find_loops(Cfg *cfg, Arena *arena) {
     Refs work = {0};
-    for (uint32_t i = cfg->reachable_count; i--;) collect_loop(cfg, cfg->order[i], &work, arena);
+    BlockId *enclosing = NEW_ARRAY(arena, BlockId, cfg->block_count);
+    for (uint32_t i = cfg->reachable_count; i--;) collect_loop(cfg, cfg->order[i], enclosing, &work, arena);
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
         BlockFacts *facts = &cfg->blocks[cfg->order[i]];
         bool is_header = facts->loop == cfg->order[i];
