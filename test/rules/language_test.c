@@ -56,6 +56,16 @@ static void operands_commute_and_count_their_uses(void **state) {
     assert_int_equal(expand(OP_AND, inverse, b, 0), 0);
 }
 
+static void a_splat_is_found_on_either_side(void **state) {
+    (void)state;
+    Type words = vector_of(LANE_I32, 4);
+    Ref splat = build_cast(&builder, OP_SPLAT, words, input(LANE_I32)), others[] = {input(words), number(words, 5)};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        Node ordered = *node_of(&builder, binary(OP_OR, splat, others[i]));
+        assert_int_equal(features_expand(&builder, &ordered), binary(OP_SUB, others[i], splat));
+    }
+}
+
 static void numbers_wrap_and_take_their_neighbours_type(void **state) {
     (void)state;
     assert_int_equal(expand(OP_MUL, input(LANE_I64), number(LANE_I64, INT64_MAX), 0), number(LANE_I64, -4));
@@ -157,6 +167,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rules_are_tried_in_order),
         cmocka_unit_test(operands_commute_and_count_their_uses),
+        cmocka_unit_test(a_splat_is_found_on_either_side),
         cmocka_unit_test(numbers_wrap_and_take_their_neighbours_type),
         cmocka_unit_test(predicates_and_types_match_exactly),
         cmocka_unit_test(faults_are_located),

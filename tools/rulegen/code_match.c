@@ -66,6 +66,12 @@ static unsigned operand_rank(const Pattern *pattern) {
     return op == OP_CONST || op == OP_LANES ? 2 : op == OP_SPLAT;
 }
 
+// A bare name beside a splat may be a constant, which goes after it, or anything else, which goes before.
+static bool has_known_order(const Pattern *a, const Pattern *b) {
+    bool has_bare_name = !a || !b || a->kind == PATTERN_ANY || b->kind == PATTERN_ANY;
+    return operand_rank(a) != operand_rank(b) && !(has_bare_name && operand_rank(a) + operand_rank(b) == 1);
+}
+
 // Whether the instruction reads this operand through `rm`, and so would like it to be a load.
 static bool may_be_memory(const Matcher *matcher, const Pattern *pattern) {
     const Instruction *instruction = matcher->rule->instruction;
@@ -82,9 +88,9 @@ static const char *code_order(Matcher *matcher, const Pattern *pattern, const ch
     Coder *coder = matcher->coder;
     const Pattern *a = pattern->operands[0], *b = pattern->operands[1];
     unsigned op = pattern->operation->number;
-    if (op < OP_FIRST_TARGET && op != OP_SETCC && operand_rank(a) != operand_rank(b))
-        return operand_rank(a) > operand_rank(b) ? "1" : "0";
-    const char *preferred = "0";
+    bool is_ordered = op < OP_FIRST_TARGET && op != OP_SETCC;
+    const char *preferred = is_ordered && operand_rank(a) > operand_rank(b) ? "1" : "0";
+    if (is_ordered && has_known_order(a, b)) return preferred;
     if (may_be_memory(matcher, a) != may_be_memory(matcher, b)) {
         const char *other = format("%s->args[%d]", node, may_be_memory(matcher, a));
         preferred =
