@@ -31,10 +31,5 @@ Ref reorder_groups(Builder *builder, Ref a, unsigned size, unsigned first, unsig
 // Each byte, which must be below 16, picks a hexadecimal digit of `table`, which is then shifted left.
 Ref look_up_nibbles(Builder *builder, Ref bytes, uint64_t table, unsigned shift);
 
-// The low 64 bits of the least integer above 2^power / divisor.
-uint64_t division_multiplier(uint64_t divisor, unsigned power);
-// The least shift for which division_multiplier(divisor, bits + shift) has at most `bits` bits, and gives the quotient
-// of every dividend of `dividend_bits` bits; -1 if there is none.
-int division_shift(uint64_t divisor, unsigned bits, unsigned dividend_bits);
-// For two constants: the multiplier of each divisor, for 2 to the lane width plus that lane's power.
+// For two constants: the scaled_reciprocal of each divisor, for 2 to the lane width plus that lane's power.
 Ref division_multipliers(Builder *builder, Ref divisors, Ref powers);

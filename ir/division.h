@@ -3,9 +3,9 @@
 
 #include "support/bits.h"
 
-// The low 64 bits of 2^power / divisor, rounded up. The divisor is no power of two.
+// The low 64 bits of the least integer above 2^power / divisor.
 static inline uint64_t scaled_reciprocal(uint64_t divisor, unsigned power) {
-    uint64_t quotient = 0, remainder = 1;
+    uint64_t quotient = divisor == 1, remainder = divisor > 1;
     while (power--) {
         bool fits = remainder >= divisor - remainder;
         remainder = 2 * remainder - (fits ? divisor : 0);
