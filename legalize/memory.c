@@ -320,5 +320,7 @@ Ref expand_access(Builder *builder, const Node *node) {
         return split_access(builder, node);
     Node whole_block = *node;
     whole_block.type = vector_of(type, padded);
+    // Only as one instruction may it read past its lanes.
+    if (!builder->machine->is_native(builder, &whole_block)) return split_access(builder, node);
     return build_slice(builder, build(builder, &whole_block), 0, lane_count(type));
 }

@@ -141,6 +141,12 @@ Ref split_words(Builder *builder, const Node *node) {
         return build(builder, &narrow);
     }
     if (predicate_part(builder->function, node, PREDICATE_LENGTH)) return fold_length_into_mask(builder, node);
+    const Ref *parts = node_of(builder, node->predicate)->args;
+    if (is_paired(builder, parts[PREDICATE_MASK])) { // a mask in lanes is the same in both words
+        Node narrow = *node;
+        narrow.predicate = build_predicate(builder, low_word(builder, parts[PREDICATE_MASK]), 0, parts[PREDICATE_ELSE]);
+        return build(builder, &narrow);
+    }
     switch (node->op) {
     case OP_PAIR: return 0;
     case OP_HIGH: return high_word(builder, node->args[0]);

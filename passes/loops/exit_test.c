@@ -72,9 +72,14 @@ static Ref build_last_value(Reducer *reducer, const ExitTest *test) {
 static void exit_when_equal(Reducer *reducer, const ExitTest *test, Ref a, Ref b) {
     Predecessor latch = current_loop(reducer)->latch;
     Builder *builder = building_in(reducer, latch.block);
-    Op op = node_of(builder, test->compare)->op;
-    Ref compare = build_op(builder, op, LANE_I1, a, b, 0, latch.edge ? COND_EQ : COND_NE);
-    block_at(builder->function, latch.block)->value = compare;
+    Node compare = {.op = node_of(builder, test->compare)->op,
+                    .type = LANE_I1,
+                    .args = {a, b},
+                    .aux = latch.edge ? COND_EQ : COND_NE};
+    // A condition that the target lacks is left to the legalizer.
+    if (compare.op == OP_SETCC && builder->machine && !builder->machine->is_native(builder, &compare))
+        compare.op = OP_ICMP;
+    block_at(builder->function, latch.block)->value = build(builder, &compare);
 }
 
 // Only where a branch can compare for free. The end is less than 2^32 steps away, so no earlier value wraps onto it.
