@@ -22,5 +22,6 @@ target_sources(lanewise_objects PRIVATE
   schedule.c
   select.c
   state.c
+  templates.c
 )
 add_subdirectory(targets)

@@ -1,6 +1,6 @@
 // Prints a function.
 #include "codegen/layout.h"
-#include "codegen/syntax.h"
+#include "codegen/templates.h"
 
 // Bounds what one run of a form's own characters, or one register's name, adds to the text.
 enum { TEXT_STEP = 64, NARROWEST_OWN_WIDTH = 32 };
@@ -213,7 +213,7 @@ static void list_pool_uses(const Printer *printer, PoolUses *pool) {
 }
 
 void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool) {
-    const Syntax *syntax = function->target->syntax;
+    const Syntax *syntax = complete_syntax(function->target, function->arena);
     if (syntax->language) {
         Printer printer = {.target = function->target,
                            .syntax = syntax,

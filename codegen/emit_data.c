@@ -1,5 +1,5 @@
 // Prints what follows the functions: the module's data and the constant pool.
-#include "codegen/syntax.h"
+#include "codegen/templates.h"
 
 enum { WORDS_PER_LINE = 8, MIN_ZERO_RUN = 32, MAX_POOL_ALIGNMENT = 64 };
 
@@ -128,7 +128,7 @@ void emit_module_start(const Target *target, const Module *module, Text *out) {
 }
 
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out) {
-    Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
+    Printer printer = {.target = target, .syntax = complete_syntax(target, out->arena), .module = module, .out = out};
     if (target->syntax->language) return;
     for (SymbolId id = 0; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
@@ -137,6 +137,6 @@ void emit_module_end(const Target *target, const Module *module, const PoolUse *
         else if (!symbol->function)
             print_declaration(&printer, id);
     }
-    if (pool_count) print_pool(target->syntax, out, pool, pool_count);
-    text_string(out, target->syntax->module_end);
+    if (pool_count) print_pool(printer.syntax, out, pool, pool_count);
+    text_string(out, printer.syntax->module_end);
 }

@@ -22,6 +22,8 @@ typedef struct {
     void (*print_function)(Printer *printer, bool line_comments);
 } Language;
 
+typedef struct Templates Templates;
+
 // Hooks that print instructions print whole lines.
 struct Syntax {
     const Language *language;    // NULL for assembly
@@ -34,6 +36,7 @@ struct Syntax {
     const char *module_start, *module_end; // the first is optional
     const char *word_directive;            // for 4 bytes of data, if that is not .long
     bool has_relative_tables;              // a jump table holds 32-bit distances from its start, not addresses
+    const Templates *templates;            // if not NULL, they stand in for the hooks and directives that are left out
 
     // Completes `printer->frame`.
     void (*print_prologue)(Printer *printer);
