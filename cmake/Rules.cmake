@@ -51,3 +51,10 @@ function(lanewise_target name)
   target_sources(lanewise_objects PRIVATE ${sources})
   set_property(GLOBAL APPEND PROPERTY LANEWISE_TARGET_NAMES ${name})
 endfunction()
+
+# lanewise_simulator(NAME files...) adds a simulator from outside sim/, which defines NAME_simulator, to vrun and the tests.
+function(lanewise_simulator name)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  set_property(GLOBAL APPEND PROPERTY LANEWISE_SIMULATOR_NAMES ${name})
+  set_property(GLOBAL APPEND PROPERTY LANEWISE_SIMULATOR_SOURCES ${ARGN})
+endfunction()

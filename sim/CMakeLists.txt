@@ -6,6 +6,14 @@ set(simulators nyuzi ve)
 
 foreach(simulator IN LISTS simulators)
   add_subdirectory(${simulator})
+endforeach()
+
+# These come from lanewise_simulator.
+get_property(outside_names GLOBAL PROPERTY LANEWISE_SIMULATOR_NAMES)
+get_property(outside_sources GLOBAL PROPERTY LANEWISE_SIMULATOR_SOURCES)
+target_sources(lanewise_sim PRIVATE ${outside_sources})
+
+foreach(simulator IN LISTS simulators outside_names)
   string(APPEND simulator_list "SIMULATOR(${simulator})\n")
 endforeach()
 file(CONFIGURE OUTPUT simulators.inc CONTENT "${simulator_list}")

@@ -7,7 +7,8 @@ target_compile_definitions(lanewise-fuzz PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_
 target_link_libraries(lanewise-fuzz PRIVATE lanewise_objects lanewise_sim)
 
 add_test(NAME fuzz COMMAND lanewise-fuzz --count 2000)
-foreach(target x86-avx2 nyuzi aarch64 arm-mve ve)
+get_property(outside GLOBAL PROPERTY LANEWISE_SIMULATOR_NAMES)
+foreach(target x86-avx2 nyuzi aarch64 arm-mve ve ${outside})
   add_test(NAME fuzz:${target} COMMAND lanewise-fuzz --target ${target} --count 600)
   set_tests_properties(fuzz:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

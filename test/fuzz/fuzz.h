@@ -14,7 +14,6 @@ typedef struct {
     const char *launcher; // goes before the program on its command line
     // These three are NULL if the code is assembly.
     const char *source_name, *link_flags, *local_prefix;
-    bool refuses_fma;
 } Platform;
 
 typedef struct {

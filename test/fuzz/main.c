@@ -87,12 +87,14 @@ static void choose_target(Campaign *campaign, const char *name) {
     name = lw_target_name(fuzzer->target);
     fuzzer->platform = find_platform(name);
     fuzzer->simulator = sim_find(name);
-    if (!fuzzer->platform) {
+    if (!fuzzer->platform && !fuzzer->simulator) {
         fprintf(stderr, "lanewise-fuzz: error: test/fuzz/native.c does not say how to run code for '%s'\n", name);
         exit(2);
     }
     const Machine *machine = &target_of(fuzzer->target)->machine;
-    campaign->refusals = (Refusals){machine->refused | machine->stored_only, fuzzer->platform->refuses_fma};
+    bool refuses_fma = false;
+    for (size_t i = 0; i < COUNT_OF(machine->refused_ops); i++) refuses_fma |= machine->refused_ops[i] == OP_FMA;
+    campaign->refusals = (Refusals){machine->refused | machine->stored_only, refuses_fma};
 }
 
 static const char *read_file(const char *path, Arena *arena) {

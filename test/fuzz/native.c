@@ -11,8 +11,6 @@ extern char **environ;
 
 static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
-    {"nyuzi", .refuses_fma = true},
-    {"ve", .refuses_fma = false},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
     {"connex", .compiler = "cc", .launcher = "", .source_name = "batch.cpp", .link_flags = "-I\"$3/connex\" -lstdc++",

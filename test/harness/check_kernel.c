@@ -163,7 +163,7 @@ static void enter_scratch(void) {
 
 static void choose_target(const char *name) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/targets/%s.conf", HARNESS, name);
+    snprintf(path, sizeof path, "%s/%s.conf", CONFIGURATIONS, name);
     configuration = read_file(path);
     begin_session(&session);
     if (strcmp(name, "ir") != 0 && lw_target_find(session.context, name, &session.target))

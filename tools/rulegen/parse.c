@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 typedef struct {
+    const char *path;
     const char *name; // from the root
     ARRAY(RuleDefinition *) rules;
     ARRAY(const Token *) assumed;
@@ -28,11 +29,17 @@ static File *read_once(Reader *reader, const char *path, Location wanted_at) {
     for (uint32_t i = 0; i < reader->files.count; i++)
         if (equal(reader->files.items[i]->name, name)) return reader->files.items[i];
     File *importer = reader->file, *file = reader->file = NEW(File);
+    file->path = path;
     file->name = name;
     APPEND(reader->files, file);
     parse_statements(reader, read_file(path, wanted_at), (Location){name, 1, 1});
     reader->file = importer;
     return file;
+}
+
+// "./a.rules" is beside the file that imports it; any other path is from the root.
+static const char *import_path(const Reader *reader, const char *path) {
+    return strncmp(path, "./", 2) ? format("%s/%s", reader->root, path) : path_beside(reader->file->path, path + 2);
 }
 
 static void parse_guard(const Program *program, Cursor *cursor, RuleDefinition *rule) {
@@ -235,7 +242,7 @@ static void parse_statement(Reader *reader, Cursor *cursor) {
         parse_rule(reader, cursor, kind);
     } else if (accept(cursor, "import")) {
         const Token *path = expect_kind(cursor, TOKEN_STRING, "a path");
-        read_once(reader, format("%s/%s", reader->root, string_value(path)), path->at);
+        read_once(reader, import_path(reader, string_value(path)), path->at);
     } else if (accept(cursor, "include")) {
         APPEND(program->includes, string_value(expect_kind(cursor, TOKEN_STRING, "a path")));
     } else if (accept(cursor, "extern")) {

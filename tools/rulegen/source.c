@@ -56,6 +56,11 @@ const char *quoted(const char *text) {
 
 void line_directive(Text *out, Location at) { text_format(out, "\n#line %u %s\n", at.line, quoted(at.file)); }
 
+const char *path_beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    return format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+}
+
 static const char *try_reading(const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file) return NULL;

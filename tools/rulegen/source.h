@@ -28,6 +28,7 @@ const char *quoted(const char *text);
 // Makes the C compiler blame `at` for what follows.
 void line_directive(Text *out, Location at);
 
+const char *path_beside(const char *path, const char *name);
 // A failure is blamed on `wanted_at`.
 const char *read_file(const char *path, Location wanted_at);
 // Leaves the file alone if it already holds the text, so that what depends on it is not rebuilt.

@@ -162,11 +162,6 @@ static void convert_items(Converter *converter, const yaml_node_t *sequence) {
 
 static const yaml_node_t *load_document(Converter *converter, const char *text);
 
-static const char *path_beside(const char *path, const char *name) {
-    const char *slash = strrchr(path, '/');
-    return format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
-}
-
 static void convert_file(Converter *converter, const yaml_node_t *name) {
     Converter inner = *converter;
     inner.file = path_beside(converter->file, scalar_text(converter, name));
@@ -240,6 +235,7 @@ TargetDescription *read_target(const Program *program, const char *name, const c
     TargetDescription *target = NEW(TargetDescription);
     target->machine_name = scalar_text(&converter, find_field(&converter, converter.machine, "name", true));
     target->includes = expand_list(&converter, find_field(&converter, top, "include", false));
+    APPEND(target->includes, "codegen/templates.h");
     target->registers = declare_registers(&converter, find_field(&converter, top, "classes", true));
     convert_fields(&converter, top);
     yaml_document_delete(&converter.document);

@@ -1,0 +1,12 @@
+passes:
+  - promote-slots
+  - dag-combine
+  - legalize-length
+  - legalize-masks
+  - legalize-types
+  - legalize-ops
+  - dag-combine: {legal-only: true}
+  - lower-shuffles
+  - invert-setcc
+  - optimize-loops
+  - pack-constants
