@@ -22,7 +22,13 @@ lanewise_generate(OUTPUTS ${CMAKE_CURRENT_BINARY_DIR}/wrong_shapes.c ARGUMENTS -
 list(TRANSFORM generated PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 
 add_executable(rule_soundness_test
-  check_rule.c instance.c machines.c refinement.c samples.c soundness_test.c ${generated})
+  check_rule.c instance.c kernels.c machines.c refinement.c samples.c soundness_test.c ${generated})
+get_property(outside GLOBAL PROPERTY LANEWISE_OUTSIDE_TARGETS)
+set(folders ${PROJECT_SOURCE_DIR} ${outside})
+list(JOIN folders "/test\",\"" folders)
+set_source_files_properties(kernels.c PROPERTIES COMPILE_DEFINITIONS TEST_FOLDERS="${folders}/test")
+get_property(has_all_targets GLOBAL PROPERTY LANEWISE_HAS_ALL_TARGETS)
+set_source_files_properties(soundness_test.c PROPERTIES COMPILE_DEFINITIONS HAS_ALL_TARGETS=${has_all_targets})
 target_link_libraries(rule_soundness_test PRIVATE lanewise_objects cmocka)
 add_test(NAME rule-soundness COMMAND rule_soundness_test)
 
@@ -35,3 +41,9 @@ target_compile_definitions(rule_language_test PRIVATE
   SCRATCH_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(rule_language_test PRIVATE lanewise_objects cmocka)
 add_test(NAME rule-language COMMAND rule_language_test)
+
+set(faulty ${CMAKE_CURRENT_BINARY_DIR}/faulty_rules.c)
+lanewise_generate(OUTPUTS ${faulty} ARGUMENTS --name faulty ${CMAKE_CURRENT_SOURCE_DIR}/faulty.rules)
+add_executable(rule_backstop_test backstop_test.c ../driver/fixture.c ${faulty})
+target_link_libraries(rule_backstop_test PRIVATE lanewise_objects cmocka)
+add_test(NAME rule-backstop COMMAND rule_backstop_test)

@@ -1,6 +1,7 @@
 // Runs both sides of every IR-to-IR rule in the interpreter.
 // usage: rule_soundness_test [TEXT [EFFORT [SEED]]], for the rules with TEXT in their name or their file's.
 #include "test/rules/check_rule.h"
+#include "test/rules/kernels.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -13,6 +14,12 @@ extern const RuleSuite wrong_suite;
 static const char *wanted = "";
 static Campaign settings = {.effort = 1};
 
+enum { MAX_RARE_RULES = 512 };
+
+// Those that no made-up node has fitted.
+static const RuleCase *rare_rules[MAX_RARE_RULES];
+static size_t rare_count;
+
 static void every_rule_refines_what_it_replaces(void **state) {
     (void)state;
     Campaign campaign = settings;
@@ -22,15 +29,32 @@ static void every_rule_refines_what_it_replaces(void **state) {
         for (const RuleCase *rule = (*suite)->cases; rule->name; rule++) {
             if (!strstr(rule->name, wanted) && !strstr(rule->file, wanted)) continue;
             RuleVerdict verdict = check_rule(&campaign, *suite, rule);
-            if (verdict == RULE_NEVER_FIRED)
-                printf("%s:%u:1: warning: rule '%s' never fired\n", rule->file, rule->line, rule->name);
+            // A generic rule may be for a kind of machine that this build lacks.
+            if (verdict == RULE_NEVER_FIRED && (HAS_ALL_TARGETS || (*suite)->machine)) {
+                assert_true(rare_count < MAX_RARE_RULES);
+                rare_rules[rare_count++] = rule;
+            }
             fflush(stdout);
             counts[verdict]++;
         }
-    printf("%u rules held, %u are wrong and %u never fired; %" PRIu64 " instances, %" PRIu64 " lanes\n",
+    printf("%u rules held, %u are wrong and %u fit no made-up node; %" PRIu64 " instances, %" PRIu64 " lanes\n",
            counts[RULE_HELD], counts[RULE_WRONG], counts[RULE_NEVER_FIRED], campaign.instances, campaign.lanes);
     assert_int_equal(counts[RULE_WRONG], 0);
     assert_int_not_equal(counts[RULE_HELD], 0);
+}
+
+static void every_other_rule_fires_in_a_kernel(void **state) {
+    (void)state;
+    bool fires[MAX_RARE_RULES] = {0};
+    if (rare_count) find_rules_in_kernels(rare_rules, rare_count, fires);
+    unsigned untested = 0;
+    for (size_t i = 0; i < rare_count; i++) {
+        if (fires[i]) continue;
+        printf("%s:%u:1: error: no test fires rule '%s'; add a kernel that does, or delete it\n", rare_rules[i]->file,
+               rare_rules[i]->line, rare_rules[i]->name);
+        untested++;
+    }
+    assert_int_equal(untested, 0);
 }
 
 static void wrong_rules_are_caught(void **state) {
@@ -46,6 +70,7 @@ int main(int count, char **arguments) {
     if (count > 3) settings.seed = strtoull(arguments[3], NULL, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_rule_refines_what_it_replaces),
+        cmocka_unit_test(every_other_rule_fires_in_a_kernel),
         cmocka_unit_test(wrong_rules_are_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
