@@ -51,22 +51,22 @@ static BlockId common_dominator(const Cfg *cfg, BlockId a, BlockId b) {
     return a;
 }
 
-// Cooper, Harvey and Kennedy's iteration. Taking the latest predecessor first keeps a long ladder of exits linear.
-static void find_dominators(Cfg *cfg) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 1; i < cfg->reachable_count; i++) {
-            BlockFacts *facts = &cfg->blocks[cfg->order[i]];
-            BlockId common = NO_BLOCK;
-            for (uint32_t p = facts->predecessor_count; p--;) {
-                BlockId from = facts->predecessors[p].block;
-                if (from && cfg->blocks[from].dominator == NO_BLOCK) continue;
-                common = common == NO_BLOCK ? from : common_dominator(cfg, common, from);
-            }
-            changed |= facts->dominator != common;
-            facts->dominator = common;
+// One round of Cooper, Harvey and Kennedy's iteration; returns whether it changed anything. Taking the latest
+// predecessor first keeps a long ladder of exits linear.
+static bool refine_dominators(Cfg *cfg) {
+    bool changed = false;
+    for (uint32_t i = 1; i < cfg->reachable_count; i++) {
+        BlockFacts *facts = &cfg->blocks[cfg->order[i]];
+        BlockId common = NO_BLOCK;
+        for (uint32_t p = facts->predecessor_count; p--;) {
+            BlockId from = facts->predecessors[p].block;
+            if (from && cfg->blocks[from].dominator == NO_BLOCK) continue;
+            common = common == NO_BLOCK ? from : common_dominator(cfg, common, from);
         }
+        changed |= facts->dominator != common;
+        facts->dominator = common;
     }
+    return changed;
 }
 
 static void number_dominator_tree(Cfg *cfg) {
@@ -83,6 +83,28 @@ static void number_dominator_tree(Cfg *cfg) {
         above->leave += facts->leave;
         facts->leave = facts->enter + 1;
     }
+}
+
+// Whether every edge that goes back in the order goes to a dominator.
+static bool is_reducible(const Cfg *cfg) {
+    for (uint32_t i = 1; i < cfg->reachable_count; i++) {
+        const BlockFacts *facts = &cfg->blocks[cfg->order[i]];
+        for (uint32_t p = 0; p < facts->predecessor_count; p++) {
+            BlockId from = facts->predecessors[p].block;
+            if (cfg->blocks[from].position > i && !dominates(cfg, cfg->order[i], from)) return false;
+        }
+    }
+    return true;
+}
+
+// The first round sees no back edges. They change nothing in a reducible graph, and would each cost a walk of its loop.
+static void find_dominators(Cfg *cfg) {
+    refine_dominators(cfg);
+    number_dominator_tree(cfg);
+    if (is_reducible(cfg)) return;
+    while (refine_dominators(cfg)) continue;
+    for (uint32_t i = 0; i < cfg->reachable_count; i++) cfg->blocks[cfg->order[i]].leave = 0;
+    number_dominator_tree(cfg);
 }
 
 // `enclosing` leads from a loop to some loop around it, or to itself. Each search halves the path that it takes.
@@ -134,7 +156,6 @@ Cfg *analyze_cfg(const Function *function, Arena *arena) {
     order_blocks(function, cfg, arena);
     list_predecessors(function, cfg, arena);
     find_dominators(cfg);
-    number_dominator_tree(cfg);
     find_loops(cfg, arena);
     return cfg;
 }
