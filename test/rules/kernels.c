@@ -32,16 +32,30 @@ static bool discard(void *user, const char *bytes, size_t size) {
     return true;
 }
 
-// A target may refuse the kernel, and what fired on the way to that is not tested.
-static void compile_kernel(lw_context *context, const lw_target *target, const char *text, Search *search) {
-    for (bool is_traced = false;; is_traced = true) {
-        lw_module *module;
-        if (lw_module_create(context, target, "kernel", &module)) abort();
-        lw_context_set_trace(context, (lw_output){is_traced ? read_trace : discard, search});
-        bool compiles = !lw_module_read(module, LW_FORMAT_DETECT, text, strlen(text)) &&
-                        !lw_module_compile(module, NULL, (lw_output){discard, NULL});
-        lw_module_destroy(module);
-        if (is_traced || !compiles) return;
+// Without a target, only the combines run.
+static bool compiles(lw_context *context, const lw_target *target, const char *text, lw_output trace) {
+    static const char combines[] = "passes: [dag-combine]";
+    lw_module *module;
+    lw_pipeline *pipeline = NULL;
+    if (lw_module_create(context, target, "kernel", &module)) abort();
+    if (!target && lw_pipeline_create(context, NULL, "combines", combines, strlen(combines), &pipeline)) abort();
+    lw_context_set_trace(context, trace);
+    lw_status status = lw_module_read(module, LW_FORMAT_DETECT, text, strlen(text));
+    if (!status)
+        status = target ? lw_module_compile(module, NULL, (lw_output){discard, NULL})
+                        : lw_module_transform(module, pipeline);
+    lw_pipeline_destroy(pipeline);
+    lw_module_destroy(module);
+    return !status;
+}
+
+// What fires on the way to a refusal is not tested.
+static void search_kernel(lw_context *context, const char *text, Search *search) {
+    for (size_t i = 0;; i++) {
+        const lw_target *target = lw_target_at(i);
+        if (compiles(context, target, text, (lw_output){discard, NULL}))
+            compiles(context, target, text, (lw_output){read_trace, search});
+        if (!target) return;
     }
 }
 
@@ -62,8 +76,7 @@ void find_rules_in_kernels(const RuleCase *const *rules, size_t count, bool *fir
         char *text = NULL;
         if (!file || getdelim(&text, &(size_t){0}, '\0', file) < 0) abort();
         fclose(file);
-        for (size_t target = 0; strstr(text, "; buffers:") && lw_target_at(target); target++)
-            compile_kernel(context, lw_target_at(target), text, &search);
+        if (strstr(text, "; buffers:")) search_kernel(context, text, &search);
         free(text);
     }
     lw_context_destroy(context);
