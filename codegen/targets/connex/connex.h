@@ -41,7 +41,7 @@ Ref make_transfers(Builder *builder, const Node *access);
 Operand word_operand(Selector *selector, Ref value, bool is_high);
 // These are absent if the access has no such part.
 Operand mask_operand(Selector *selector, const Node *access);
-Operand length_operand(Selector *selector, const Node *access);
+Operand transfer_length_operand(Selector *selector, const Node *access);
 const char *length_cast(const Builder *builder, const Node *access);
 Operand if_volatile(Selector *selector, const Node *access);
 // A shuffle that picks every nth lane of a load, as a strided load; else 0.

@@ -96,7 +96,7 @@ Operand mask_operand(Selector *selector, const Node *access) {
     return mask ? use_operand(selector, mask) : absent_operand();
 }
 
-Operand length_operand(Selector *selector, const Node *access) {
+Operand transfer_length_operand(Selector *selector, const Node *access) {
     Ref length = predicate_part(source_of(selector), access, PREDICATE_LENGTH);
     return length ? host_operand(selector, length) : absent_operand();
 }

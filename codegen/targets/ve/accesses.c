@@ -52,7 +52,7 @@ static Ref load_across_words(Builder *builder, const Node *load, Ref addresses) 
                         build_binary(builder, OP_SHL, high, with_constant(builder, OP_XOR, position, 63)));
 }
 
-Ref load_by_gathers(Builder *builder, const Node *load) {
+Ref gather_loaded_lanes(Builder *builder, const Node *load) {
     if (is_narrow_access(load)) return 0;
     if (has_pass_through(builder, load)) return merge_after_load(builder, load);
     Ref addresses = lane_addresses(builder, load);

@@ -42,7 +42,7 @@ static inline bool is_unordered(const Node *scatter) { return scatter->flags & F
 static inline bool is_variadic(const Node *call) { return call->flags & FLAG_VARIADIC; }
 
 // accesses.c: each returns 0 for an access that it does not suit.
-Ref load_by_gathers(Builder *builder, const Node *load);
+Ref gather_loaded_lanes(Builder *builder, const Node *load);
 Ref store_by_scatter(Builder *builder, const Node *store);
 // A gather or scatter whose offsets rise evenly, as a strided access.
 Ref as_strided(Builder *builder, const Node *access);
