@@ -63,13 +63,14 @@ lw_module *read_program(const Fuzzer *fuzzer, const char *text) {
     return NULL;
 }
 
-static Step random_step(const Fuzzer *fuzzer, Random *random) {
+static Step random_step(const Fuzzer *fuzzer, Random *random, bool is_first) {
     size_t count = 0;
     while (pass_at(fuzzer->context, count)) count++;
     for (;;) {
         Step step = {.pass = pass_at(fuzzer->context, random_below(random, count))};
         for (unsigned i = 0; i < MAX_PASS_OPTIONS; i++)
             step.options[i] = step.pass->options[i].name && one_in(random, 2);
+        if (is_inlining(&step) && !is_first) continue;
         if (fuzzer->target || !step_needs_target(&step)) return step;
     }
 }
@@ -79,7 +80,7 @@ lw_pipeline pipeline_for(const Fuzzer *fuzzer, uint64_t seed, Arena *arena) {
     Random random = {seed << 1};
     if (seed % 4 == 3 || !fuzzer->target) {
         for (unsigned left = random_below(&random, 9) + !fuzzer->target; left; left--)
-            PUSH(arena, pipeline.contents.steps, random_step(fuzzer, &random));
+            PUSH(arena, pipeline.contents.steps, random_step(fuzzer, &random, !pipeline.contents.steps.count));
         return pipeline;
     }
     if (lw_pipeline_create(fuzzer->context, fuzzer->target, "default", NULL, 0, &standard)) abort();
