@@ -7,6 +7,7 @@ typedef struct {
     bool is_for_results, all_on_stack;
     unsigned taken[REG_CLASSES];
     uint32_t stack_bytes, stack_alignment;
+    uint32_t members_left, next_member; // of a record that is on the stack; the second is an offset
 } Convention;
 
 // A register, or else an offset on the stack.
@@ -39,9 +40,30 @@ static bool is_copied(const Target *target, const Node *node) {
     return node->flags & FLAG_BYVAL && !target->abi.byval_by_address;
 }
 
+// A record that finds too few registers leaves those unused for good.
+static void start_record(Convention *convention, const Node *first, Type member) {
+    const Target *target = convention->target;
+    unsigned class = class_for(target, member), *taken = &convention->taken[class], available = 0;
+    while (class_at(target, class)->arguments[available]) available++;
+    if (is_integer(member) && !is_vector(member) && byval_alignment(first) > type_bytes(member)) *taken += *taken % 2;
+    if (*taken + byval_size(first) <= available) return;
+    *taken = available;
+    convention->members_left = byval_size(first);
+    convention->next_member =
+        place_on_stack(convention, byval_size(first) * type_bytes(member), byval_alignment(first)).offset;
+}
+
 // For a parameter or an argument.
 static Place place_node(Convention *convention, const Node *node, Type type) {
     const Target *target = convention->target;
+    if (node->flags & FLAG_RECORD && target->abi.keeps_records_whole) start_record(convention, node, type);
+    if (convention->members_left) {
+        Place place = {.offset = convention->next_member};
+        convention->next_member += type_bytes(type);
+        convention->stack_bytes = (uint32_t)max_of(convention->stack_bytes, convention->next_member);
+        convention->members_left--;
+        return place;
+    }
     if (is_copied(target, node)) return place_on_stack(convention, byval_size(node), byval_alignment(node));
     if (node->flags & FLAG_SRET && target->abi.result_address) return (Place){.reg = target->abi.result_address};
     return place_value(convention, type);

@@ -59,7 +59,8 @@ typedef struct {
     Reg result_address;            // where an sret parameter goes, if not with the others
     bool returns_result_address;   // a function with an sret parameter returns it
     bool byval_by_address;         // a byval argument is the address of the caller's copy
-    Reg frame_pointer;             // a preserved register, given up by a function that realigns its stack
+    bool keeps_records_whole; // in registers, from an even one if aligned to two, or else on the stack as in memory
+    Reg frame_pointer;        // a preserved register, given up by a function that realigns its stack
 } Abi;
 
 // A register that holds one value at a time for the instructions around it, such as a predicate or a length. It is

@@ -37,6 +37,7 @@ enum {
     FLAG_BYVAL = 1 << 12,    // the address of `aux` bytes that are passed as a copy on the stack; see byval_aux
     FLAG_SRET = 1 << 13,     // the address where the result goes
     FLAG_VARIADIC = 1 << 14, // an argument past the named ones; also a call of a variadic function
+    FLAG_RECORD = 1 << 15,   // the first of the members of a small record that is passed by value; see byval_aux
     // A packed mask that comes from the pool rather than an immediate.
     FLAG_POOLED = 1 << 15,
     // A predicate whose length is what the machine's length register gets; `legal` in the text.
@@ -64,7 +65,7 @@ typedef struct {
 //   slice, field    the offset in lanes
 //   reduce, accumulate  the Op that joins
 //   result          which one, from 0
-//   param, argument     byval_aux, if FLAG_BYVAL
+//   param, argument     byval_aux, if FLAG_BYVAL; with FLAG_RECORD, the size counts members
 //   accesses        `access`. The second form of gather and scatter has an integer constant as its base, and addresses
 //   as offsets target nodes    an immediate
 struct Node {

@@ -93,6 +93,7 @@ Ref legalize_argument(Builder *builder, const Node *node) {
     send_value(&legalizer_of(builder)->rewrite, 0,
                node->flags & FLAG_BYVAL ? copy_for_callee(builder, node) : node->args[0], &parts);
     Node argument = *node;
+    if (parts.count > 1) argument.flags &= ~FLAG_RECORD;
     for (uint32_t i = 0; i < parts.count; i++) {
         argument.args[0] = parts.items[i];
         argument.args[1] = build_verbatim(builder, &argument);

@@ -171,6 +171,16 @@ static Ref dummy_address(Builder *builder) {
     return legalizer->dummy_address;
 }
 
+// Every lane, at other offsets; from the dummy slot unless `any` is true.
+static Ref gather_from(Builder *builder, const Node *node, Ref any, Ref offsets) {
+    Node gather = *node;
+    gather.predicate = 0;
+    gather.access.align_log2 = (uint32_t)min_of(node->access.align_log2, 3);
+    gather.args[0] = build_select(builder, any, address_of(node), dummy_address(builder));
+    gather.args[1] = offsets;
+    return build(builder, &gather);
+}
+
 Ref gather_without_mask(Builder *builder, const Node *node) {
     if (node->flags & FLAG_VOLATILE) return 0;
     Type type = type_of(builder, distance_of(node));
@@ -182,12 +192,17 @@ Ref gather_without_mask(Builder *builder, const Node *node) {
     Ref borrowed = build_binary(builder, OP_PERMUTE, active,
                                 build_cast(builder, OP_SPLAT, type, build_resize(builder, type, first, false)));
     Ref any = build_compare(builder, COND_NE, bits, build_const(builder, LANE_I32, 0));
-    Node gather = *node;
-    gather.predicate = 0;
-    gather.access.align_log2 = (uint32_t)min_of(node->access.align_log2, 3);
-    gather.args[0] = build_select(builder, any, address_of(node), dummy_address(builder));
-    gather.args[1] = build_select(builder, mask, active, borrowed);
-    return build(builder, &gather);
+    return gather_from(builder, node, any, build_select(builder, mask, active, borrowed));
+}
+
+Ref gather_at_largest_offset(Builder *builder, const Node *node) {
+    if (node->flags & FLAG_VOLATILE) return 0;
+    Type type = type_of(builder, distance_of(node));
+    Ref mask = build_cast(builder, OP_TOMASK, mask_of(type), mask_part(builder, node));
+    Ref active = build_select(builder, mask, distance_of(node), build_const(builder, type, 0));
+    Ref largest = build_op(builder, OP_REDUCE, lane_of(type), active, 0, 0, OP_UMAX);
+    Ref offsets = build_select(builder, mask, active, build_cast(builder, OP_SPLAT, type, largest));
+    return gather_from(builder, node, build_op(builder, OP_REDUCE, LANE_I1, mask, 0, 0, OP_OR), offsets);
 }
 
 // A scalar access that is off goes to a dummy slot instead, which needs no branch.

@@ -360,8 +360,9 @@ static void define_signature(Body *body) {
     Value *passed = NEW_ARRAY(reader->scratch, Value, body->header.parameters.count);
     for (uint32_t i = 0; i < body->header.parameters.count; i++) {
         passed[i] = add_params(reader, ll_passed_type(parameters[i].type, &parameters[i].attributes));
-        if (parameters[i].type.held == LANE_PTR)
-            ll_mark_passed(reader, node_at(body->function, passed[i].ref), &parameters[i].attributes);
+        if (ll_part_count(reader, passed[i].type))
+            ll_mark_passed(reader, node_at(body->function, parts_of(&passed[i])[0]), passed[i].type,
+                           &parameters[i].attributes);
     }
     for (uint32_t i = 0; i < body->header.parameters.count; i++) {
         Token name = parameters[i].name.kind ? parameters[i].name : numbered_name(body);

@@ -1,6 +1,8 @@
 // Attributes, function headers and calls.
 #include "ir/llvm/intrinsics.h"
 
+enum { MAX_RECORD_MEMBERS = 4 };
+
 #include <stdlib.h>
 
 enum { MAX_BYVAL_BYTES = 1 << 27 };
@@ -18,6 +20,13 @@ static void read_attribute(Reader *reader, Attributes *attributes) {
         REFUSE_TOKEN(reader, "%.*s is not supported", shown_length(word), word->name);
     if (keyword == KEYWORD_THREAD_LOCAL) REFUSE_TOKEN(reader, "thread-local data (thread_local) is not supported");
     if (keyword == KEYWORD_ADDRSPACE) REFUSE_TOKEN(reader, "address spaces (addrspace) are not supported");
+    if (!keyword && spells(word, "alignstack")) {
+        advance(reader);
+        expect(reader, '(');
+        attributes->alignment = ll_read_alignment(reader);
+        expect(reader, ')');
+        return;
+    }
     advance(reader);
     switch (keyword) {
     case KEYWORD_ALIGN: attributes->alignment = ll_read_alignment(reader); return;
@@ -94,7 +103,24 @@ Value ll_receive(Reader *reader, Value passed, LlvmType type) {
     return passed;
 }
 
-void ll_mark_passed(Reader *reader, Node *node, const Attributes *attributes) {
+// Front ends pass a small struct as an array of up to four registers' worth, or as an i128.
+static void mark_record(Reader *reader, Node *first, LlvmType type, const Attributes *attributes) {
+    uint32_t count = ll_part_count(reader, type);
+    if (count > MAX_RECORD_MEMBERS || (count == 1 && !attributes->alignment)) return;
+    Type member = ll_part(reader, type, 0).type.held;
+    if (is_mask(member) || type_bits(member) > 128) return;
+    for (uint32_t i = 1; i < count; i++)
+        if (ll_part(reader, type, i).type.held != member) return;
+    first->flags |= FLAG_RECORD;
+    first->aux = byval_aux(
+        count, floor_log2((uint64_t)min_of(max_of(ll_alignment_of(reader, type), attributes->alignment), 16)));
+}
+
+void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes *attributes) {
+    if (type.held != LANE_PTR) {
+        mark_record(reader, node, type, attributes);
+        return;
+    }
     node->flags |= attributes->flags;
     if (!(attributes->flags & FLAG_BYVAL)) return;
     uint64_t size = ll_size_of(reader, attributes->copied);
@@ -187,7 +213,7 @@ static Ref build_arguments(Reader *reader, uint32_t named_count) {
             Node node = {.op = OP_ARGUMENT,
                          .flags = i >= named_count ? FLAG_VARIADIC : 0,
                          .args = {parts_of(&value)[part], list}};
-            if (value.type.held == LANE_PTR) ll_mark_passed(reader, &node, &arguments[i].attributes);
+            if (!part) ll_mark_passed(reader, &node, value.type, &arguments[i].attributes);
             list = build(&reader->builder, &node);
         }
     }

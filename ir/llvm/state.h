@@ -386,7 +386,7 @@ LlvmType ll_passed_type(LlvmType type, const Attributes *attributes);
 Value ll_send(Reader *reader, Value value, const Attributes *attributes);
 Value ll_receive(Reader *reader, Value passed, LlvmType type);
 // Puts what the attributes say on a parameter or argument.
-void ll_mark_passed(Reader *reader, Node *node, const Attributes *attributes);
+void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes *attributes);
 Value ll_read_call(Reader *reader, unsigned flags);
 // Returns the call node.
 Ref ll_call_by_name(Reader *reader, const char *name, const Ref *arguments, unsigned count);

@@ -183,14 +183,16 @@ void parse_passing(Parser *parser, Node *node) {
             node->flags |= FLAG_NOALIAS;
         } else if (accept_word(lexer, "sret")) {
             node->flags |= FLAG_SRET;
-        } else if (accept_word(lexer, "byval")) {
+        } else if (!(node->flags & (FLAG_BYVAL | FLAG_RECORD)) &&
+                   (at_word(lexer, "byval") || at_word(lexer, "record"))) {
+            node->flags |= at_word(lexer, "byval") ? FLAG_BYVAL : FLAG_RECORD;
+            advance(lexer);
             uint32_t size = (uint32_t)expect_number(parser, "a size", UINT32_MAX >> 4);
             if (!accept_word(lexer, "align")) fail_expecting(lexer, "'align'");
-            node->flags |= FLAG_BYVAL;
             node->aux = byval_aux(size, expect_power_of_two(parser, "an alignment", MAX_ALIGNMENT));
         } else {
             fail_expecting_one_of(lexer, "',', ')' or an attribute",
-                                  (const char *[]){"noalias", "sret", "byval", NULL});
+                                  (const char *[]){"noalias", "sret", "byval", "record", NULL});
         }
     }
 }

@@ -107,8 +107,8 @@ static void print_operand(const Printer *printer, Ref ref, Type implied) {
 static void print_passing(Text *text, const Node *node) {
     if (node->flags & FLAG_NOALIAS) print_word(text, "noalias");
     if (node->flags & FLAG_SRET) print_word(text, "sret");
-    if (!(node->flags & FLAG_BYVAL)) return;
-    print_setting(text, " byval ", byval_size(node));
+    if (!(node->flags & (FLAG_BYVAL | FLAG_RECORD))) return;
+    print_setting(text, node->flags & FLAG_BYVAL ? " byval " : " record ", byval_size(node));
     print_setting(text, " align ", byval_alignment(node));
 }
 
