@@ -6,6 +6,7 @@
 
 enum { GENERAL_CLASS = 1, VECTOR_CLASS = 2 };
 enum { SCRATCH = 16, FRAME_POINTER = 29, LINK_REGISTER = 30, STACK_POINTER = 31 };
+enum { SUBSET_LOW = 1 };
 typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE } AddressForm;
 
 static inline Reg general(unsigned number) { return make_reg(GENERAL_CLASS, number); }
@@ -17,7 +18,22 @@ void print_sum(Printer *printer, Reg to, Reg from, int64_t number);
 
 // frames.c
 void print_aarch64_prologue(Printer *printer);
+void clean_booleans(Printer *printer, const Inst *inst);
 void print_aarch64_return(Printer *printer, const Inst *inst);
+
+// factors.c
+bool is_extended(const Builder *builder, Ref value);
+// Whether all lanes of a vector are plainly the same.
+bool is_uniform(const Builder *builder, Ref value);
+// Whether a shuffle takes every other lane of its operands.
+bool takes_alternate_lanes(const Builder *builder, const Node *shuffle, unsigned first);
+// Whether a multiplication can read the value as one element of another register.
+bool is_element(const Builder *builder, Ref value);
+// That element, or else the value itself. Operand.number is 1 more than the lane.
+Operand factor_operand(Selector *selector, Ref value);
+// The same for the instructions that read the high half of their other factor.
+bool is_high_factor(const Builder *builder, Ref value);
+Operand high_factor_operand(Selector *selector, Ref value);
 
 // operands.c
 // The condition code after cmp, or for a float condition after fcmp; NULL if no one test of the flags does.

@@ -41,3 +41,4 @@ rows:
   - {cost: 5, family: SHUFFLE_INSERT, lane-bits: 8, mnemonic: "mov"}
   - {cost: 6, family: SHUFFLE_LOOKUP, lane-bits: 8, zeroes: true, mnemonic: "tbl"}
   - {cost: 7, family: SHUFFLE_BLEND_BY_VECTOR, lane-bits: 8, mnemonic: "bit"}
+  - {cost: 11, family: SHUFFLE_LOOKUP_BOTH, lane-bits: 8, register-bits: 128, zeroes: true, mnemonic: "tbl"}

@@ -176,7 +176,10 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     case 'm': print_register(printer, reg, type_bits(type)); break;
     case 'k': print_constant(printer, reg, (uint64_t)operand[1].number, bits > 32 ? 64 : 32); break;
     default:
-        if (is_vector(type))
+        if (operand->number) {
+            print_vector(printer, reg, 0, bits);
+            print_end(printer, "[", operand->number - 1, "]");
+        } else if (is_vector(type))
             print_vector(printer, reg, bits == 64 ? 2 : size / bits, bits);
         else
             print_register(printer, reg, bits);
@@ -201,6 +204,7 @@ static void print_access(Printer *printer, const Inst *inst) {
     Reg reg = named_register(&inst->operands[0]);
     Operand address = inst->operands[1];
     address.memory_bytes = (uint8_t)copied_bytes(printer, inst);
+    if (address.base == BASE_OUTGOING) clean_booleans(printer, inst);
     prepare_address(printer, inst, &address);
     int64_t size = reg_class(reg) == GENERAL_CLASS ? min_of(floor_log2(address.memory_bytes), 2) : 2;
     print_start(printer, mnemonics[inst->kind == INST_STORE][size], reg, 8U * address.memory_bytes);
@@ -237,5 +241,6 @@ const Syntax aarch64_syntax = {
     .print_copy = print_copy,
     .print_address = print_address,
     .print_modified = print_modified,
+    .prepare_call = clean_booleans,
     .prepare_address = prepare_address,
 };

@@ -35,6 +35,7 @@ classes:
     allocatable: [v0..v7, v16..v31, v8..v15]
     preserved: [v8..v15]
     preserved-bits: 64
+    subsets: [0, 0xffff] # SUBSET_LOW holds the 16-bit elements that multiply
     min-spill-bytes: 8
     arguments: [v0..v7]
     results: [v0..v7]
@@ -57,4 +58,5 @@ abi:
   stack-alignment: 16
   stack-argument-bytes: 8
   result-address: x8
+  keeps-records-whole: true
   frame-pointer: x29
