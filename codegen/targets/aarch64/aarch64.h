@@ -54,5 +54,7 @@ Operand access_address(Selector *selector, Ref address, unsigned bytes);
 // Whether an instruction can overwrite the value's register without a copy, as far as one can tell before allocation.
 bool is_expendable(const Builder *builder, Ref value);
 static inline bool is_block_param(const Builder *builder, Ref value) { return node_of(builder, value)->op == OP_PARAM; }
+// Whether a float is plainly no signalling NaN.
+bool is_quiet(const Builder *builder, Ref value);
 // Whether the function is certain to have fewer than 2^`bits` instructions.
 bool is_within_reach(const Builder *builder, unsigned bits);

@@ -1,5 +1,6 @@
 // Which constants and addresses fit into instructions.
 #include "codegen/targets/aarch64/aarch64.h"
+#include "ir/evaluate.h"
 
 // With its spills, reloads and rebuilt constants.
 enum { MOST_INSTRUCTIONS_PER_NODE = 16 };
@@ -73,6 +74,14 @@ Operand access_address(Selector *selector, Ref address, unsigned bytes) {
 
 bool is_expendable(const Builder *builder, Ref value) {
     return is_used_once(builder, value) && node_of(builder, value)->block == builder->block;
+}
+
+bool is_quiet(const Builder *builder, Ref value) {
+    const Node *node = node_of(builder, value);
+    if (node->op == OP_CONST) return !is_nan_bits(node->type, const_bits(node));
+    bool computes = (node->op >= OP_FADD && node->op <= OP_FMA) || (node->op >= OP_SQRT && node->op <= OP_MAXIMUMNUM) ||
+                    node->op == OP_SITOFP || node->op == OP_UITOFP;
+    return computes && !node->predicate;
 }
 
 bool is_within_reach(const Builder *builder, unsigned bits) {
