@@ -186,7 +186,7 @@ static void generate_indexed(Generator *generator, Type type) {
     offsets = define(generator, offset_type, true, "%s %s %s, %u", is_signed ? "sub" : "add", TYPE(offset_type),
                      offsets.text, range / 2);
     const char *base = middle_of(generator, stores, in_memory, 3 * range * scale), *operands;
-    if (chance(generator, 3)) {
+    if (chance(generator, 3) && is_allowed(generator, with_lane(type, LANE_PTR))) {
         Type pointers = with_lane(type, LANE_PTR), wide = with_lane(type, LANE_I32);
         if (lane_bits(offset_type) < 32 && is_allowed(generator, wide))
             offsets = define(generator, wide, true, "%s %s %s", is_signed ? "sext" : "zext", TYPE(wide), offsets.text);
@@ -214,6 +214,7 @@ static void generate_indexed(Generator *generator, Type type) {
 // Addresses differ from run to run, so only how two of them relate is kept.
 static void generate_pointer_arithmetic(Generator *generator, Type shape) {
     Type pointers = with_lane(shape, LANE_PTR), integers = pick_integers(generator, shape);
+    if (!is_allowed(generator, pointers)) return;
     const char *base =
         is_vector(shape) ? define(generator, pointers, true, "splat %s %%in", TYPE(pointers)).text : "%in";
     Term ends[2];

@@ -62,7 +62,9 @@ Type pick_type(Generator *generator) {
 
 Type pick_vector_type(Generator *generator) {
     Type type = pick_type(generator);
-    return is_vector(type) ? type : vector_of(type, 1 + below(generator, 17));
+    if (is_vector(type)) return type;
+    type = vector_of(type, 1 + below(generator, 17));
+    return is_allowed(generator, type) ? type : with_lane(type, LANE_I16);
 }
 
 Type pick_integers(Generator *generator, Type shape) {

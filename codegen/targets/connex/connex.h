@@ -4,6 +4,8 @@
 #include "codegen/operands.h"
 #include "codegen/syntax.h"
 
+enum { LARGEST_TABLE = 64 };
+
 extern const Syntax connex_syntax;
 
 static inline unsigned machine_lanes(const Builder *builder) { return builder->machine->max_lanes[LANE_I16]; }

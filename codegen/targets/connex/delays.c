@@ -31,7 +31,7 @@ static bool can_pass(const Statement *statement, const Statement *start, const S
 }
 
 static bool is_free_to_move(const Statement *statement) {
-    return !has(statement, READS_CARRY | OPENS_WHERE | CLOSES_WHERE | STORES_ROW | IS_WAIT | IS_PINNED | IS_MASKED);
+    return !has(statement, READS_CARRY | OPENS_WHERE | CLOSES_WHERE | REACHES_ROW | IS_WAIT | IS_PINNED | IS_MASKED);
 }
 
 // The ones in between close up.
@@ -114,7 +114,7 @@ static void drop_repeats(Statements *statements) {
 static unsigned delay_before(const Statements *done, const Statement *statement) {
     if (has(statement, IS_WAIT)) return statement->wait;
     if (has(statement, OPENS_WHERE)) return 1;
-    if (!has(statement, STORES_ROW)) return 0;
+    if (!has(statement, REACHES_ROW)) return 0;
     const Statement *last = latest(done, end_of(done), ON_ARRAY);
     return !last || last->writes[ARRAY_CLASS] & statement->reads[ARRAY_CLASS];
 }
@@ -144,7 +144,7 @@ static bool fill_from_earlier(Arranger *arranger) {
     Statement *end = end_of(&arranger->done), *producer = latest(&arranger->done, end, ON_ARRAY);
     for (Statement *follower = producer; follower && end - follower < WINDOW;) {
         Statement *filler = latest(&arranger->done, follower, ON_ARRAY);
-        if (filler && can_fill(filler, waiting) && !has(filler, SETS_FLAGS) && !has(follower, STORES_ROW) &&
+        if (filler && can_fill(filler, waiting) && !has(filler, SETS_FLAGS) && !has(follower, REACHES_ROW) &&
             !(filler->writes[ARRAY_CLASS] & waiting->reads[ARRAY_CLASS]) && can_pass(filler, filler + 1, end)) {
             filler->traits |= IS_PINNED;
             move_statement(filler, end - 1);

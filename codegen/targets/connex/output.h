@@ -11,7 +11,7 @@ enum {
     READS_CARRY = 1 << 2,
     OPENS_WHERE = 1 << 3,
     CLOSES_WHERE = 1 << 4,
-    STORES_ROW = 1 << 5,
+    REACHES_ROW = 1 << 5, // with a register, as data or as the address
     USES_HIDDEN = 1 << 6, // the product or the shift register
     IS_ORDERED = 1 << 7,  // touches memory, rows or sums
     IS_WAIT = 1 << 8,

@@ -21,6 +21,8 @@
 #define CONNEX_ROWS 1024
 #endif
 
+static_assert(CONNEX_ROWS >= 128, "the local store is too small");
+
 // A program may set this and CONNEX_VECTOR_LENGTH before its first call.
 __attribute__((weak)) ConnexMachine *connexGlobal;
 
@@ -46,6 +48,7 @@ struct State {
     Access next; // as far as part and limit have described it
     Access stores[CONNEX_ROWS];
     int store_count;
+    int tables[CONNEX_ROWS], table_count; // their first rows
 };
 
 __attribute__((weak)) State state;
@@ -118,7 +121,7 @@ inline int run(int sums = 0) {
     for (int i = 0; i < state.store_count; i++) finish_store(state.stores[i]);
     state.next_in = spill_rows;
     state.last_out = CONNEX_ROWS;
-    state.store_count = 0;
+    state.store_count = state.table_count = 0;
     return first;
 }
 
@@ -203,6 +206,26 @@ inline int constant(std::initializer_list<uint16_t> words) {
     int row = new_row();
     memcpy(row_at(row), words.begin(), 2 * words.size());
     return row;
+}
+
+inline bool is_splat(int row, uint16_t word) {
+    return *row_at(row) == word && !memcmp(row_at(row), row_at(row) + 1, 2 * (lanes() - 1));
+}
+
+// The first of a power of two of rows, each with one entry in all its lanes. A kernel's lookups share them.
+inline int table(std::initializer_list<uint16_t> words) {
+    int count = (int)words.size(), room = 1;
+    while (room < count) room *= 2;
+    for (int i = 0; i < state.table_count; i++) {
+        int first = state.tables[i], same = 0;
+        while (same < count && first + room <= state.next_in && is_splat(first + same, words.begin()[same])) same++;
+        if (same == count) return first;
+    }
+    if (state.last_out - state.next_in < room + spare_rows) run();
+    int first = state.tables[state.table_count++] = state.next_in;
+    for (int i = 0; i < room * lanes(); i++) row_at(first)[i] = words.begin()[i / lanes() % count];
+    state.next_in += room;
+    return first;
 }
 
 inline int from_bits(uint64_t bits, int count) {

@@ -24,6 +24,8 @@ static const Keyword keywords[] = {
     {"CELL_", USES_HIDDEN},
     {"SHIFT_REG", USES_HIDDEN},
     {"LS[", IS_ORDERED},
+    {"LS[R", REACHES_ROW},
+    {"lw::table", IS_ORDERED},
     {"REDUCE", IS_ORDERED},
 };
 
@@ -35,7 +37,7 @@ static unsigned traits_of(const Statement *statement) {
     RegSet sources = statement->reads[ARRAY_CLASS];
     if (!sources && !statement->writes[ARRAY_CLASS] && !starts_with(text, "EXECUTE"))
         return strstr(text, "lw::") || strstr(text, "spilled") ? IS_ORDERED : 0;
-    unsigned traits = ON_ARRAY | (starts_with(text, "LS[") ? STORES_ROW : 0);
+    unsigned traits = ON_ARRAY | (starts_with(text, "LS[") ? REACHES_ROW : 0);
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (strstr(text, keywords[i].word)) traits |= keywords[i].traits;
     if (strstr(text, " << R")) traits |= SETS_FLAGS;
