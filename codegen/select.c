@@ -101,6 +101,7 @@ static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
 }
 
 VReg vreg_for(Selector *selector, Ref value) {
+    if (value >= selector->vreg_of_count) adopt_constant(selector, value); // a select rule has built it
     if (selector->vreg_of[value]) return selector->vreg_of[value];
     const Node *node = selected_node(selector, value);
     VReg vreg = selector->vreg_of[value] = new_vreg(selector, node->type);
