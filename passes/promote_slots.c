@@ -301,7 +301,8 @@ static void promote(Function *function, const SlotVariables *slots, Arena *scrat
 
 void promote_slots(PassContext *context, Function *function) {
     for (int round = 0; round < MAX_ROUNDS && function->slots.count; round++) {
-        SlotVariables slots = find_slot_variables(function, context->scratch);
+        TypeSet refused = context->machine ? context->machine->refused : 0;
+        SlotVariables slots = find_slot_variables(function, refused, context->scratch);
         if (!slots.has_promoted) return;
         promote(function, &slots, context->scratch);
         context->is_legal = false;

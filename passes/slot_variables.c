@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const Function *function;
+    TypeSet refused;
     Arena *scratch;
     SlotVariables found;
     Place *places;    // by node
@@ -119,11 +120,13 @@ static void cut_slot(Finder *finder, Offset *offsets, uint32_t size) {
 }
 
 // Whether shifts, or moves of whole lanes, can take the variable out of a value of the type and put it in.
-static bool can_cover(const Function *function, Type type, uint32_t offset, const Variable *variable) {
+static bool can_cover(const Finder *finder, Type type, uint32_t offset, const Variable *variable) {
+    const Function *function = finder->function;
     if (type == variable->type) return true;
     if (lane_of(type) == LANE_I1 || lane_of(variable->type) == LANE_I1) return false;
     uint32_t lane_size = stored_size(function, lane_of(variable->type));
     if (!is_vector(type)) return is_power_of_two(stored_size(function, variable->type));
+    if (type_in(vector_of(variable->type, 1), finder->refused)) return false;
     return (variable->offset - offset) % lane_size == 0 && stored_size(function, type) % lane_size == 0;
 }
 
@@ -138,12 +141,13 @@ static void cover(Finder *finder, Ref ref) {
     VariableRange range = {start->variable, start[stored_size(function, type)].variable - start->variable};
     *is_promoted = range.count <= MAX_COVERED;
     for (uint32_t i = 0; i < range.count && *is_promoted; i++)
-        *is_promoted = can_cover(function, type, place.offset, &finder->found.variables.items[range.first + i]);
+        *is_promoted = can_cover(finder, type, place.offset, &finder->found.variables.items[range.first + i]);
     finder->found.covered[ref] = range;
 }
 
-SlotVariables find_slot_variables(const Function *function, Arena *scratch) {
+SlotVariables find_slot_variables(const Function *function, TypeSet refused, Arena *scratch) {
     Finder finder = {.function = function,
+                     .refused = refused,
                      .scratch = scratch,
                      .found = {.covered = NEW_ZEROED(scratch, VariableRange, function->nodes.count),
                                .is_promoted = NEW_ARRAY(scratch, bool, function->slots.count)},

@@ -21,7 +21,7 @@ typedef struct {
     bool has_stored_address; // a promoted slot holds the address of another, which may be next
 } SlotVariables;
 
-SlotVariables find_slot_variables(const Function *function, Arena *scratch);
+SlotVariables find_slot_variables(const Function *function, TypeSet refused, Arena *scratch);
 
 // A pointer as the integer that memory holds.
 static inline Type stored_type(const Function *function, Type type) {
