@@ -17,6 +17,18 @@ static const Magic magics[] = {
     {"\177ELF", "this is an object file or a program; compile its source with clang -O2 -S -emit-llvm"},
 };
 
+// Such a line would go on into the next, and a comment would hide the rest of the file.
+static void refuse_bare_returns(Failure *failure, const char *text, const char *end) {
+    for (const char *at = text; (at = memchr(at, '\r', (size_t)(end - at)));) {
+        const char *found = at;
+        while (at < end && (*at == '\r' || *at == ' ' || *at == '\t')) at++;
+        if (at == end || !*at || *at == '\n') continue;
+        uint32_t line = 1;
+        for (; text < found; text++) line += *text == '\n';
+        fail_at(failure, line, 0, "a line ends in a carriage return alone; save the file with LF or CRLF line ends");
+    }
+}
+
 void require_text(Failure *failure, const char *text, size_t size) {
     for (size_t i = 0; i < COUNT_OF(magics); i++) {
         size_t length = strlen(magics[i].start);
@@ -24,6 +36,7 @@ void require_text(Failure *failure, const char *text, size_t size) {
     }
     if (size >= 4 && (text[0] ? !text[1] && text[2] && !text[3] : text[1] && !text[2] && text[3]))
         fail_at(failure, 1, 1, UTF16_MESSAGE);
+    if (size) refuse_bare_returns(failure, text, text + size);
 }
 
 // Whether one of the '|'-ended `starts` begins the text.

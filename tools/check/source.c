@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_FILE_SIZE = 1 << 30 };
+
 static void *check_allocation(void *memory) {
     if (memory) return memory;
     fputs("vcheck: error: out of memory\n", stderr);
@@ -90,12 +92,13 @@ bool source_read(Source *source, const char *path) {
     bool is_stdin = strcmp(path, "-") == 0;
     *source = (Source){.name = is_stdin ? "<stdin>" : path};
     FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    for (size_t capacity = 65536; file && !feof(file) && !ferror(file); capacity *= 2) {
+    for (size_t capacity = 65536; file && !feof(file) && !ferror(file) && capacity <= MAX_FILE_SIZE; capacity *= 2) {
         source->original = resize(source->original, capacity);
         source->original_size +=
             fread(source->original + source->original_size, 1, capacity - source->original_size, file);
     }
-    bool ok = file && !ferror(file);
+    bool ok = file && !ferror(file) && feof(file);
+    if (source->original_size == MAX_FILE_SIZE) errno = EFBIG;
     if (!ok) fprintf(stderr, "vcheck: error: cannot read %s: %s\n", source->name, strerror(errno));
     if (file && !is_stdin) fclose(file);
     if (ok) normalize(source);
