@@ -12,6 +12,9 @@ typedef struct {
     Ref *partners;    // by position among them: the access that has moved there, or 0
 } Merger;
 
+// It keeps its pointer, since loops over no operands still add to that.
+static void erase(Inst *inst) { *inst = (Inst){.operands = inst->operands}; }
+
 static Inst *inst_of(const Merger *merger, const Candidate *candidate) {
     return &merger->selector->reversed.items[candidate->inst];
 }
@@ -77,7 +80,7 @@ static bool try_pair(Merger *merger, const Candidate *earlier, const Candidate *
     append_operands(merger->selector, &low, &high->operands[0], 1);
     low.form = low.form->paired;
     *inst_of(merger, kept) = low;
-    *inst_of(merger, moved) = (Inst){0};
+    erase(inst_of(merger, moved));
     merger->partners[kept->position] = merger->nodes[moved->position];
     return true;
 }
@@ -143,7 +146,7 @@ static void try_step(Merger *merger, const Candidate *step) {
         Operand stepped = register_operand(selector, add->operands[0].vreg, ROLE_EARLY_DEF);
         stepped.tied = (uint8_t)(address - inst->operands + 1);
         append_operands(selector, inst, &stepped, 1);
-        *add = (Inst){0};
+        erase(add);
         return;
     }
 }

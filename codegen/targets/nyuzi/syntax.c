@@ -172,9 +172,11 @@ static void move_stack(Printer *printer, int64_t amount) {
 
 static unsigned count_constant_loads(const Printer *printer, const Insts *insts) {
     unsigned count = 0;
-    for (const Inst *inst = insts->items; inst != insts->items + insts->count; inst++)
+    for (uint32_t i = 0; i < insts->count; i++) {
+        const Inst *inst = &insts->items[i];
         count += inst->operand_count == 2 && inst->operands[1].kind == OPERAND_ADDRESS &&
                  is_in_table(printer, &inst->operands[1]);
+    }
     return count;
 }
 
