@@ -43,19 +43,47 @@ void select_field(Selector *selector, Ref ref) {
         *first = selector->code->vregs.count;
         for (unsigned i = 0; i < count; i++) new_vreg(selector, node->type);
     }
-    if (load->op != OP_LOAD_FIELDS || count > MAX_TUPLE || selector->code->vregs.items[*first].type != node->type)
+    if ((load->op != OP_LOAD_FIELDS && load->op < OP_FIRST_TARGET) || count > MAX_TUPLE ||
+        selector->code->vregs.items[*first].type != node->type)
         fail_to_select(selector, node);
     selector->alias_of.items[selector->vreg_of[ref]] = *first + node->aux;
 }
 
-void finish_run(Selector *selector, const Node *node) {
-    Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
-    if (node->op == OP_LOAD_FIELDS) {
-        VReg first = inst->operands[0].vreg, vregs[MAX_TUPLE] = {first, first + 1, first + 2, first + 3};
-        unsigned count = lane_count(node->type) / lane_count(inst->operands[0].type);
-        inst->operands[0] = start_run(selector, vregs, count, ROLE_DEF);
+bool gives_records(const Selector *selector, Ref ref) {
+    const Node *node = selected_node(selector, ref);
+    VReg vreg = selector->vreg_of[ref];
+    return node->op == OP_LOAD_FIELDS ||
+           (node->op >= OP_FIRST_TARGET && vreg && selector->code->vregs.items[vreg].type != node->type);
+}
+
+// An instruction that reads a run and gives records overwrites that run with their last fields.
+static void tie_fields_to_run(Selector *selector, Inst *inst, unsigned count) {
+    unsigned length = selector->run_length, untied = count - length, first_use = 0,
+             first_appended = inst->operand_count;
+    while (inst->operands[first_use].kind != OPERAND_REGISTER || !inst->operands[first_use].run.length) first_use++;
+    append_operands(selector, inst, selector->run + 1, length - 1);
+    for (unsigned i = 0; i < length; i++) {
+        Operand def = register_operand(selector, inst->operands[0].vreg + untied + i, ROLE_DEF);
+        def.tied = (uint8_t)(1 + (i ? first_appended + i - 1 : first_use));
+        if (untied + i)
+            append_operands(selector, inst, &def, 1);
+        else
+            inst->operands[0] = def;
     }
-    append_operands(selector, inst, selector->run + 1, selector->run_length - 1);
+}
+
+void finish_run(Selector *selector, Ref ref) {
+    Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
+    unsigned count = 0;
+    if (gives_records(selector, ref))
+        count = lane_count(selected_node(selector, ref)->type) / lane_count(inst->operands[0].type);
+    if (count && selector->run_length) {
+        tie_fields_to_run(selector, inst, count);
+    } else {
+        VReg first = inst->operands[0].vreg, vregs[MAX_TUPLE] = {first, first + 1, first + 2, first + 3};
+        if (count) inst->operands[0] = start_run(selector, vregs, count, ROLE_DEF);
+        append_operands(selector, inst, selector->run + 1, selector->run_length - 1);
+    }
     inst->has_run = true;
     selector->run_length = 0;
 }

@@ -60,7 +60,7 @@ void select_node(Selector *selector, Ref ref) {
     selector->root_kind = INST_FORM;
     Ref otherwise = machine->has_length ? predicate_part(source_of(selector), node, PREDICATE_ELSE) : 0;
     bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
-    bool fits = fits_register(machine, node->type) || node->op == OP_LOAD_FIELDS;
+    bool fits = fits_register(machine, node->type) || gives_records(selector, ref);
     if (!fits || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
     if (otherwise) tie_pass_through(selector, otherwise);
 }
@@ -72,7 +72,7 @@ static void select_root(Selector *selector, Ref ref, uint32_t position) {
         select_field(selector, ref);
     else
         select_node(selector, ref);
-    if (selector->run_length || op == OP_LOAD_FIELDS) finish_run(selector, selected_node(selector, ref));
+    if (selector->run_length || gives_records(selector, ref)) finish_run(selector, ref);
     if (selector->target->merges_accesses && selector->reversed.count > before)
         note_candidate(selector, selected_node(selector, ref), position);
 }

@@ -52,7 +52,9 @@ static inline Operand register_operand(const Selector *selector, VReg vreg, Oper
 
 // runs.c
 void select_field(Selector *selector, Ref ref);
-void finish_run(Selector *selector, const Node *node);
+void finish_run(Selector *selector, Ref ref);
+// Whether only `field` reads the node, whose registers are then those of its fields.
+bool gives_records(const Selector *selector, Ref ref);
 
 // merge_accesses.c
 // For the node that has just got the latest instruction.

@@ -5,23 +5,30 @@
 
 #include <stdlib.h>
 
-enum { MAX_OPERANDS = 4, MAX_WORDS = 12 };
+enum { MAX_OPERANDS = 4, MAX_MEMBERS = 4, MAX_PARAMS = MAX_OPERANDS * MAX_MEMBERS + 1, MAX_WORDS = 12 };
 
 static const char prefix[] = "lanewise.";
+
+// A tuple is passed as its members, and a node sees it as records with one field from each.
+typedef struct {
+    Type type;
+    unsigned members;
+} Tuple;
 
 // What a name says.
 typedef struct {
     const Target *target; // NULL for a generic operation
     Node node;            // without its operands
-    Type operands[MAX_OPERANDS];
+    Tuple result, operands[MAX_OPERANDS];
     unsigned count;
 } Primitive;
 
 // How the function is really called, since a C compiler passes some types as others, or in memory.
 typedef struct {
-    Node params[MAX_OPERANDS + 1];
+    Node params[MAX_PARAMS];
     unsigned count;
-    Type result;
+    Type results[MAX_MEMBERS];
+    unsigned result_count;
     uint32_t line;
 } Signature;
 
@@ -37,6 +44,21 @@ static bool read_type(const char *word, Type *type) {
         if (!strcmp(word, type_name(*type = count ? vector_of(lane, (unsigned)count) : lane).text)) return true;
     *type = LANE_VOID;
     return !strcmp(word, "void");
+}
+
+static bool read_tuple(char *word, Tuple *tuple) {
+    char *times = strchr(word, 'x');
+    tuple->members = 1;
+    if (times) {
+        if (times[1] < '2' || times[1] > '0' + MAX_MEMBERS || times[2]) return false;
+        tuple->members = (unsigned)(times[1] - '0');
+        *times = '\0';
+    }
+    return read_type(word, &tuple->type) && (!times || (is_vector(tuple->type) && lane_count(tuple->type) <= 64));
+}
+
+static Type records_of(Tuple tuple) {
+    return tuple.members > 1 ? vector_of(tuple.type, lane_count(tuple.type) * tuple.members) : tuple.type;
 }
 
 static unsigned number_after(const char *word, const char *setting) {
@@ -93,9 +115,10 @@ static bool read_name(const char *name, Primitive *primitive, Arena *arena) {
         if (!is_offered(primitive->node.op)) return false;
     }
     for (word++; *word && is_memory_op(primitive->node.op) && read_setting(*word, &primitive->node.access);) word++;
-    if (!primitive->node.op || !*word || !read_type(*word++, &primitive->node.type)) return false;
+    if (!primitive->node.op || !*word || !read_tuple(*word++, &primitive->result)) return false;
+    primitive->node.type = records_of(primitive->result);
     for (; *word && primitive->count < MAX_OPERANDS; word++)
-        if (!read_type(*word, &primitive->operands[primitive->count]) || !primitive->operands[primitive->count++])
+        if (!read_tuple(*word, &primitive->operands[primitive->count]) || !primitive->operands[primitive->count++].type)
             return false;
     return !*word;
 }
@@ -105,7 +128,8 @@ static Signature signature_of_body(const Function *function) {
     Signature signature = {.count = params->count, .line = function->line};
     for (uint32_t i = 0; i < params->count && i < COUNT_OF(signature.params); i++)
         signature.params[i] = *node_at(function, params->items[i]);
-    if (function->results.count) signature.result = function->results.items[0];
+    for (; signature.result_count < min_of(function->results.count, MAX_MEMBERS); signature.result_count++)
+        signature.results[signature.result_count] = function->results.items[signature.result_count];
     return signature;
 }
 
@@ -117,9 +141,10 @@ static Signature signature_of_call(const Function *function, Ref call) {
         signature.params[--left] = *node_at(function, list);
         signature.params[left].type = node_at(function, node_at(function, list)->args[0])->type;
     }
-    for (Ref ref = call + 1; ref < function->nodes.count && !signature.result; ref++)
-        if (node_at(function, ref)->op == OP_RESULT && node_at(function, ref)->args[0] == call)
-            signature.result = node_at(function, ref)->type;
+    for (const Node *node = node_at(function, call); node < node_at(function, function->nodes.count); node++)
+        if (node->op == OP_RESULT && node->args[0] == call && node->aux == signature.result_count &&
+            node->aux < MAX_MEMBERS)
+            signature.results[signature.result_count++] = node->type;
     return signature;
 }
 
@@ -178,8 +203,8 @@ static Ref build_primitive(Binder *binder, const Ref *operands) {
     unsigned count = operand_count(builder->function, &node);
     if (primitive->count != count && !(is_memory_op(node.op) && primitive->count == count + 1)) fail_to_fit(binder);
     if (node.op == OP_TOBITS || node.op == OP_FROMBITS) {
-        Type bits = node.op == OP_TOBITS ? node.type : primitive->operands[0];
-        Type lanes = node.op == OP_TOBITS ? primitive->operands[0] : node.type;
+        Type bits = node.op == OP_TOBITS ? node.type : type_of(builder, operands[0]);
+        Type lanes = node.op == OP_TOBITS ? type_of(builder, operands[0]) : node.type;
         if (is_vector(bits) || !is_integer(bits) || !is_vector(lanes) || !is_integer(lanes)) fail_to_fit(binder);
         if (node.op == OP_TOBITS)
             return build_cast(builder, OP_TOBITS, bits,
@@ -202,6 +227,27 @@ static Ref take_meaning(Builder *builder, const Node *node) {
     return value;
 }
 
+static Ref receive_operand(Binder *binder, Tuple tuple, const Ref *params) {
+    Ref records = coerce(binder, params[0], tuple.type);
+    for (unsigned i = 1; i < tuple.members; i++)
+        records = build_op(&binder->builder, OP_INTERLEAVE, records_of((Tuple){tuple.type, i + 1}), records,
+                           coerce(binder, params[i], tuple.type), 0, 0);
+    return records;
+}
+
+static void return_result(Binder *binder, const Signature *signature, Ref value) {
+    Function *function = binder->builder.function;
+    Tuple result = binder->primitive->result;
+    if (signature->result_count > result.members) fail_to_fit(binder);
+    block_at(function, 0)->exit = EXIT_RETURN;
+    Edge *edge = add_edge(function, 0, NO_BLOCK);
+    for (unsigned i = 0; i < signature->result_count; i++) {
+        Ref member = result.members > 1 ? build_op(&binder->builder, OP_FIELD, result.type, value, 0, 0, i) : value;
+        PUSH(function->arena, edge->args, coerce(binder, member, signature->results[i]));
+        PUSH(function->arena, function->results, signature->results[i]);
+    }
+}
+
 static Function *build_function(const Module *module, SymbolId id, const Primitive *primitive,
                                 const Signature *signature, RuleSet *rewrite, Arena *arena) {
     Function *function = new_function(module, arena, id);
@@ -211,24 +257,21 @@ static Function *build_function(const Module *module, SymbolId id, const Primiti
     builder->block = function->blocks.count ? 0 : add_block(function);
     builder->line = function->line = signature->line;
     builder->rewrite = rewrite;
-    bool returns_in_memory = signature->count && signature->params[0].flags & FLAG_SRET;
-    if (signature->count != primitive->count + returns_in_memory) fail_to_fit(&binder);
-    Ref params[MAX_OPERANDS + 1] = {0}, *operands = params + returns_in_memory;
+    if (signature->count > MAX_PARAMS) fail_to_fit(&binder);
+    Ref params[MAX_PARAMS] = {0}, operands[MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < signature->count; i++) {
         params[i] = build_param(builder, 0, signature->params[i].type);
         node_at(function, params[i])->flags = signature->params[i].flags & (FLAG_BYVAL | FLAG_SRET);
         node_at(function, params[i])->aux = signature->params[i].flags & FLAG_BYVAL ? signature->params[i].aux : 0;
     }
-    for (unsigned i = 0; i < primitive->count; i++) operands[i] = coerce(&binder, operands[i], primitive->operands[i]);
+    bool returns_in_memory = signature->count && signature->params[0].flags & FLAG_SRET;
+    unsigned next = returns_in_memory;
+    for (unsigned i = 0; i < primitive->count; next += primitive->operands[i++].members)
+        operands[i] = receive_operand(&binder, primitive->operands[i], params + next);
+    if (next != signature->count || (returns_in_memory && primitive->result.members > 1)) fail_to_fit(&binder);
     Ref value = build_primitive(&binder, operands);
     if (returns_in_memory) build_op(builder, OP_STORE, LANE_VOID, value, params[0], 0, 0);
-    if (signature->result) value = coerce(&binder, value, signature->result);
-    block_at(function, 0)->exit = EXIT_RETURN;
-    Edge *edge = add_edge(function, 0, NO_BLOCK);
-    if (signature->result) {
-        PUSH(arena, edge->args, value);
-        PUSH(arena, function->results, signature->result);
-    }
+    return_result(&binder, signature, value);
     verify_function(function, arena);
     return function;
 }
@@ -238,8 +281,9 @@ static void bind(lw_module *module, SymbolId id, Arena *arena) {
     Primitive primitive = {0};
     Signature signature;
     if (!find_signature(module->ir, id, &signature)) return;
-    // A body stands in for the node of a target that this build lacks.
-    if (read_name(symbol->name, &primitive, arena)) {
+    // A body that the text gives stands in for another target's node.
+    bool is_known = read_name(symbol->name, &primitive, arena);
+    if (is_known && (!symbol->function || !primitive.target || primitive.target == module->target)) {
         // Building a node's meaning also shows that the node takes these types.
         Module owner = *module->ir;
         if (primitive.target) owner.target_ops = primitive.target->machine.ops;

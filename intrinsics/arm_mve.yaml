@@ -3,6 +3,7 @@ summary: Helium's gathers and scatters, and what a loop around them needs. A pre
   the bits of a lane must agree.
 sizes: 128
 predicate-name: mve_pred16_t
+nodes-only-if: defined(__ARM_FEATURE_MVE) && defined(__ARM_PCS_VFP) && !defined(__ARMEB__)
 prefix: __arm_
 prefix-only-if: defined(__ARM_MVE_PRESERVE_USER_NAMESPACE)
 
@@ -19,10 +20,14 @@ sets:
 
 helpers:
   P: T.predicate
-  on(p): from_bits(T, p)
+  on(p): >
+    __lw_lanes8(p) if T.bits == 8 else __lw_lanes16(p) if T.bits == 16 else __lw_lanes32(p) if T.bits == 32 else
+    as(S, __lw_lanes32(p))
+  predicate(lanes): __lw_predicate(as(u32.size(128), lanes) if T.bits == 64 else lanes)
   held(bits): E.narrow.narrow if T.bits == 4 * bits else E.narrow if T.bits == 2 * bits else E
 
 include:
   - common.yaml
   - mve/memory.yaml
+  - mve/gathers.yaml
   - mve/arithmetic.yaml

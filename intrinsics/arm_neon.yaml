@@ -2,6 +2,7 @@ header: arm_neon.h
 summary: The Advanced SIMD intrinsics of AArch64.
 preamble: "#include <arm_bf16.h>"
 sizes: 64 128
+nodes-only-if: defined(__AARCH64EL__)
 
 sets:
   poly: p8 p16 p64

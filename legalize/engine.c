@@ -106,6 +106,16 @@ static bool is_on_records(Op op) {
     return op == OP_LOAD_FIELDS || op == OP_STORE_FIELDS || op == OP_FIELD || op == OP_INTERLEAVE;
 }
 
+// A target's node may take records, or load them.
+static bool is_selected_whole(Builder *builder, const Node *node) {
+    bool takes_records = false;
+    for (unsigned i = 0; i < 3; i++) takes_records |= node_of(builder, node->args[i])->op == OP_INTERLEAVE;
+    if (!takes_records && (node->predicate || !has_trait(builder->function, node, TRAIT_READS))) return false;
+    bool is_native = builder->machine->is_native(builder, node);
+    if (takes_records && !is_native) refuse_node(builder, node);
+    return is_native;
+}
+
 // For a node whose types all fit registers.
 static inline Ref legalize_operation(Builder *builder, const Node *node, unsigned actions) {
     switch (node->op) {
@@ -173,7 +183,7 @@ APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, u
 
 static Ref legalize_node(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
-    if (is_on_records(node->op)) return 0;
+    if (is_on_records(node->op) || (node->op >= OP_FIRST_TARGET && is_selected_whole(builder, node))) return 0;
     unsigned facts = classify(builder, node), actions = legalizer->actions;
     bool is_ordinary = !facts && !node->predicate && node->op != OP_ARGUMENT && node->op != OP_RESULT;
     enter_rules(&legalizer->rewrite);

@@ -14,6 +14,16 @@ helpers:
   widened(a): a.with(SUM)(a)
 
 intrinsics:
+- define: S __lw_lanes$BITS(P p)
+  for: BITS in 8, 16, 32
+  types: s$BITS
+  node: arm-mve.predicate_lanes
+  body: from_bits(T, p)
+- define: P __lw_predicate_{t}(T lanes)
+  types: unsigned
+  node: arm-mve.predicate_of_lanes
+  body: to_bits(P, lanes)
+
 - define: T v$NAMEq$N_{t}(T a, $B b)
   for: NAME OP TYPES in add plus numbers, sub minus numbers, mul times numbers, qadd add_sat short, qsub sub_sat short,
     hadd halving_add short, hsub halving_subtract short; N B in _ T, _n E
@@ -130,13 +140,13 @@ intrinsics:
     lt < signed, cs >= unsigned, hi > unsigned; N B in _ T, _n E
   types: $TYPES
   overload: vcmp$NAMEq
-  body: to_bits(P, a $OP b)
+  body: predicate(a $OP b)
 - define: P vcmp$NAMEq$N_{t}(T a, $B b)
   for: NAME OPPOSITE in le >, lt >=; N B in _ T, _n E
   types: f32
   overload: vcmp$NAMEq
   summary: True for a NaN, as the instruction is.
-  body: to_bits(P, ~(a $OPPOSITE b))
+  body: predicate(~(a $OPPOSITE b))
 - define: P vcmp$NAMEq_m$N_{t}(T a, $B b, P p)
   for: NAME TYPES in eq numbers, ne numbers, ge signed, ge f32, gt signed, gt f32, le signed, le f32, lt signed, lt f32,
     cs unsigned, hi unsigned; N B in _ T, _n E
@@ -145,10 +155,10 @@ intrinsics:
   body: vcmp$NAMEq(a, T(b)) & p
 - define: P vctp{T.bits}q(u32 n)
   types: uint
-  body: to_bits(P, T(range(0, T.lanes)) < T(min(n, T.lanes)))
+  body: predicate(T(range(0, T.lanes)) < T(min(n, T.lanes)))
 - define: P vctp{T.bits}q_m(u32 n, P p)
   types: uint
-  body: to_bits(P, T(range(0, T.lanes)) < T(min(n, T.lanes))) & p
+  body: predicate(T(range(0, T.lanes)) < T(min(n, T.lanes))) & p
 - define: u8.size(128).predicate vpnot(u8.size(128).predicate p)
   body: (~p)
 - define: T vpselq_{t}(T a, T b, P p)

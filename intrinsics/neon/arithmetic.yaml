@@ -22,10 +22,12 @@ intrinsics:
   types: $TYPES
   sizes: 64 128 scalar
   summary: Adds a number of the other signedness, and saturates.
+  node: aarch64.{s}$NAME
   body: T(add_sat($OTHER(a ^ S.min), b)) ^ S.min
 - define: T v$NAME{q}_{t}(T a, T b)
-  for: NAME OP in hadd halving_add, hsub halving_subtract, rhadd average
+  for: NAME OP NODE in hadd halving_add _, hsub halving_subtract aarch64.{s}hsub, rhadd average _
   types: short
+  node: $NODE
   body: $OP(a, b)
 
 - define: W v$NAMEl_{t}(T a, T b)
@@ -49,7 +51,8 @@ intrinsics:
   sizes: 128
   body: v$NAME(a, high(b))
 - define: N v$R$NAMEhn_{t}(T a, T b)
-  for: NAME OP in add +, sub -; R ROUNDS in _ 0, r 1
+  for: R NAME OP ROUNDS NODE in _ add + 0 _, _ sub - 0 _, r add + 1 aarch64.raddhn, r sub - 1 aarch64.rsubhn
+  node: $NODE
   types: long
   sizes: 128
   body: N(U(a $OP b) + ($ROUNDS << N.bits - 1) >> N.bits)
@@ -92,6 +95,7 @@ intrinsics:
 - define: T vqabs{q}_{t}(T a)
   types: sint
   sizes: 64 128 scalar
+  node: aarch64.sqabs
   body: max(a, sub_sat(0, a))
 - define: T v$OP{q}_{t}(T a, T b)
   for: OP in min, max
@@ -99,16 +103,20 @@ intrinsics:
   body: $OP(a, b)
 
 - define: T vpadd{q}_{t}(T a, T b)
-  types: int float
+  for: TYPES OP in int add, float fadd
+  types: $TYPES
   where: T.lanes > 1
+  node: aarch64.$OP_pairs
   body: add_pairs(join(a, b))
 - define: T vp$OP{q}_{t}(T a, T b)
-  for: OP in min, max
-  types: short float
+  for: OP TYPES NODE in min short {s}min, max short {s}max, min float minimum, max float maximum
+  types: $TYPES
   where: T.lanes > 1
+  node: aarch64.$NODE_pairs
   body: $OP(evens(join(a, b)), odds(join(a, b)))
 - define: W.half vpaddl{q}_{t}(T a)
   types: short
+  node: aarch64.{s}addlp
   body: W.half(evens(a)) + W.half(odds(a))
 - define: W.half vpadal{q}_{t}(W.half a, T b)
   types: short

@@ -35,19 +35,24 @@ intrinsics:
 - define: T vmulx{q}_{t}(T a, T b)
   types: float
   sizes: 64 128 scalar
+  node: aarch64.fmulx
   body: with_sign_of(as(T, as(U, a) ^ as(U, b)), T(2.0)) if is_zero_by_infinity(a, b) else a * b
 
 - define: T v$OPnm{q}_{t}(T a, T b)
   for: OP in min, max
   types: float
+  node: aarch64.f$OPnm
   body: a + b if is_signalling(a) | is_signalling(b) else $OP_number(a, b)
 - define: T vp$NAME{q}_{t}(T a, T b)
   for: NAME in minnm, maxnm
   types: float
   where: T.lanes > 1
+  node: aarch64.f$NAME_pairs
   body: v$NAME(evens(join(a, b)), odds(join(a, b)))
 - define: E v$NAMEv{q}_{t}(T a)
-  for: NAME in add, min, max, minnm, maxnm
+  for: NAME NODE in add _, min aarch64.fmin_across, max aarch64.fmax_across, minnm aarch64.fminnm_across,
+    maxnm aarch64.fmaxnm_across
+  node: $NODE
   types: float
   where: T.lanes > 1
   body: pairs = vp$NAME(a, a); pairs[0] if T.lanes == 2 else vp$NAME(pairs, pairs)[0]
@@ -60,6 +65,7 @@ intrinsics:
 - define: T vrecpe{q}_{t}(T a)
   types: float
   sizes: 64 128 scalar
+  node: aarch64.frecpe
   body: |
     is_small = abs(a) < smallest_normal;
     bits = as(S, abs(a * 4.0 if is_small else a));
@@ -69,6 +75,7 @@ intrinsics:
 - define: T vrsqrte{q}_{t}(T a)
   types: float
   sizes: 64 128 scalar
+  node: aarch64.frsqrte
   body: |
     is_small = a < smallest_normal;
     bits = as(S, abs(a * 0x1.0p64 if is_small else a));
@@ -80,15 +87,18 @@ intrinsics:
 - define: T v$NAME{q}_{t}(T a)
   for: NAME ESTIMATE LOWEST in recpe reciprocal_estimate 256, rsqrte root_estimate 128
   types: u32
+  node: aarch64.u$NAME
   body: U($ESTIMATE(max(a >> 23, $LOWEST))) << 23 if a >> 23 >= $LOWEST else T.max
 - define: T vrecps{q}_{t}(T a, T b)
   types: float
   sizes: 64 128 scalar
+  node: aarch64.frecps
   body: 2.0 if is_zero_by_infinity(a, b) else fma(-a, b, 2.0)
 - define: T vrsqrts{q}_{t}(T a, T b)
   types: float
   sizes: 64 128 scalar
   summary: (3 - a * b) / 2, rounded once. The larger factor is the one that is halved, which is exact where it matters.
+  node: aarch64.frsqrts
   body: |
     is_larger = abs(a) > abs(b);
     step = fma((a if is_larger else b) * -0.5, b if is_larger else a, 1.5);

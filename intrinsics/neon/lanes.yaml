@@ -64,17 +64,21 @@ intrinsics:
 
 - define: T vqtbl1{q}_{t}(Q table, U index)
   types: bytes
+  node: aarch64.tbl
   body: look_up(table, index, 0)
 - define: T vqtbx1{q}_{t}(T a, Q table, U index)
   types: bytes
+  node: aarch64.tbx
   body: look_up(table, index, a)
 - define: T vqtbl$COUNT{q}_{t}(Q.tuple($COUNT) table, U index)
   for: COUNT in 2, 3, 4
   types: bytes
+  node: aarch64.tbl$COUNT
   body: look_up_all(table, $COUNT - 1, index, 0)
 - define: T vqtbx$COUNT{q}_{t}(T a, Q.tuple($COUNT) table, U index)
   for: COUNT in 2, 3, 4
   types: bytes
+  node: aarch64.tbx$COUNT
   body: look_up_all(table, $COUNT - 1, index, a)
 - define: T vtbl$COUNT_{t}(T.tuple($COUNT) table, $INDEX index)
   for: COUNT in 1, 2, 3, 4; TYPE INDEX in s8 S, u8 U, p8 U

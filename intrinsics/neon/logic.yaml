@@ -44,6 +44,7 @@ intrinsics:
   body: leading_zeros(a)
 - define: S vcls{q}_{t}(T a)
   types: short
+  node: aarch64.cls
   body: leading_zeros(S(a) ^ S(a) >> T.bits - 1) - 1
 - define: T v$NAME{q}_{t}(T a)
   for: NAME OP in cnt count_ones, rbit reverse_bits

@@ -19,6 +19,7 @@ intrinsics:
   for: R ROUNDS in _ 0, r 1
   types: doubling
   sizes: 64 128 scalar
+  node: aarch64.sq$Rdmulh
   body: doubled_high(a, b, $ROUNDS)
 - define: T vqrd$NAME{q}_{t}(T a, T b, T c)
   for: NAME OP in mlah +, mlsh -
@@ -132,10 +133,12 @@ intrinsics:
   body: a ^ b
 - define: T vmul{q}_{t}(T a, T b)
   types: p8
+  node: aarch64.pmul
   body: carryless(a, b, 7)
 - define: W vmull_{t}(T a, T b)
   types: p8
   sizes: 64
+  node: aarch64.pmull
   body: carryless(W(a), W(b), 7)
 - define: p128 vmull_p64(p64 a, p64 b)
   guard: defined(__SIZEOF_INT128__)

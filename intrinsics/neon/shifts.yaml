@@ -7,6 +7,7 @@ intrinsics:
   sizes: 64 128 scalar
   where: $HAS
   summary: The low byte of each lane of `b` counts to the left, or to the right if it is negative.
+  node: aarch64.{s}$NAME
   body: n = b << T.bits - 8 >> T.bits - 8; $RIGHT(a, U(-n)) if n < 0 else $LEFT(a, U(n))
 
 - define: T vshl{q}_n_{t}(T a, int n in 0..T.bits - 1)
@@ -20,6 +21,7 @@ intrinsics:
   body: vqshl(a, S(n))
 - define: U vqshlu{q}_n_{t}(T a, int n in 0..T.bits - 1)
   types: sint
+  node: aarch64.sqshlu
   body: saturate_left(U(max(a, 0)), n)
 - define: T vqshlu{b}_n_{t}(T a, int n in 0..T.bits - 1)
   types: sint

@@ -16,13 +16,11 @@ const char *primitive_identifier(const char *symbol) {
     return name;
 }
 
-const char *begin_primitive(CWriter *writer, const char *symbol, const char *attribute, const char *result,
+const char *begin_primitive(const char *macro, const char *symbol, const char *attribute, const char *result,
                             const char *parameters) {
-    if (!is_first(&writer->declared, symbol)) return NULL;
     const char *name = primitive_identifier(symbol), *head = format("%s %s(%s)", result, name, parameters);
-    return format("#ifndef %s\n#define %s %s\n__LW_PRIMITIVE %s%s __asm__(\"%s\");\n__LW_PRIMITIVE %s {\n"
-                  "    __LW_KEEP_SIGNATURE(%s);\n",
-                  name, name, name, attribute, head, symbol, head, name);
+    return format("#ifndef %s\n#define %s %s\n%s %s%s __asm__(\"%s\");\n%s %s {\n    %s_KEEP(%s);\n", name, name, name,
+                  macro, attribute, head, symbol, macro, head, macro, name);
 }
 
 const char *fill_operands(const char *pattern, const char *const *operands, Type result) {
@@ -110,8 +108,8 @@ const char *call_primitive(CWriter *writer, const Intrinsic *intrinsic, const St
         text_string(&arguments, argument_for(name, i, operands[i]));
     }
     const char *attribute = primitive.attribute ? format("__attribute__((%s)) ", primitive.attribute) : "";
-    const char *head = begin_primitive(writer, symbol.bytes, attribute, result, text_finish(&parameters));
-    if (head) {
+    if (is_first(&writer->declared, symbol.bytes)) {
+        const char *head = begin_primitive("__LW_PRIMITIVE", symbol.bytes, attribute, result, text_finish(&parameters));
         Text *out = &writer->primitives;
         text_format(out, "#ifndef %s\n%s#endif\n%s", name, text_finish(&typedefs), head);
         if (step->type.kind) text_format(out, "    %s __r = {0};\n", result);

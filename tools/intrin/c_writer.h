@@ -17,8 +17,8 @@ const char *declare_type(CWriter *writer, Type type);
 
 // The C name for a reserved symbol.
 const char *primitive_identifier(const char *symbol);
-// Everything up to the statements of a function that Lanewise replaces; NULL if the header already has it.
-const char *begin_primitive(CWriter *writer, const char *symbol, const char *attribute, const char *result,
+// Everything up to the statements of a function that Lanewise replaces; `macro` makes it one.
+const char *begin_primitive(const char *macro, const char *symbol, const char *attribute, const char *result,
                             const char *parameters);
 // The call that does a step which C cannot say.
 const char *call_primitive(CWriter *writer, const Intrinsic *intrinsic, const Step *step, const char **operands);

@@ -23,15 +23,24 @@ static const char macros[] =
     "/* Lanewise replaces the functions named lanewise.*, so they must reach it as they are declared. */\n"
     "#ifdef LANEWISE_CLANG_ONLY\n"
     "#define __LW_PRIMITIVE __LW_INLINE\n"
-    "#define __LW_KEEP_SIGNATURE(function)\n"
+    "#define __LW_PRIMITIVE_KEEP(function)\n"
     "#define __LW_EACH_LANE(i, n) for (int i = 0; i < n; i++)\n"
     "#else\n"
     "#define __LW_PRIMITIVE static __attribute__((__noinline__, __nodebug__, __nothrow__, __unused__))\n"
-    "#define __LW_KEEP_SIGNATURE(function) __asm__(\"\" : : \"X\"(function))\n"
+    "#define __LW_PRIMITIVE_KEEP(function) __asm__(\"\" : : \"X\"(function))\n"
     "#define __LW_EACH_LANE(i, n) _Pragma(\"clang loop unroll(disable) vectorize(disable)\") for (int i = 0; i < n; "
     "i++)\n"
     "#endif\n"
     "#endif\n\n";
+
+// Where a header's nodes are of no use, clang may as well see through their bodies.
+static void write_node_macros(const Library *library, Text *out) {
+    text_format(out,
+                "#undef __LW_NODE\n#undef __LW_NODE_KEEP\n#if %s\n"
+                "#define __LW_NODE __LW_PRIMITIVE\n#define __LW_NODE_KEEP __LW_PRIMITIVE_KEEP\n#else\n"
+                "#define __LW_NODE __LW_INLINE\n#define __LW_NODE_KEEP(function)\n#endif\n\n",
+                library->node_guard.text ? library->node_guard.text : "1");
+}
 
 static const char *forward_arguments(const Intrinsic *intrinsic) {
     Text text = new_text();
@@ -77,7 +86,7 @@ static const char *write_node(CWriter *writer, const Intrinsic *intrinsic, Text 
     for (unsigned i = 0; i < intrinsic->count; i++)
         if (intrinsic->parameters[i].type.is_pointer) attribute = "";
     if (intrinsic->entry->parsed_body) {
-        text_string(out, begin_primitive(writer, symbol, attribute, result, parameters));
+        text_string(out, begin_primitive("__LW_NODE", symbol, attribute, result, parameters));
         write_c_body(writer, intrinsic, out);
         text_string(out, "}\n#endif\n");
     } else {
@@ -98,7 +107,7 @@ static void write_intrinsic(CWriter *writer, const Intrinsic *intrinsic, Text *o
     else
         write_c_body(writer, intrinsic, out);
     text_string(out, "}\n");
-    write_names(library, intrinsic, library->prefix.text ? library->prefix.text : "", out);
+    if (!is_private(intrinsic)) write_names(library, intrinsic, library->prefix.text ? library->prefix.text : "", out);
 }
 
 static void write_group(CWriter *writer, const char *guard, Text *out) {
@@ -109,7 +118,7 @@ static void write_group(CWriter *writer, const char *guard, Text *out) {
         const Intrinsic *intrinsic = library->ordered.items[i];
         if (!intrinsic->is_needed || !equals(intrinsic->guard, guard)) continue;
         write_intrinsic(writer, intrinsic, out);
-        if (library->prefix.text) write_names(library, intrinsic, "", &bare_names);
+        if (library->prefix.text && !is_private(intrinsic)) write_names(library, intrinsic, "", &bare_names);
     }
     if (bare_names.length)
         text_format(out, "\n#if !(%s)\n%s#endif\n", library->prefix_guard.text ? library->prefix_guard.text : "0",
@@ -137,7 +146,7 @@ void emit_header(const Library *library, Text *out) {
     if (library->predicate_name.text) text_format(out, "typedef uint16_t %s;\n", library->predicate_name.text);
     if (library->preamble.text) text_format(out, "\n%s\n", library->preamble.text);
     text_string(out, text_finish(&writer.primitives));
-    text_char(out, '\n');
+    write_node_macros(library, out);
     text_string(out, text_finish(&groups));
     text_string(out, "\n#endif\n");
 }

@@ -91,7 +91,7 @@ typedef struct {
 } TypeSet;
 
 typedef struct {
-    Field header, summary, preamble, sizes, prefix, prefix_guard, predicate_name;
+    Field header, summary, preamble, sizes, prefix, prefix_guard, predicate_name, node_guard;
     ARRAY(TypeSet) sets;
     ARRAY(Helper) helpers;
     ARRAY(Entry *) entries;
@@ -100,6 +100,9 @@ typedef struct {
     ARRAY(Intrinsics) overloads; // by stem, from 0
     Intrinsics written, ordered; // as in the file; callees first
 } Library;
+
+// Only bodies call it.
+static inline bool is_private(const Intrinsic *intrinsic) { return !strncmp(intrinsic->name, "__lw_", 5); }
 
 static inline Type operand_type(const Intrinsic *intrinsic, const Step *step, unsigned index) {
     return intrinsic->steps.items[step->operands[index]].type;

@@ -21,6 +21,7 @@ static const Key library_keys[] = {
     {"sizes", offsetof(Library, sizes)},
     {"prefix", offsetof(Library, prefix)},
     {"prefix-only-if", offsetof(Library, prefix_guard)},
+    {"nodes-only-if", offsetof(Library, node_guard)},
     {"predicate-name", offsetof(Library, predicate_name)},
     {0},
 };

@@ -51,7 +51,8 @@ static void choose(Library *library) {
     uint64_t matches = 0;
     for (uint32_t i = 0; i < library->written.count; i++) {
         Intrinsic *intrinsic = library->written.items[i];
-        if (pcre2_match(code, (PCRE2_SPTR)intrinsic->name, PCRE2_ZERO_TERMINATED, 0, 0, match, NULL) >= 0)
+        if (!is_private(intrinsic) &&
+            pcre2_match(code, (PCRE2_SPTR)intrinsic->name, PCRE2_ZERO_TERMINATED, 0, 0, match, NULL) >= 0)
             intrinsic->is_needed = intrinsic->is_chosen = matches++ % stride == 0;
     }
     pcre2_match_data_free(match);

@@ -22,12 +22,15 @@ const char *describe_range(const Parameter *parameter) {
     return format("from %lld to %lld%s", (long long)parameter->low, (long long)parameter->high, steps);
 }
 
+static const char *symbol_type(Type type) {
+    return type.members ? format("%sx%u", ir_type_name(type), type.members) : ir_type_name(type);
+}
+
 const char *node_symbol(const Intrinsic *intrinsic) {
     Text text = new_text();
-    text_format(&text, "lanewise.%s.%s", intrinsic->node, ir_type_name(intrinsic->result));
+    text_format(&text, "lanewise.%s.%s", intrinsic->node, symbol_type(intrinsic->result));
     for (unsigned i = 0; i < intrinsic->count; i++)
-        for (unsigned k = 0; k < member_count(intrinsic->parameters[i].type); k++)
-            text_format(&text, ".%s", ir_type_name(intrinsic->parameters[i].type));
+        text_format(&text, ".%s", symbol_type(intrinsic->parameters[i].type));
     return format("%s..%s", text_finish(&text), intrinsic->name);
 }
 

@@ -2,6 +2,7 @@
 lanewise_target(aarch64
   nodes.rules
   idioms.rules
+  intrinsics.rules
   flags.rules
   memory.rules
   scalar.rules

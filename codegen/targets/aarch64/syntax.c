@@ -171,6 +171,11 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
         }
         text_char(printer->out, '}');
         break;
+    case 'u':
+        for (unsigned i = 0; i < operand->run.length; i++)
+            text_format(printer->out, "%sv%u.%c", i ? ", " : "{", reg_number(reg) + i, "bhsd"[floor_log2(bits / 8)]);
+        text_char(printer->out, '}');
+        break;
     case 's': print_register(printer, reg, bits); break;
     case 'r': print_register(printer, reg, size); break;
     case 'm': print_register(printer, reg, type_bits(type)); break;

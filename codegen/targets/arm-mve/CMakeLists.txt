@@ -3,6 +3,7 @@ lanewise_target(arm_mve
   flags.rules
   reductions.rules
   movement.rules
+  intrinsics.rules
   memory.rules
   gathers.rules
   scalar.rules
