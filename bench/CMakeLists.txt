@@ -5,3 +5,4 @@ target_compile_definitions(lanewise-bench PRIVATE _DEFAULT_SOURCE ROOT="${PROJEC
   TOOLS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(lanewise-bench PRIVATE lanewise_tool m)
 add_dependencies(lanewise-bench vllc vrun)
+add_subdirectory(neon)

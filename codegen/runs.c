@@ -70,6 +70,7 @@ static void tie_fields_to_run(Selector *selector, Inst *inst, unsigned count) {
         else
             inst->operands[0] = def;
     }
+    if (length == 1) inst->operands[first_use].run.length = 0; // any register will do
 }
 
 void finish_run(Selector *selector, Ref ref) {
@@ -84,6 +85,6 @@ void finish_run(Selector *selector, Ref ref) {
         if (count) inst->operands[0] = start_run(selector, vregs, count, ROLE_DEF);
         append_operands(selector, inst, selector->run + 1, selector->run_length - 1);
     }
-    inst->has_run = true;
+    inst->has_run = selector->run_length > 1;
     selector->run_length = 0;
 }

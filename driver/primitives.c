@@ -85,8 +85,10 @@ static bool read_setting(const char *word, Access *access) {
 }
 
 static uint16_t find_op(const OpInfo *ops, uint32_t count, const char *name, unsigned first) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!strcmp(ops[i].name, name)) return (uint16_t)(first + i);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *dot = strchr(ops[i].name, '.'); // after the target's name
+        if (!strcmp(dot ? dot + 1 : ops[i].name, name)) return (uint16_t)(first + i);
+    }
     return OP_NONE;
 }
 
@@ -100,8 +102,8 @@ static bool is_offered(unsigned op) {
 
 static bool read_name(const char *name, Primitive *primitive, Arena *arena) {
     const char *comment = strstr(name, "..");
-    char *words[MAX_WORDS + 1] = {0},
-                            *rest = arena_string(arena, name, comment ? (size_t)(comment - name) : strlen(name));
+    char *words[MAX_WORDS + 1] = {0};
+    char *rest = arena_string(arena, name, comment ? (size_t)(comment - name) : strlen(name));
     for (unsigned i = 0; i < MAX_WORDS && (rest = strchr(rest, '.')); words[i++] = rest) *rest++ = '\0';
     char **word = words;
     if (!words[0] || !words[1]) return false;

@@ -117,7 +117,7 @@ intrinsics:
 - define: W.half vpaddl{q}_{t}(T a)
   types: short
   node: aarch64.{s}addlp
-  body: W.half(evens(a)) + W.half(odds(a))
+  body: pairs = as(W.half, a); (pairs << T.bits >> T.bits) + (pairs >> T.bits)
 - define: W.half vpadal{q}_{t}(W.half a, T b)
   types: short
   body: a + vpaddl(b)

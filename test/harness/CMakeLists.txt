@@ -16,7 +16,7 @@ target_compile_definitions(check-kernel PRIVATE _XOPEN_SOURCE=700 CLANG="${clang
   HARNESS="${CMAKE_CURRENT_SOURCE_DIR}" TOOLS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   CONFIGURATIONS="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(check-kernel PRIVATE lanewise_tool m)
-add_dependencies(check-kernel kernel_main vllc vopt vrun vcheck)
+add_dependencies(check-kernel kernel_main vllc vopt vrun vcheck intrinsics)
 
 function(add_file_test name)
   add_test(NAME ${name} COMMAND ${ARGN})

@@ -39,9 +39,20 @@ static lw_format format_by_extension(const char *path) {
     return dot && !strcmp(dot, ".vir") ? LW_FORMAT_VIR : LW_FORMAT_DETECT;
 }
 
+// It is read alone first, so that a fault in it is reported under its own name.
+static void load_library(Session *session) {
+    Input library = read_source(session->library_path);
+    lw_module *alone;
+    require(lw_module_create(session->context, session->target, library.name, &alone));
+    require(lw_module_read(alone, LW_FORMAT_VIR, library.bytes, library.size + 1));
+    lw_module_destroy(alone);
+    require(lw_module_read(session->module, LW_FORMAT_VIR, library.bytes, library.size + 1));
+}
+
 void load_module(Session *session, const char *path) {
     Input source = session->source = read_source(path);
     require(lw_module_create(session->context, session->target, source.name, &session->module));
+    if (session->library_path) load_library(session);
     require(lw_module_read(session->module, format_by_extension(path), source.bytes, source.size + 1));
     set_source_aside(&source);
 }

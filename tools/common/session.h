@@ -4,7 +4,7 @@
 #include "tools/common/files.h"
 
 typedef struct {
-    const char *target_name, *pipeline_path, *output_path;
+    const char *target_name, *pipeline_path, *output_path, *library_path;
     bool print_after_all, verify_each, trace_rules, remarks, source_lines, time_passes;
     uint64_t rule_limit, lanes;
 
@@ -23,6 +23,7 @@ typedef struct {
     {"-o", "FILE", "write to FILE, not to standard output", .text = &(session).output_path}, \
     {"--lanes", "N", "the size of the machine, for a target that has several", .number = &(session).lanes}, \
     {"--pipeline", "FILE", "run the passes of a YAML file", .text = &(session).pipeline_path}, \
+    {"--library", "FILE", "let the input call the functions of a .vir file", .text = &(session).library_path}, \
     {"--print-after-all", NULL, "print each function after each pass", .on = &(session).print_after_all}, \
     {"--verify-each", NULL, "run the verifier after each pass", .on = &(session).verify_each}, \
     {"--trace-rules", NULL, "print each rule that fires", .on = &(session).trace_rules}, \

@@ -43,17 +43,20 @@ static const char *describe_type(Type type) {
                   type.is_pointer, "-ipoa"[type.role]);
 }
 
-static void check_prototype(const Library *library, const Intrinsic *intrinsic, Text *out) {
-    const char *name = intrinsic->name, *result = public_type(library, intrinsic->result);
-    text_format(out, "    SAME_TYPE(%s, %s);\n", call(library, intrinsic, name, 0, true), result);
-    text_format(out, "#ifndef %s\n    SAME_TYPE(%s, %s(%s));\n#endif\n", name, name, result,
-                parameter_list(library, intrinsic, ""));
+// Declaring a function again fails unless the header has the same prototype. With an immediate it may be no function.
+static void redeclare(const Library *library, const Intrinsic *intrinsic, Text *out) {
+    for (unsigned i = 0; i < intrinsic->count; i++)
+        if (intrinsic->parameters[i].type.role == ROLE_IMMEDIATE) return;
+    text_format(out, "#ifndef %s\nstatic %s %s(%s);\n#endif\n", intrinsic->name,
+                public_type(library, intrinsic->result), intrinsic->name, parameter_list(library, intrinsic, ""));
 }
 
 static void write_test(const Library *library, const Intrinsic *intrinsic, Text *out, Text *rows) {
     const char *name = intrinsic->name, *unspecified = intrinsic->entry->unspecified.text;
+    redeclare(library, intrinsic, out);
     text_format(out, "void test_%s(Slot *arguments, Slot *results) {\n", name);
-    check_prototype(library, intrinsic, out);
+    text_format(out, "    SAME_TYPE(%s, %s);\n", call(library, intrinsic, name, 0, true),
+                public_type(library, intrinsic->result));
     unsigned count = 0;
     for (unsigned variant = 0; variant < variant_count(intrinsic) + (intrinsic->overload != NULL); variant++, count++) {
         const char *value =

@@ -17,6 +17,7 @@ static uint64_t max_steps = SIM_DEFAULT_STEP_LIMIT;
 
 static const Flag flags[] = {
     {"--target", "TARGET", "FILE is assembly, to run on this target's simulator", .text = &machine},
+    {"--library", "FILE", "let the input call the functions of a .vir file", .text = &session.library_path},
     {"--stats", NULL, "print the number of instructions executed", .on = &prints_stats},
     {"--max-steps", "N", "stop with an error after N instructions; 1000000000 by default", .number = &max_steps},
     {0},

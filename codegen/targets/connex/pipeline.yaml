@@ -1,4 +1,5 @@
 passes:
+  - inline
   - promote-slots
   - dag-combine
   - legalize-length
