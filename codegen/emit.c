@@ -45,7 +45,8 @@ static void print_label(Emitter *emitter, char kind, PieceId piece) {
 }
 
 static inline void print_operand(Printer *printer, const Operand *operand, unsigned width) {
-    if (printer->syntax->print_modified && width + (operand->kind == OPERAND_REGISTER) > FORM_OWN_WIDTH) {
+    if (printer->syntax->print_modified &&
+        (width >= 'A' || (width == FORM_OWN_WIDTH && operand->kind == OPERAND_REGISTER))) {
         printer->syntax->print_modified(printer, operand, (char)width);
         return;
     }

@@ -33,6 +33,13 @@ static inline Operand whole_length_operand(Type type) {
 }
 Operand symbol_operand(const Node *symbol);
 
+// For an instruction that also computes `sum`, the next value of a loop's parameter, over its first operand.
+Operand stepped_operand(Selector *selector, Ref sum);
+// Whether that is possible: the value is of this block, and has only so many uses besides one on an edge.
+bool is_passed_on(const Builder *builder, Ref value, unsigned other_uses);
+// The parameter `left`, less `step`, if just that goes back to it on this edge of the block; else 0.
+Ref counted_down(const Builder *builder, Ref left, int64_t step, unsigned edge);
+
 // Whether a symbol is certain to be in the same library as the code.
 bool is_local_symbol(const Builder *builder, const Node *symbol);
 // The first 64 lanes of a constant mask.

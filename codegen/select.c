@@ -68,10 +68,12 @@ void select_node(Selector *selector, Ref ref) {
 static void select_root(Selector *selector, Ref ref, uint32_t position) {
     Op op = selected_node(selector, ref)->op;
     uint32_t before = selector->reversed.count;
+    if (selector->root_writes == ALREADY_SELECTED) return;
     if (op == OP_FIELD)
         select_field(selector, ref);
     else
         select_node(selector, ref);
+    if (selector->stepped) finish_step(selector);
     if (selector->run_length || gives_records(selector, ref)) finish_run(selector, ref);
     if (selector->target->merges_accesses && selector->reversed.count > before)
         note_candidate(selector, selected_node(selector, ref), position);
@@ -172,6 +174,7 @@ static void select_exit(Selector *selector, const Block *block, MBlock *code) {
     if (block->exit == EXIT_BRANCH) is_selected = target->select_branch(selector, block->value);
     if (block->exit == EXIT_SWITCH) is_selected = target->select_jump_table(selector, block->value);
     if (!is_selected) fail_to_select(selector, selected_node(selector, block->value));
+    if (selector->stepped) finish_step(selector);
 }
 
 static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32_t count) {
@@ -197,6 +200,7 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
             select_root(selector, refs[i], i);
         results = node->op == OP_RESULT ? results + 1 : 0;
     }
+    if (selector->target->tail_loops.end) note_tail_loop(selector, refs, count);
     if (selector->candidates.count > 1) merge_accesses(selector, refs, count);
     if (!id) select_entry(selector);
     for (uint32_t i = 0; id && i < block->params.count; i++)

@@ -11,6 +11,9 @@ typedef struct {
     bool is_step;
 } Candidate;
 
+// In `writes_above`, for a node that a later instruction computes.
+enum { ALREADY_SELECTED = INT32_MAX };
+
 struct Selector {
     Builder builder;
     const Target *target;
@@ -24,6 +27,7 @@ struct Selector {
     Ref root;                           // the node being selected, or 0 for the block's exit
     uint32_t root_writes;               // its `writes_above`
     InstKind root_kind;
+    Ref stepped;            // a sum that the instruction being selected also computes, or 0
     Ref scratch_slot;       // or 0
     Ref result_address;     // the sret parameter, or 0
     Operand run[MAX_TUPLE]; // of the instruction being selected
@@ -72,3 +76,7 @@ void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *u
 
 // state.c: replaces the operands that are fixed to the register by instructions that set and save it.
 void place_state(MFunction *function, const StateRegister *state);
+
+// counted_loops.c
+void finish_step(Selector *selector);
+void note_tail_loop(Selector *selector, const Ref *refs, uint32_t count);

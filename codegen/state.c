@@ -108,8 +108,10 @@ static void rewrite_block(const Tracker *tracker, BlockId id) {
         if (effect.wanted && effect.wanted != held) add_transfer(tracker, &code, effect.wanted, ROLE_USE, inst->line);
         for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
             if (is_state(tracker, operand))
-                *operand =
-                    (Operand){.kind = OPERAND_TEXT, .id = operand->vreg, .text = operand->text ? operand->text : ""};
+                *operand = (Operand){.kind = OPERAND_TEXT,
+                                     .role = operand->role,
+                                     .id = operand->vreg,
+                                     .text = operand->text ? operand->text : ""};
         PUSH(tracker->function->arena, code, *inst);
         if (effect.result && tracker->is_in_register[effect.result])
             add_transfer(tracker, &code, effect.result, ROLE_DEF, inst->line);

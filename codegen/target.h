@@ -79,6 +79,14 @@ typedef struct {
     Form skip_if_zero, resume; // around instructions whose length is in a register
 } LengthRegister;
 
+enum { MAX_TAIL_LANES = 16 };
+
+// Loops in which the counter is also the active length of every vector instruction.
+typedef struct {
+    const Form *start[5]; // by the log2 of the lane count; NULL where there is none
+    const Form *end;      // replaces the branch
+} TailLoops;
+
 struct Target {
     Machine machine;
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
@@ -87,6 +95,7 @@ struct Target {
     bool merges_accesses;                         // into pairs, or with the steps of their pointers
     StateRegister states[MAX_STATES];
     const LengthRegister *length; // if machine.has_length
+    TailLoops tail_loops;
     Abi abi;
     const Syntax *syntax; // the C that prints moves, addresses and frames
     const char *pipeline; // the default one, as YAML

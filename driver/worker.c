@@ -117,6 +117,7 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
         end_step(worker, "checking allocation");
     }
     set_length_register(code);
+    predicate_tails(code);
     emit_function(code, option(worker, LW_SOURCE_LINES), &product->assembly, &product->pool);
     end_step(worker, "printing");
 }

@@ -36,12 +36,16 @@ typedef struct {
     bool counts_lanes;      // or else, `first` is an instruction, so the mask of a length costs next to nothing
     bool has_c_library;     // memcpy and the like can be called
     unsigned index_scales;  // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
+    bool has_loop_counter;      // one instruction counts down and branches
+    bool steps_addresses;       // a gather or scatter of words can add a constant to its vector of addresses
+    uint16_t derives_addresses; // a node that it may do this through, when that has no immediate
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free
     unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
     struct {
-        unsigned counts;     // bit n is set if one instruction loads or stores records of n fields, a register for each
-        unsigned least_bits; // of such a register
+        unsigned counts; // bit n is set if one instruction loads or stores records of n fields, a register for each
+        bool needs_alignment; // of a lane
+        unsigned least_bits;  // of such a register
         TypeSet types;
     } fields;
     const ShuffleTable *shuffles;

@@ -10,6 +10,8 @@ target_sources(lanewise_objects PRIVATE
   inline.c
   promote_slots.c
   slot_variables.c
+  loops/addresses.c
+  loops/counter.c
   loops/exit_test.c
   loops/hoist.c
   loops/induction.c

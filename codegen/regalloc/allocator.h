@@ -42,6 +42,7 @@ typedef struct {
     bool is_early : 1;       // needs its register before the uses of its instruction give up theirs
     bool is_carried : 1;     // goes round a loop as `flows_to`
     bool needs_register : 1; // scratch for a loop header: some use cannot fold
+    bool is_counter : 1;     // a branch steps it in the register `hint`
     bool is_spilled : 1;
     bool starts_in_memory : 1; // a parameter that the edges store
     bool is_stored_late : 1;   // at the start of `spill_block`, not at its definition

@@ -191,19 +191,42 @@ static RegSet quiet_registers(const Allocation *a, VReg vreg) {
     return loop->always_calls && call_survivors(a, vreg) ? quiet & call_survivors(a, vreg) : quiet;
 }
 
+static Reg arrives_in(const Allocation *a, const Arrival *arrival, const VRegs *params, VReg vreg) {
+    for (uint32_t i = 0; a->values[vreg].def == a->now && i < params->count; i++)
+        if (params->items[i] == vreg) return a->values[arrival->edge->args.items[i]].arrives_in;
+    return a->values[vreg].arrives_in;
+}
+
+// The counter that the loop's branch steps in a fixed register, and then values that must lie in a subset, choose
+// first.
+static void bind_limited(Allocation *a, const Arrival *arrival, const VRegs *params) {
+    for (unsigned round = 0; round < 2; round++)
+        for (uint32_t i = 0; i < a->ranking.count; i++) {
+            VReg vreg = (VReg)a->ranking.items[i];
+            const Value *value = &a->values[vreg];
+            if (value->is_counter && !value->reg) bind_if_free(a, vreg, value->hint, ~(RegSet)0);
+            if (!value->subset || value->reg || a->ranking.items[i] >> (32 + RANK_SHIFT) == RANK_IDLE) continue;
+            if (round)
+                bind_anywhere(a, vreg, quiet_registers(a, vreg));
+            else
+                bind_if_free(a, vreg, arrives_in(a, arrival, params, vreg), quiet_registers(a, vreg));
+        }
+}
+
 static void enter_loop(Allocation *a, const Arrival *arrival, const VRegs *params) {
     Loop *loop = a->block->loop;
     int demand[REG_CLASSES] = {0};
     rank_candidates(a, &a->blocks[arrival->from].exit, params, demand);
     admit_candidates(a, demand);
+    bind_limited(a, arrival, params);
     for (uint32_t i = 0; i < a->ranking.count; i++) {
         VReg vreg = (VReg)a->ranking.items[i];
         a->values[vreg].tally = 1;
-        bind_if_free(a, vreg, a->values[vreg].arrives_in, quiet_registers(a, vreg));
+        if (!a->values[vreg].reg) bind_if_free(a, vreg, a->values[vreg].arrives_in, quiet_registers(a, vreg));
     }
     for (uint32_t i = 0; i < params->count; i++) {
         VReg param = params->items[i];
-        if (a->values[param].tally)
+        if (a->values[param].tally && !a->values[param].reg)
             bind_if_free(a, param, a->values[arrival->edge->args.items[i]].arrives_in, quiet_registers(a, param));
     }
     for (uint32_t i = 0; i < a->ranking.count; i++) {

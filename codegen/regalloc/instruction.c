@@ -328,7 +328,7 @@ static inline bool is_easy(const Allocation *a, const Inst *inst, Operand **def)
     if ((inst->kind != INST_FORM && inst->kind != INST_BRANCH) || inst->form->clobbers[0]) return false;
     for (Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
         if (operand->reg || operand->subset || (operand->index && !a->values[operand->index].reg)) return false;
-        if (operand->role == ROLE_USE) {
+        if (operand->role == ROLE_USE || !operand->vreg) {
             if (operand->vreg && !a->values[operand->vreg].reg) return false;
         } else {
             if (*def || operand->role != ROLE_DEF || operand->tied) return false;

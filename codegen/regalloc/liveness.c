@@ -82,6 +82,11 @@ static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Tie
             note_def(a, operand->vreg);
             value->is_early = operand->role == ROLE_EARLY_DEF;
             if (operand->tied) note_tie(a, inst, operand, ties);
+            if (operand->tied && operand->reg && inst->kind == INST_BRANCH) {
+                Value *counter = &a->values[inst->operands[operand->tied - 1].vreg];
+                counter->is_counter = true;
+                counter->hint = operand->reg;
+            }
         } else if (!operand->reg) {
             note_use(a, operand->vreg, depth, operand->memory_bytes);
             commutes |= operand->commutes;

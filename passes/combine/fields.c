@@ -15,6 +15,10 @@ static unsigned lanes_per_register(const Builder *builder, Type field, unsigned 
                                                          : (unsigned)min_of(count, machine->max_lanes[lane_of(field)]);
 }
 
+static bool is_aligned_enough(const Builder *builder, const Node *access, Type type) {
+    return !builder->machine->fields.needs_alignment || access_alignment(access) * 8 >= lane_bits(type);
+}
+
 // Where a sequence starts, if every `spacing`-th pick is `step` more than the one before; else -1.
 static int sequence_start(const int16_t *picks, unsigned count, unsigned spacing, unsigned step) {
     int start = -1;
@@ -45,7 +49,7 @@ Ref load_as_field(Builder *builder, const Node *shuffle) {
     Type type = shuffle->type;
     unsigned count = lane_count(type), fields = lane_count(load.type) / count;
     unsigned lanes = lane_count(load.type) % count ? 0 : lanes_per_register(builder, type, fields);
-    if (!lanes || !can_reload(builder, shuffle->args[0])) return 0;
+    if (!lanes || !is_aligned_enough(builder, &load, type) || !can_reload(builder, shuffle->args[0])) return 0;
     int field = sequence_start(shuffle_lanes(builder->function, shuffle), count, 1, fields);
     if (field < 0 || field >= (int)fields) return 0;
     load.op = OP_LOAD_FIELDS;
@@ -83,7 +87,7 @@ Ref store_as_fields(Builder *builder, const Node *store) {
     Node shuffle = *node_of(builder, store->args[0]), access = *store;
     int starts[MAX_FIELDS];
     unsigned fields = store->flags & FLAG_VOLATILE ? 0 : find_runs(builder, &shuffle, starts);
-    if (!fields) return 0;
+    if (!fields || !is_aligned_enough(builder, store, shuffle.type)) return 0;
     unsigned length = lane_count(shuffle.type) / fields, width = lane_count(type_of(builder, shuffle.args[0]));
     unsigned lanes = lanes_per_register(builder, vector_of(shuffle.type, length), fields);
     access.op = OP_STORE_FIELDS;

@@ -4,15 +4,7 @@
 
 enum { MAX_EXIT_STEP = 4096 };
 
-// The branch at the end of the latch: the loop goes on while `counter`, or `next` if `is_next`, is `cond` to `limit`.
-typedef struct {
-    Ref compare, counter, next, first, limit;
-    Cond cond;
-    bool is_next;
-    int64_t step;
-} ExitTest;
-
-static bool find_exit_test(const Reducer *reducer, ExitTest *test) {
+bool find_exit_test(const Reducer *reducer, ExitTest *test) {
     const Loops *loops = reducer->loops;
     const Builder *builder = &reducer->builder;
     Predecessor latch = current_loop(reducer)->latch;
@@ -121,13 +113,17 @@ static void count_down(Reducer *reducer, const ExitTest *test, Ref last) {
 // after its step, so that the old value is dead by then and the two can share a register.
 void simplify_exit_test(Reducer *reducer) {
     ExitTest test;
-    if (!find_exit_test(reducer, &test)) return;
+    bool has_counter =
+        reducer->facts && reducer->builder.machine->has_loop_counter && !reducer->facts[reducer->header].needs_counter;
+    if ((has_counter && count_lanes(reducer)) || !find_exit_test(reducer, &test)) return;
+    Ref last = has_counter ? build_last_value(reducer, &test) : 0;
+    if (last && count_trips(reducer, &test, last)) return;
     const uint32_t *uses = reducer->loops->uses;
     bool only_counts = uses[test.counter] + uses[test.next] == 3;
     const Node *limit = node_of(&reducer->builder, test.limit);
     if (test.is_next && (!only_counts || (limit->op == OP_CONST && !const_bits(limit)))) return;
     reducer->builder.line = node_of(&reducer->builder, test.compare)->line;
-    Ref last = build_last_value(reducer, &test);
+    last = build_last_value(reducer, &test);
     if (!last) return;
     if (!only_counts) {
         node_at(reducer->loops->function, test.next)->flags = 0; // the last step used to be ignored

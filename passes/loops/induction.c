@@ -14,8 +14,7 @@ static void release(Reducer *reducer, Ref value) {
     release(reducer, node->args[1]);
 }
 
-// Adds a parameter to the loop's list and to both its edges.
-static void step_param(Reducer *reducer, Ref param, Ref first, int64_t step) {
+void step_param(Reducer *reducer, Ref param, Ref first, int64_t step) {
     Function *function = reducer->loops->function;
     const Loop *loop = current_loop(reducer);
     Builder *builder = building_in(reducer, loop->latch.block);
@@ -27,7 +26,7 @@ static void step_param(Reducer *reducer, Ref param, Ref first, int64_t step) {
     reducer->latest_next = next;
 }
 
-static Ref new_param(Reducer *reducer, Type type) {
+Ref new_param(Reducer *reducer, Type type) {
     Function *function = reducer->loops->function;
     PUSH(function->arena, function->nodes,
          (Node){.op = OP_PARAM, .type = type, .block = reducer->header, .line = reducer->builder.line});
@@ -209,6 +208,8 @@ void reduce_inductions(Loops *loops) {
     }
     const Cfg *cfg = loops->cfg;
     find_roots(&reducer);
+    const Machine *machine = reducer.builder.machine;
+    if (machine && (machine->has_loop_counter || machine->steps_addresses)) survey_loops(&reducer);
     // Inner loops go first: their preheaders use the values of the outer ones.
     for (uint32_t i = cfg->reachable_count; i--;) {
         reducer.header = cfg->order[i];
@@ -216,6 +217,7 @@ void reduce_inductions(Loops *loops) {
             continue;
         reducer.builder.line = block_at(loops->function, current_loop(&reducer)->latch.block)->line;
         reducer.latest = (Index){0};
+        if (machine && machine->steps_addresses) step_address_vectors(&reducer);
         reduce_roots(&reducer);
         simplify_exit_test(&reducer);
     }

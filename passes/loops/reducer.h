@@ -17,8 +17,24 @@ typedef struct {
     int32_t step;
 } Index;
 
+// The branch at the end of the latch: the loop goes on while `counter`, or `next` if `is_next`, is `cond` to `limit`.
+typedef struct {
+    Ref compare, counter, next, first, limit;
+    Cond cond;
+    bool is_next;
+    int64_t step;
+} ExitTest;
+
+// For machines with a loop counter.
+typedef struct {
+    bool needs_counter; // for an inner loop or a call, so that this loop cannot have it
+    Ref length_mask;    // a `first` in the loop, or 0
+    Refs scattered;     // its gathers and scatters
+} LoopFacts;
+
 typedef struct {
     Builder builder;
+    LoopFacts *facts; // by header, or NULL
     Loops *loops;
     Stepping *steps;
     Roots *roots; // by header
@@ -30,7 +46,19 @@ typedef struct {
 void reducer_init(Reducer *reducer, Loops *loops);
 // Whether it made anything invariant. The nodes are then out of order.
 bool fix_low_bits(Reducer *reducer);
+bool find_exit_test(const Reducer *reducer, ExitTest *test);
 void simplify_exit_test(Reducer *reducer);
+Ref new_param(Reducer *reducer, Type type);
+// Adds a parameter to the loop's list and to both its edges.
+void step_param(Reducer *reducer, Ref param, Ref first, int64_t step);
+
+// counter.c: each returns whether it has replaced the loop's test. `last` is the counter's final value.
+void survey_loops(Reducer *reducer);
+bool count_lanes(Reducer *reducer);
+bool count_trips(Reducer *reducer, const ExitTest *test, Ref last);
+
+// addresses.c
+void step_address_vectors(Reducer *reducer);
 
 static inline void count_use(Loops *loops, Ref value) {
     if (value < loops->node_count) loops->uses[value]++;

@@ -7,11 +7,11 @@
 
 enum { VECTOR_BITS = 128, VECTOR_BYTES = 16, SCRATCH_BYTES = 2 * VECTOR_BYTES };
 enum { SUBSET_LOW = 1, SUBSET_EVEN };
-enum { MODE_FLOAT = 1, MODE_VECTOR, MODE_WIDENING };
+enum { MODE_FLOAT = 1, MODE_VECTOR, MODE_WIDENING, MODE_BARE };
 
 // syntax.c
 extern const Syntax arm_mve_syntax;
-extern const Form mve_set_predicate, mve_save_predicate;
+extern const Form mve_end_tail_loop, mve_set_predicate, mve_save_predicate;
 
 // revise.c
 void mve_revise_text(Printer *printer, size_t start);
@@ -62,6 +62,22 @@ static inline Operand low_register(Operand operand) {
     operand.subset = SUBSET_LOW;
     return operand;
 }
+static inline int64_t signed_number(const Builder *builder, Ref constant) {
+    return sign_extend(const_bits(node_of(builder, constant)), lane_bits(type_of(builder, constant)));
+}
+// What the value adds to its first operand, if that is a constant; else 0.
+static inline int64_t constant_addend(const Builder *builder, Ref value) {
+    const Node *node = node_of(builder, value);
+    bool adds = node->op == OP_ADD && !node->predicate && has_op(builder, node->args[1], OP_CONST);
+    return adds ? signed_number(builder, node->args[1]) : 0;
+}
+// A gather or scatter of two doublewords, as one of four words.
+Ref mve_as_word_pairs(Builder *builder, const Node *access);
+// Whether nothing but the block's branch uses its condition.
+static inline bool is_only_test(const Builder *builder) {
+    return is_used_once(builder, block_at(builder->function, builder->block)->value);
+}
+Operand mve_loop_counter(Selector *selector, Ref next);
 // The byte offsets of a shuffle's lanes in its two operands, stored 16 bytes apart.
 Operand mve_shuffle_offsets(Selector *selector, const Node *shuffle);
 // Whether lane i of a shuffle, wherever it is specified, is lane i ^ flip of the first operand.

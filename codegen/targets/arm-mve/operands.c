@@ -1,6 +1,7 @@
 // Immediates, conditions, and operands that are more than a value's register.
 #include "codegen/targets/arm-mve/generated.h"
 #include "codegen/targets/arm-mve/mve.h"
+#include "legalize/memory.h"
 
 bool mve_is_immediate(int64_t value) {
     uint32_t word = (uint32_t)value;
@@ -171,4 +172,31 @@ bool mve_alternates(const Builder *builder, const Node *shuffle, int even, int o
 Operand mve_register_or_zero(Selector *selector, Ref value) {
     const Node *node = node_of(selector_builder(selector), value);
     return node->op == OP_CONST && !const_bits(node) ? text_operand("zr") : use_operand(selector, value);
+}
+
+Operand mve_loop_counter(Selector *selector, Ref next) {
+    Operand operand = stepped_operand(selector, next);
+    operand.reg = REG_LR;
+    return operand;
+}
+
+Ref mve_as_word_pairs(Builder *builder, const Node *access) {
+    static const int16_t even[] = {0, ANY_LANE, 1, ANY_LANE}, doubled[] = {0, 0, 1, 1};
+    if (predicate_part(builder->function, access, PREDICATE_LENGTH)) return 0;
+    if (predicate_part(builder->function, access, PREDICATE_ELSE)) return select_after_load(builder, access);
+    Type words = vector_of(LANE_I32, 4);
+    Node pairs = *access;
+    Ref *offsets = &pairs.args[access->type ? 1 : 2], mask = predicate_part(builder->function, access, PREDICATE_MASK);
+    Ref spread =
+        build_shuffle(builder, build_resize(builder, words, *offsets, access->access.signed_offsets), 0, even, 4);
+    *offsets = build_op(builder, NODE_PAIR_OFFSETS, words, spread, 0, 0, access->access.scale_log2);
+    pairs.access.scale_log2 = 0;
+    pairs.access.align_log2 = 2;
+    if (mask) pairs.predicate = build_predicate(builder, build_shuffle(builder, mask, 0, doubled, 4), 0, 0);
+    if (access->type)
+        pairs.type = words;
+    else
+        pairs.args[0] = build_cast(builder, OP_BITCAST, words, access->args[0]);
+    Ref value = build(builder, &pairs);
+    return access->type ? build_cast(builder, OP_BITCAST, access->type, value) : value;
 }

@@ -1,7 +1,9 @@
-// What depends on an instruction's neighbours: predicated instructions share blocks, which a compare may open.
+// What depends on an instruction's neighbours and on distances: predicated instructions share blocks, which a compare
+// may open, and a count of trips ends in `le` if the loop's start is near enough.
 #include "codegen/targets/arm-mve/mve.h"
 
-enum { MAX_BLOCK = 4 };
+// No line is more than four bytes.
+enum { MAX_BLOCK = 4, MAX_LOOP_LINES = 1000 };
 
 typedef struct {
     const char *start, *end; // `end` is past the line break
@@ -42,9 +44,31 @@ static void join_block(Reviser *reviser, Line compare) {
     for (unsigned i = 0; i < count; i++) copy_line(reviser, members[i]);
 }
 
+static bool is_shortly_before(const Reviser *reviser, const char *label, size_t length) {
+    const char *first = reviser->out.bytes, *at = first + reviser->out.length;
+    for (unsigned lines = 0; lines < MAX_LOOP_LINES && at > first + length + 2; at--) {
+        if (at[-1] != '\n') continue;
+        if (at[-2] == ':' && !memcmp(at - 2 - length, label, length)) return true;
+        lines++;
+    }
+    return false;
+}
+
+static bool end_loop(Reviser *reviser) {
+    Line branch = line_at(reviser, reviser->next), label = {branch.start + strlen("\tbhi "), branch.end};
+    if (!starts_with(branch, "\tbhi ") ||
+        !is_shortly_before(reviser, label.start, (size_t)(label.end - label.start - 1)))
+        return false;
+    text_string(&reviser->out, "\tle lr, ");
+    copy_line(reviser, label);
+    reviser->next = branch.end;
+    return true;
+}
+
 void mve_revise_text(Printer *printer, size_t start) {
     Text *out = printer->out;
-    if (!strstr(text_finish(out) + start, "vpst")) return;
+    const char *text = text_finish(out) + start;
+    if (!strstr(text, "vpst") && !strstr(text, "subs lr")) return;
     Reviser reviser = {
         .out = {.arena = printer->function->arena}, .next = out->bytes + start, .end = out->bytes + out->length};
     text_reserve(&reviser.out, out->length - start);
@@ -57,7 +81,7 @@ void mve_revise_text(Printer *printer, size_t start) {
         reviser.next = line.end;
         if (starts_with(line, "\tvcmp.") && is_opener(line_at(&reviser, line.end)))
             join_block(&reviser, line);
-        else
+        else if (!starts_with(line, "\tsubs lr, lr, #1\n") || !end_loop(&reviser))
             copy_line(&reviser, line);
     }
     out->length = start;

@@ -8,6 +8,8 @@ enum { WORD_BYTES = 4, MAX_OFFSET = 4095, MAX_FLOAT_STEPS = 255 };
 
 const Form mve_set_predicate = {.text = "vmsr p0, \1\1\17"}, mve_save_predicate = {.text = "vmrs \1\1\17, p0"};
 
+const Form mve_end_tail_loop = {.text = "letp lr, \2"};
+
 // The function's vector and float constants lie just before it, where `adr` reaches them from its first instructions.
 typedef struct {
     uint32_t *offsets; // by pool entry
@@ -106,9 +108,8 @@ static void find_base(Printer *printer, Operand *address) {
 static void bring_within(Printer *printer, Operand *address) {
     const AddressMode *mode = &printer->target->address_modes[address->mode];
     find_base(printer, address);
-    int64_t offset = address->number, unit = mode->offset_is_scaled ? address->memory_bytes : 1;
-    if (offset % unit == 0 && offset / unit >= mode->min_offset && offset / unit <= mode->max_offset) return;
-    print_sum(printer, REG_R12, address->reg, offset);
+    if (offset_fits(mode, address->number, address->memory_bytes)) return;
+    print_sum(printer, REG_R12, address->reg, address->number);
     address->reg = REG_R12;
     address->number = 0;
 }
@@ -136,11 +137,32 @@ static void print_address(Printer *printer, const Operand *address) {
         print_register(printer, address->index_reg, 32);
         if (address->scale_log2) text_string(out, ", lsl #");
         if (address->scale_log2) text_unsigned(out, address->scale_log2);
+    } else if (address->steps) {
+        text_string(out, address->mode == MODE_BARE ? "]!" : "], #");
+        if (address->mode != MODE_BARE) text_signed(out, address->number);
+        return;
     } else if (address->number || address->piece) {
         text_string(out, ", #");
         text_signed(out, address->number);
     }
     if (!address->piece) text_char(out, ']');
+}
+
+// `l` lists the registers of a run, and `n` is a vector register's number. `b` is an address without its step.
+static void print_modified(Printer *printer, const Operand *operand, char modifier) {
+    if (modifier == FORM_OWN_WIDTH) {
+        print_register(printer, operand->reg, type_bits(operand_type(printer, operand)));
+    } else if (modifier == 'n') {
+        text_unsigned(printer->out, reg_number(operand->reg));
+    } else if (modifier == 'b') {
+        print_address(printer, &(Operand){.reg = operand->reg});
+    } else {
+        text_char(printer->out, '{');
+        for (unsigned i = 1; i < operand->run.length; i++)
+            print_start(printer, "", (Reg)(operand->reg + i - 1), VECTOR_BITS);
+        print_register(printer, (Reg)(operand->reg + operand->run.length - 1), VECTOR_BITS);
+        text_char(printer->out, '}');
+    }
 }
 
 static void print_copy(Printer *printer, const Inst *inst) {
@@ -239,6 +261,7 @@ const Syntax arm_mve_syntax = {
     .print_copy = print_copy,
     .print_address = print_address,
     .prepare_address = prepare_address,
+    .print_modified = print_modified,
     .print_preamble = print_preamble,
     .revise_text = mve_revise_text,
 };

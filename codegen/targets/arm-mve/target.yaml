@@ -12,6 +12,10 @@ machine:
   max-lanes: {i1: 16, i8: 16, i16: 8, i32: 4, f16: 8, bf16: 8, f32: 4, f64: 1}
   masks: MASKS_IN_BITS
   counts-lanes: true
+  has-loop-counter: true
+  steps-addresses: true
+  derives-addresses: NODE_PAIR_OFFSETS
+  fields: {counts: 0x14, least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
   has-c-library: true
   vector-registers: 8
   scalar-registers: 13
@@ -42,17 +46,24 @@ classes:
       - {bits: 32, pieces: 4, names: ["s0..31"]}
       - {bits: 64, pieces: 2, names: ["d0..15"]}
       - {bits: 128, names: ["q0..7"]}
-      - {bits: 256, names: ["0", "1", "2", "3", "4", "5", "6", "7"]} # for instructions that are spelled as numbers
   - registers: [p0]
 
 states:
   - {reg: p0, set: !c "&mve_set_predicate", save: !c "&mve_save_predicate"}
 
+tail-loops:
+  start: [0, 0, !Form {text: "dlstp.32 lr, lr"}, !Form {text: "dlstp.16 lr, lr"}, !Form {text: "dlstp.8 lr, lr"}]
+  end: !c "&mve_end_tail_loop"
+
+merges-accesses: true
 address-modes:
-  - {min-offset: -255, max-offset: 4095, scales: 15, index-excludes-offset: true, slots: true}
-  - {min-offset: -255, max-offset: 255, offset-is-scaled: true, slots: true} # MODE_FLOAT
-  - {min-offset: -127, max-offset: 127, offset-is-scaled: true, slots: true} # MODE_VECTOR
-  - {min-offset: -127, max-offset: 127, offset-is-scaled: true}              # MODE_WIDENING
+  - {min-offset: -255, max-offset: 4095, scales: 15, index-excludes-offset: true, slots: true, min-step: -255, max-step: 255,
+     paired-mode: MODE_FLOAT}
+  # MODE_FLOAT, MODE_VECTOR, MODE_WIDENING and MODE_BARE
+  - {min-offset: -255, max-offset: 255, offset-is-scaled: true, slots: true}
+  - {min-offset: -127, max-offset: 127, offset-is-scaled: true, slots: true, min-step: -127, max-step: 127, step-is-scaled: true}
+  - {min-offset: -127, max-offset: 127, offset-is-scaled: true, min-step: -127, max-step: 127, step-is-scaled: true}
+  - {min-step: 1, max-step: 1, step-is-scaled: true}
 
 abi:
   stack-alignment: 8

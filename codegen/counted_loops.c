@@ -1,0 +1,175 @@
+// Instructions that also step a loop's parameter, and loops whose length the machine applies by itself.
+//
+// Such a loop is selected like any other, with a mask for its length. Only once the allocator is known to have added
+// no vector instruction to it, which would lose its last lanes too, is the mask taken out.
+#include "codegen/codegen.h"
+#include "codegen/operands.h"
+#include "codegen/selector.h"
+
+// Keeps the loop within reach of a short branch.
+enum { MAX_TAIL_LOOP = 100 };
+
+bool is_passed_on(const Builder *builder, Ref value, unsigned other_uses) {
+    const Node *node = node_of(builder, value);
+    if (value >= builder->uses.count || builder->uses.items[value] != other_uses + 1) return false;
+    if (node->block != builder->block) return false;
+    const Block *block = block_at(builder->function, node->block);
+    for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+        for (uint32_t i = 0; edge->target != NO_BLOCK && i < edge->args.count; i++)
+            if (edge->args.items[i] == value) return true;
+    return false;
+}
+
+Ref counted_down(const Builder *builder, Ref left, int64_t step, unsigned edge) {
+    const Edge *back = &block_at(builder->function, builder->block)->edges.items[edge];
+    const Refs *params = &block_at(builder->function, back->target)->params;
+    for (uint32_t i = 0; i < params->count; i++) {
+        if (params->items[i] != left) continue;
+        const Node *next = node_of(builder, back->args.items[i]), *addend = node_of(builder, next->args[1]);
+        bool falls = next->op == OP_ADD && !next->predicate && next->args[0] == left && addend->op == OP_CONST &&
+                     sign_extend(const_bits(addend), lane_bits(next->type)) == -step;
+        return falls && is_passed_on(builder, back->args.items[i], 0) ? back->args.items[i] : 0;
+    }
+    return 0;
+}
+
+Operand stepped_operand(Selector *selector, Ref sum) {
+    selector->stepped = sum;
+    return register_operand(selector, vreg_for(selector, sum), ROLE_EARLY_DEF);
+}
+
+void finish_step(Selector *selector) {
+    Operand old = use_operand(selector, selected_node(selector, selector->stepped)->args[0]);
+    Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
+    append_operands(selector, inst, &old, 1);
+    for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
+        if (operand->vreg == selector->vreg_of[selector->stepped]) operand->tied = (uint8_t)inst->operand_count;
+    selector->writes_above[selector->stepped] = ALREADY_SELECTED;
+    selector->stepped = 0;
+}
+
+static bool is_within(const Selector *selector, Ref mask, Ref length_mask) {
+    const Node *node = selected_node(selector, mask);
+    return mask == length_mask ||
+           (node->op == OP_AND && (node->args[0] == length_mask || node->args[1] == length_mask));
+}
+
+// Whether the node can do without the lanes that are past the length.
+static bool ignores_tail(const Selector *selector, const Node *node, Ref mask) {
+    const Function *function = source_of(selector);
+    unsigned lanes = lane_count(selected_node(selector, mask)->type);
+    bool has_vectors = is_vector(node->type);
+    if (node->op == OP_CALL || (has_vectors && lane_count(node->type) != lanes)) return false;
+    for (unsigned i = 0; node->op != OP_PREDICATE && i < 3; i++) {
+        Type type = selected_node(selector, node->args[i])->type;
+        if (is_vector(type) && lane_count(type) != lanes) return false;
+        has_vectors |= is_vector(type);
+    }
+    if (!has_vectors || has_trait(function, node, TRAIT_LANEWISE)) return true;
+    const Node *summed = selected_node(selector, node->args[0]), *rest = selected_node(selector, summed->args[2]);
+    switch (node->op) {
+    case OP_BITCAST: return is_vector(node->type) && is_vector(summed->type);
+    case OP_FIRST:
+    case OP_SPLAT: return true;
+    case OP_LOAD:
+    case OP_GATHER: return !(node->flags & FLAG_VOLATILE);
+    case OP_STORE:
+    case OP_SCATTER: return is_within(selector, predicate_part(function, node, PREDICATE_MASK), mask);
+    case OP_REDUCE:
+        return node->aux == OP_ADD && summed->op == OP_SELECT && is_within(selector, summed->args[0], mask) &&
+               rest->op == OP_CONST && !const_bits(rest);
+    default: return false;
+    }
+}
+
+// Whether nothing after the loop reads a lane that its last trip would leave unwritten.
+static bool keeps_tail_inside(const Selector *selector, const Ref *refs, uint32_t count, const Edge *back, Ref mask) {
+    const Function *function = source_of(selector);
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *node = node_at(function, refs[i]), *kept = node_at(function, node->args[2]);
+        if (!is_vector(node->type)) continue;
+        if (node->op == OP_SELECT && node->args[0] == mask && kept->op == OP_PARAM && !is_mask(node->type)) continue;
+        uint32_t uses = 0;
+        for (uint32_t k = 0; k < back->args.count; k++) uses += back->args.items[k] == refs[i];
+        for (uint32_t user = i + 1; user < count; user++)
+            for (unsigned k = 0; k < 3 && node_at(function, refs[user])->op != OP_PREDICATE; k++)
+                uses += (node_at(function, refs[user])->args[k] == refs[i]) +
+                        (predicate_part(function, node_at(function, refs[user]), k) == refs[i]);
+        if (uses < selector->uses[refs[i]]) return false;
+    }
+    return true;
+}
+
+void note_tail_loop(Selector *selector, const Ref *refs, uint32_t count) {
+    BlockId id = selector->builder.block;
+    const Block *block = block_at(source_of(selector), id);
+    const Node *test = selected_node(selector, block->value), *limit = selected_node(selector, test->args[1]);
+    if (block->exit != EXIT_BRANCH || test->op != OP_SETCC || limit->op != OP_CONST || count > MAX_TAIL_LOOP) return;
+    unsigned back = test->aux == COND_ULE;
+    if ((!back && test->aux != COND_UGT) || block->edges.items[back].target != id) return;
+    Ref next = counted_down(&selector->builder, test->args[0], (int64_t)const_bits(limit), back), mask = 0;
+    if (!next || selector->writes_above[next] != ALREADY_SELECTED) return;
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *node = selected_node(selector, refs[i]);
+        if (node->op == OP_FIRST && node->args[0] == test->args[0] && lane_count(node->type) == const_bits(limit))
+            mask = refs[i];
+    }
+    for (uint32_t i = 0; mask && i < count; i++)
+        if (!ignores_tail(selector, selected_node(selector, refs[i]), mask)) return;
+    if (mask && keeps_tail_inside(selector, refs, count, &block->edges.items[back], mask))
+        selector->code->blocks.items[id].length_mask = selector->vreg_of[mask];
+}
+
+static bool is_mention(const Operand *operand, VReg mask) {
+    return operand->kind == OPERAND_TEXT && operand->id == mask;
+}
+
+// Every instruction under the mask must say so in text that can be left out.
+static bool can_drop_mask(const MFunction *function, const MBlock *block) {
+    unsigned scalars = class_for(function->target, LANE_I32);
+    for (const Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++)
+        for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
+            if (operand->vreg == block->length_mask) return false;
+            if (inst->is_inserted && operand->kind == OPERAND_REGISTER && reg_class(operand->reg) != scalars)
+                return false;
+            if (is_mention(operand, block->length_mask) && operand->role == ROLE_USE && !*operand->text) return false;
+        }
+    return block->insts.count <= MAX_TAIL_LOOP;
+}
+
+static void drop_mask(MBlock *block) {
+    uint32_t kept = 0;
+    for (const Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++) {
+        bool defines_mask = false;
+        for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
+            if (!is_mention(operand, block->length_mask)) continue;
+            defines_mask |= operand->role != ROLE_USE;
+            operand->text = "";
+        }
+        if (!defines_mask) block->insts.items[kept++] = *inst;
+    }
+    block->insts.count = kept;
+}
+
+void predicate_tails(MFunction *function) {
+    const TailLoops *forms = &function->target->tail_loops;
+    for (BlockId id = 0; forms->end && id < function->blocks.count; id++) {
+        MBlock *block = &function->blocks.items[id];
+        if (!block->length_mask) continue;
+        MEdge *edges = block->edges.items, back = edges[edges[1].target == id], out = edges[edges[1].target != id];
+        unsigned lanes = lane_count(function->vregs.items[block->length_mask].type);
+        const Form *start = is_power_of_two(lanes) && lanes <= MAX_TAIL_LANES ? forms->start[floor_log2(lanes)] : NULL;
+        if (!start || out.target == id || back.moves.count || !can_drop_mask(function, block)) continue;
+        drop_mask(block);
+        block->insts.items[block->insts.count - 1].form = forms->end;
+        edges[0] = back;
+        edges[1] = out;
+        const BlockFacts *facts = &function->cfg->blocks[id];
+        for (uint32_t i = 0; i < facts->predecessor_count; i++) {
+            MBlock *from = &function->blocks.items[facts->predecessors[i].block];
+            for (MEdge *edge = from->edges.items; from != block && edge != from->edges.items + from->edges.count;
+                 edge++)
+                if (edge->target == id) PUSH(function->arena, edge->moves, (Inst){.form = start});
+        }
+    }
+}
