@@ -1,5 +1,6 @@
 target_sources(lanewise_objects PRIVATE
   calls.c
+  convention.c
   counted_loops.c
   emit.c
   emit_data.c

@@ -1,15 +1,33 @@
 // Values that cross an edge or a call travel as their legal parts, and are put together again on the other side.
 #include "legalize/legalizer.h"
 
-typedef enum { FORM_WHOLE, FORM_LANES, FORM_WORDS, FORM_HALVES } Form;
+enum { MAX_RECORD_ALIGNMENT = 16 };
 
-static Form form_of(Builder *builder, Type type) {
+typedef enum { FORM_WHOLE, FORM_LANES, FORM_WORDS, FORM_HALVES, FORM_BYTES } Form;
+
+// Whether a vector lies otherwise in registers than C's calls want it.
+static bool needs_repacking(const Machine *machine, Type type) {
+    if (!machine->groups_arguments || !is_vector(type) || is_mask(type)) return false;
+    return needs_pair(machine, type) || (pads_lanes(machine, type) && type_bits(type) == 64);
+}
+
+// Makes a record of the parts that a parameter or an argument has become.
+static void group_parts(Node *first, const Node *whole, Type type, uint32_t part_count) {
+    bool is_record = whole->flags & FLAG_RECORD;
+    if (is_mask(type) || (part_count < 2 && !is_record)) return;
+    unsigned alignment = (unsigned)min_of(type_bytes(type), MAX_RECORD_ALIGNMENT);
+    first->flags |= FLAG_RECORD;
+    first->aux = byval_aux(part_count * (is_record ? byval_size(whole) : 1), floor_log2(alignment));
+}
+
+static Form form_of(Builder *builder, Type type, bool is_for_call) {
     const Machine *machine = builder->machine;
     unsigned actions = legalizer_of(builder)->actions;
     if (type_in(type, machine->refused))
         fail_at(builder->scratch->failure, builder->line, 0, "%s does not support values of %s", machine->name,
                 type_name(type).text);
     if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
+    if (actions & LEGALIZE_TYPES && is_for_call && needs_repacking(machine, type)) return FORM_BYTES;
     if (!(actions & LEGALIZE_TYPES) || fits_register(machine, type)) return FORM_WHOLE;
     return needs_pair(machine, type) ? FORM_WORDS : FORM_HALVES;
 }
@@ -21,7 +39,8 @@ static unsigned mask_bits(Builder *builder, Ref old_param, Type type) {
 
 // Each part is a parameter of the current block, or else the next result of `call`.
 static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
-    switch (form_of(builder, type)) {
+    switch (form_of(builder, type, !old_param || !builder->block)) {
+    case FORM_BYTES: return build_cast(builder, OP_BITCAST, type, assemble(builder, 0, call, recut(type, LANE_I32)));
     case FORM_LANES:
         return build_cast(builder, OP_TOMASK, type,
                           assemble(builder, 0, call, with_integer_lanes(type, mask_bits(builder, old_param, type))));
@@ -44,13 +63,20 @@ static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
 }
 
 Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) {
-    return assemble(&rewrite->builder, old_param, 0, type);
+    Builder *builder = &rewrite->builder;
+    const Refs *params = &block_at(builder->function, 0)->params;
+    uint32_t first = params->count;
+    Ref value = assemble(builder, old_param, 0, type);
+    if (params->count > first && builder->machine->groups_arguments)
+        group_parts(node_at(builder->function, params->items[first]), node_at(&rewrite->old, old_param), type, params->count - first);
+    return value;
 }
 
 void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
     Builder *builder = &rewrite->builder;
     Type type = type_of(builder, value);
-    switch (form_of(builder, type)) {
+    switch (form_of(builder, type, !old_param)) {
+    case FORM_BYTES: send_value(rewrite, 0, build_cast(builder, OP_BITCAST, recut(type, LANE_I32), value), args); break;
     case FORM_LANES:
         send_value(rewrite, 0, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), args);
         break;
@@ -96,6 +122,8 @@ Ref legalize_argument(Builder *builder, const Node *node) {
     if (parts.count > 1) argument.flags &= ~FLAG_RECORD;
     for (uint32_t i = 0; i < parts.count; i++) {
         argument.args[0] = parts.items[i];
+        if (i) argument.flags &= ~FLAG_RECORD;
+        if (!i && builder->machine->groups_arguments) group_parts(&argument, node, type_of(builder, node->args[0]), parts.count);
         argument.args[1] = build_verbatim(builder, &argument);
     }
     return argument.args[1];

@@ -13,6 +13,8 @@ enum { MODE_FLOAT = 1, MODE_VECTOR, MODE_WIDENING, MODE_BARE };
 extern const Syntax arm_mve_syntax;
 extern const Form mve_end_tail_loop, mve_set_predicate, mve_save_predicate;
 
+extern const Form mve_move_word, mve_move_doubleword, mve_move_across;
+
 // revise.c
 void mve_revise_text(Printer *printer, size_t start);
 

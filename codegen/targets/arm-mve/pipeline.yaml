@@ -7,7 +7,7 @@ passes:
   - legalize-types
   - legalize-ops
   - dag-combine: {legal-only: true}
+  - optimize-loops
   - lower-shuffles
   - invert-setcc
-  - optimize-loops
   - pack-constants

@@ -6,9 +6,19 @@
 
 enum { WORD_BYTES = 4, MAX_OFFSET = 4095, MAX_FLOAT_STEPS = 255 };
 
-const Form mve_set_predicate = {.text = "vmsr p0, \1\1\17"}, mve_save_predicate = {.text = "vmrs \1\1\17, p0"};
+// Operands 0 and 1 of a form, as rulegen spells `{x:32}` and `{x:64}`, and its `{target}`.
+#define WORD_0 "\1\1\3"
+#define WORD_1 "\1\2\3"
+#define DOUBLEWORD_0 "\1\1\4"
+#define DOUBLEWORD_1 "\1\2\4"
+#define TARGET "\2"
 
-const Form mve_end_tail_loop = {.text = "letp lr, \2"};
+const Form mve_set_predicate = {.text = "vmsr p0, " WORD_0};
+const Form mve_save_predicate = {.text = "vmrs " WORD_0 ", p0"};
+const Form mve_end_tail_loop = {.text = "letp lr, " TARGET};
+const Form mve_move_word = {.text = "vmov.f32 " WORD_0 ", " WORD_1};
+const Form mve_move_doubleword = {.text = "vmov.f64 " DOUBLEWORD_0 ", " DOUBLEWORD_1};
+const Form mve_move_across = {.text = "vmov " WORD_0 ", " WORD_1};
 
 // The function's vector and float constants lie just before it, where `adr` reaches them from its first instructions.
 typedef struct {

@@ -16,6 +16,7 @@ machine:
   steps-addresses: true
   derives-addresses: NODE_PAIR_OFFSETS
   fields: {counts: 0x14, least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
+  groups-arguments: true
   has-c-library: true
   vector-registers: 8
   scalar-registers: 13
@@ -68,4 +69,9 @@ address-modes:
 abi:
   stack-alignment: 8
   stack-argument-bytes: 4
+  splits-byval: true
+  max-argument-alignment: 8
+  move-word: !c "&mve_move_word"
+  move-doubleword: !c "&mve_move_doubleword"
+  move-across: !c "&mve_move_across"
   frame-pointer: r11
