@@ -48,7 +48,7 @@ static void step_access(Reducer *reducer, Ref ref) {
     Type type = node_at(function, offsets)->type,
          data = access.type ? access.type : node_at(function, access.args[0])->type;
     if (lane_of(type) != LANE_I32 || lane_bits(data) != 8 * LANE_BYTES || access.access.narrow_lane) return;
-    if (access.block != reducer->header || access.predicate || !is_invariant(reducer, base)) return;
+    if (access.block != reducer->header || !is_invariant(reducer, base)) return;
     // A target's own node may stand between, if it only makes the addresses of the other words of wider lanes.
     Node derived = *node_at(function, offsets);
     bool is_derived = derived.op == reducer->builder.machine->derives_addresses && !derived.aux;

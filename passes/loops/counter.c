@@ -84,11 +84,11 @@ static Ref lanes_from_param(Reducer *reducer, Ref length, unsigned lanes) {
     bool tests_old = compare->args[0] == length && is_number(builder, compare->args[1], lanes);
     bool tests_new = compare->args[0] == next && is_number(builder, compare->args[1], 0);
     if ((tests_old && cond == COND_UGT) || (tests_new && saturates && cond == COND_NE)) return first;
-    if (cond != COND_SGT || !(tests_old || (tests_new && !saturates && node_of(builder, next)->flags & FLAG_NSW)))
-        return 0;
+    if (cond != COND_SGT || !(tests_old || (tests_new && !saturates))) return 0;
     // A negative length turns every lane on, for one trip.
     Op op = compare->op;
-    Ref is_negative = build_op(builder, op, LANE_I1, first, build_const(builder, LANE_I32, 0), 0, COND_SLT);
+    Ref most = build_const(builder, LANE_I32, INT32_MAX + (tests_new ? lanes : 0));
+    Ref is_negative = build_op(builder, op, LANE_I1, first, most, 0, COND_UGT);
     return build_select(builder, is_negative, build_const(builder, LANE_I32, lanes), first);
 }
 

@@ -79,6 +79,8 @@ Ref mve_as_word_pairs(Builder *builder, const Node *access);
 static inline bool is_only_test(const Builder *builder) {
     return is_used_once(builder, block_at(builder->function, builder->block)->value);
 }
+// A vector of 1, 2, 4 and so on, in the containers of a mask.
+Operand mve_lane_weights(Selector *selector, Type mask);
 Operand mve_loop_counter(Selector *selector, Ref next);
 // The byte offsets of a shuffle's lanes in its two operands, stored 16 bytes apart.
 Operand mve_shuffle_offsets(Selector *selector, const Node *shuffle);

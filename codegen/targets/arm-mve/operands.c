@@ -200,3 +200,9 @@ Ref mve_as_word_pairs(Builder *builder, const Node *access) {
     Ref value = build(builder, &pairs);
     return access->type ? build_cast(builder, OP_BITCAST, access->type, value) : value;
 }
+
+Operand mve_lane_weights(Selector *selector, Type mask) {
+    static const uint64_t weights[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    Type type = vector_of(integer_lane(container_bits(mask)), VECTOR_BITS / container_bits(mask));
+    return use_operand(selector, adopt_constant(selector, build_lanes(selector_builder(selector), type, weights)));
+}
