@@ -84,8 +84,7 @@ static void start_group(Convention *convention, const Node *node, Type type) {
         start_integers(convention, size, byval_alignment(node));
     } else if (!convention->group_bytes) {
         unsigned unit = (unsigned)max_of(register_bytes(convention->target, type), byval_alignment(node)) / PIECE_BYTES;
-        int first =
-            find_pieces(convention, class, size / PIECE_BYTES, (unsigned)min_of(unit, PIECES_PER_REGISTER));
+        int first = find_pieces(convention, class, size / PIECE_BYTES, (unsigned)min_of(unit, PIECES_PER_REGISTER));
         convention->group_piece = (unsigned)max_of(first, 0);
         convention->group_bytes = size;
     }
@@ -105,7 +104,7 @@ static void start_record(Convention *convention, const Node *first, Type member)
 }
 
 Place place_node(Convention *convention, const Node *node, Type type) {
- const Target *target = convention->target;
+    const Target *target = convention->target;
     if (node->flags & FLAG_RECORD && target->abi.keeps_records_whole) start_record(convention, node, type);
     if (convention->members_left) {
         Place place = {.offset = convention->next_member};
@@ -115,8 +114,7 @@ Place place_node(Convention *convention, const Node *node, Type type) {
         return place;
     }
     if (node->flags & FLAG_SRET && target->abi.result_address) return (Place){.reg = target->abi.result_address};
-    if (node->flags & FLAG_RECORD && target->machine.groups_arguments)
-        start_group(convention, node, type);
+    if (node->flags & FLAG_RECORD && target->machine.groups_arguments) start_group(convention, node, type);
     return place_value(convention, type);
 }
 

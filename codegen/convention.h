@@ -15,7 +15,7 @@ typedef struct {
     uint32_t group_bytes; // that are yet to be placed, from `group_piece` on
     unsigned group_piece;
     uint32_t stack_bytes, stack_alignment;
- uint32_t members_left, next_member; // of a record that is on the stack; the second is an offset
+    uint32_t members_left, next_member; // of a record that is on the stack; the second is an offset
 } Convention;
 
 // A register, or else an offset on the stack.

@@ -53,14 +53,14 @@ static inline bool offset_fits(const AddressMode *mode, int64_t offset, unsigned
 
 typedef struct {
     unsigned stack_alignment;
-    unsigned stack_argument_bytes;   // the least size and alignment of one
-    bool variadic_on_stack;          // a variadic call passes everything on the stack
-    Reg variadic_vector_count;       // where a variadic call says how many vector registers it uses
-    Reg result_address;              // where an sret parameter goes, if not with the others
-    bool returns_result_address;     // a function with an sret parameter returns it
-    bool byval_by_address;           // a byval argument is the address of the caller's copy
+    unsigned stack_argument_bytes; // the least size and alignment of one
+    bool variadic_on_stack;        // a variadic call passes everything on the stack
+    Reg variadic_vector_count;     // where a variadic call says how many vector registers it uses
+    Reg result_address;            // where an sret parameter goes, if not with the others
+    bool returns_result_address;   // a function with an sret parameter returns it
+    bool byval_by_address;         // a byval argument is the address of the caller's copy
     bool keeps_records_whole; // in registers, from an even one if aligned to two, or else on the stack as in memory
- bool splits_byval;               // a byval argument starts in whatever registers are left
+    bool splits_byval;        // a byval argument starts in whatever registers are left
     unsigned max_argument_alignment; // on the stack; 0 if there is no limit
     // If these are given, floats and short vectors share the vector registers, a word or two each, and fill gaps; and a
     // variadic call has them in integer registers. Each form moves operand 1 to operand 0, either of which may be a

@@ -68,7 +68,8 @@ Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) {
     uint32_t first = params->count;
     Ref value = assemble(builder, old_param, 0, type);
     if (params->count > first && builder->machine->groups_arguments)
-        group_parts(node_at(builder->function, params->items[first]), node_at(&rewrite->old, old_param), type, params->count - first);
+        group_parts(node_at(builder->function, params->items[first]), node_at(&rewrite->old, old_param), type,
+                    params->count - first);
     return value;
 }
 
@@ -123,7 +124,8 @@ Ref legalize_argument(Builder *builder, const Node *node) {
     for (uint32_t i = 0; i < parts.count; i++) {
         argument.args[0] = parts.items[i];
         if (i) argument.flags &= ~FLAG_RECORD;
-        if (!i && builder->machine->groups_arguments) group_parts(&argument, node, type_of(builder, node->args[0]), parts.count);
+        if (!i && builder->machine->groups_arguments)
+            group_parts(&argument, node, type_of(builder, node->args[0]), parts.count);
         argument.args[1] = build_verbatim(builder, &argument);
     }
     return argument.args[1];

@@ -107,7 +107,7 @@ Value ll_receive(Reader *reader, Value passed, LlvmType type) {
 static void mark_record(Reader *reader, Node *first, LlvmType type, const Attributes *attributes) {
     uint32_t count = ll_part_count(reader, type);
     bool has_limit = !reader->machine || !reader->machine->groups_arguments;
- if ((has_limit && count > MAX_RECORD_MEMBERS) || (count == 1 && !attributes->alignment)) return;
+    if ((has_limit && count > MAX_RECORD_MEMBERS) || (count == 1 && !attributes->alignment)) return;
     Type member = ll_part(reader, type, 0).type.held;
     if (is_mask(member) || type_bits(member) > 128) return;
     for (uint32_t i = 1; i < count; i++)
