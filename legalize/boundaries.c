@@ -16,6 +16,7 @@ static void group_parts(Node *first, const Node *whole, Type type, uint32_t part
     bool is_record = whole->flags & FLAG_RECORD;
     if (is_mask(type) || (part_count < 2 && !is_record)) return;
     unsigned alignment = (unsigned)min_of(type_bytes(type), MAX_RECORD_ALIGNMENT);
+    if (is_record) alignment = (unsigned)max_of(alignment, byval_alignment(whole));
     first->flags |= FLAG_RECORD;
     first->aux = byval_aux(part_count * (is_record ? byval_size(whole) : 1), floor_log2(alignment));
 }
