@@ -74,9 +74,10 @@ static bool may_refuse(const Platform *platform, const Kernel *kernel) {
 bool build_program(const Platform *platform, const Kernel *kernel, Compiler compiler) {
     const char *code = compiler != VLLC && platform->peer_file ? platform->peer_file : "kernel.s";
     const char *kind = !strcmp(code, "kernel.o") ? "-filetype=obj" : "";
-    bool is_built = try_shell("mkdir -p %s && cd %s && CODE=%s && %s %s ../%s -o $CODE && %s", folders[compiler],
-                              folders[compiler], code, compile_command(platform, compiler), kind, kernel->input,
-                              platform->link ? platform->link : "true");
+    // llc never finishes some kernels.
+    bool is_built = try_shell("ulimit -t 3 && mkdir -p %s && cd %s && CODE=%s && %s %s ../%s -o $CODE && %s",
+                              folders[compiler], folders[compiler], code, compile_command(platform, compiler), kind,
+                              kernel->input, platform->link ? platform->link : "true");
     if (!is_built && compiler == VLLC && !may_refuse(platform, kernel))
         die_of_command(formatted("cannot build %s", kernel->name));
     return is_built;
