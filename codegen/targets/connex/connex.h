@@ -10,6 +10,11 @@ extern const Syntax connex_syntax;
 
 static inline unsigned machine_lanes(const Builder *builder) { return builder->machine->max_lanes[LANE_I16]; }
 
+// One step of a reduction.
+static inline Ref join_like(Builder *builder, const Node *reduction, Ref a, Ref b) {
+    return build_binary(builder, reduction->aux, a, b);
+}
+
 // operands.c
 // A statement that names this operand is left out.
 static inline Operand absent_operand(void) { return text_operand(NULL); }
