@@ -134,6 +134,13 @@ static inline Ref legalize_operation(Builder *builder, const Node *node, unsigne
             return expand_node(builder, node);
         if (is_mask(node->type)) return actions & LEGALIZE_SHUFFLES ? expand_node(builder, node) : 0;
         return actions & LEGALIZE_SHUFFLES ? lower_shuffle(builder, node) : 0;
+    case OP_TOBITS: {
+        // Lanes may stand for a mask, even on a machine that keeps its own as bits.
+        Type lanes = type_of(builder, node->args[0]);
+        if (is_mask(lanes) || builder->machine->masks == MASKS_IN_LANES || !(actions & LEGALIZE_OPS)) break;
+        Ref mask = build_compare(builder, COND_NE, node->args[0], build_const(builder, lanes, 0));
+        return build_cast(builder, OP_TOBITS, node->type, mask);
+    }
     case OP_SELECT:
     case OP_AND:
     case OP_OR: {
