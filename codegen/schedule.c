@@ -58,7 +58,7 @@ static bool frees_register(const Scheduler *scheduler, const Node *node) {
 static inline bool is_worth_running_now(const Scheduler *scheduler, Ref ref) {
     if (scheduler->nodes[ref].is_placed || scheduler->nodes[ref].unplaced_operands) return false;
     const Node *node = node_at(scheduler->function, ref);
-    return is_vector(node->type) && !has_trait(scheduler->function, node, TRAIT_READS | TRAIT_TRAPS) &&
+    return is_vector(node->type) && !has_trait(scheduler->function, node, TRAIT_READS | TRAIT_WRITES | TRAIT_TRAPS) &&
            frees_register(scheduler, node);
 }
 

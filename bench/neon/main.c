@@ -4,10 +4,11 @@
 #include <string.h>
 #include <time.h>
 
-#define KERNELS(X)                                                                                                     \
-    X(rgb_to_grey, 0)                                                                                                  \
-    X(alpha_blend, 0) X(block_difference, 0) X(fir_q15, 0) X(audio_gain, 0) X(dot_product_s8, 0) X(matrix_4x4, 1)      \
-        X(complex_multiply, 1) X(quantise, 1) X(hex_digits, 0) X(hamming_distance, 0) X(hash_stripes, 0)
+// clang-format off
+#define KERNELS(X) \
+    X(rgb_to_grey, 0) X(alpha_blend, 0) X(block_difference, 0) X(fir_q15, 0) X(audio_gain, 0) X(dot_product_s8, 0) \
+    X(matrix_4x4, 1) X(complex_multiply, 1) X(quantise, 1) X(hex_digits, 0) X(hamming_distance, 0) X(hash_stripes, 0)
+// clang-format on
 
 typedef void Kernel(void *out, const void *a, const void *b, long bytes);
 
