@@ -2,8 +2,8 @@
 // test/README.md describes the kernel's header and the target's .conf file.
 #include "test/harness/buffers.h"
 #include "tools/common/files.h"
+#include "tools/common/invocation.h"
 #include "tools/common/report.h"
-#include "tools/common/session.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -20,7 +20,7 @@ enum { EXIT_SKIPPED = 77, COMMAND_SIZE = 2 * PATH_MAX };
 
 static const char *const buffer_names[BUFFER_COUNT] = {"out", "a", "b", "c"};
 
-static Session session = NEW_SESSION;
+static Invocation invocation = NEW_INVOCATION;
 static Input configuration, kernel;
 static char scratch[] = "/tmp/kernel-XXXXXX";
 static Fill fills[BUFFER_COUNT];
@@ -58,7 +58,7 @@ static bool shell(const char *format, ...) {
 static _Noreturn void leave(int status, const char *why) {
     shell("rm -r %s", scratch);
     puts(why);
-    end_session(&session);
+    end_invocation(&invocation);
     exit(status);
 }
 
@@ -121,7 +121,7 @@ static void interpret_kernel(const char *n) {
     for (unsigned i = 0; i < BUFFER_COUNT; i++)
         arguments[i] = (lw_argument){.buffer = expected[i], .size = BUFFER_SIZE, .unspecified = unspecified[i]};
     lw_outcome outcome;
-    require(lw_interpret(session.module, "kernel", arguments, BUFFER_COUNT + 1, &outcome));
+    require(lw_interpret(invocation.module, "kernel", arguments, BUFFER_COUNT + 1, &outcome));
     if (outcome.followed_unspecified) die("with n = %s, unspecified bits choose a branch or an address", n);
 }
 
@@ -165,8 +165,8 @@ static void choose_target(const char *name) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s.conf", CONFIGURATIONS, name);
     configuration = read_file(path);
-    begin_session(&session);
-    if (strcmp(name, "ir") != 0 && lw_target_find(session.context, name, &session.target))
+    begin_invocation(&invocation);
+    if (strcmp(name, "ir") != 0 && lw_target_find(invocation.context, name, &invocation.target))
         leave(EXIT_SKIPPED, "skipped: the target is not built");
     Line test = line_after(&configuration, "available = ");
     if (*test.text && !shell("%s", test.text))
@@ -185,7 +185,7 @@ int main(int argc, char **argv) {
     read_fills();
     enter_scratch();
     choose_target(argv[1]);
-    load_module(&session, build_kernel(path, argc == 4 ? argv[3] : ""));
+    load_module(&invocation, build_kernel(path, argc == 4 ? argv[3] : ""));
     check_counts();
     leave(EXIT_SUCCESS, "the kernel agrees with the interpreter");
 }

@@ -9,7 +9,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         uint8_t buffers[BUFFERS][BUFFER_SIZE] = {{0}};
         SimArgument arguments[BUFFERS + 1] = {[BUFFERS] = {.literal = "3"}};
         for (unsigned k = 0; k < BUFFERS; k++) arguments[k] = (SimArgument){.bytes = buffers[k], .size = BUFFER_SIZE};
-        SimJob job = {(const char *)data, size, "kernel", arguments, BUFFERS + 1, STEPS};
+        SimJob job = {.text = (const char *)data,
+                      .text_size = size,
+                      .function = "kernel",
+                      .arguments = arguments,
+                      .argument_count = BUFFERS + 1,
+                      .step_limit = STEPS};
         SimOutcome outcome;
         sim_run(sim_find(sim_target_name(i)), &job, &outcome);
     }

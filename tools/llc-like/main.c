@@ -1,22 +1,22 @@
 // vllc: compiles IR to assembly.
 #include "tools/common/arguments.h"
 #include "tools/common/files.h"
+#include "tools/common/invocation.h"
 #include "tools/common/report.h"
-#include "tools/common/session.h"
 #include "tools/views/views.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static Session session = NEW_SESSION;
+static Invocation invocation = NEW_INVOCATION;
 static const char *view;
 static uint64_t jobs = 1;
 static bool checks_allocation, lists_targets, lists_operations;
 
 static const Flag flags[] = {
-    {"--target", "TARGET", "the target, by name or triple; this machine by default", .text = &session.target_name},
+    {"--target", "TARGET", "the target, by name or triple; this machine by default", .text = &invocation.target_name},
     {"--jobs", "N", "compile functions on N threads; the output is the same", .number = &jobs},
-    PIPELINE_FLAGS(session),
+    PIPELINE_FLAGS(invocation),
     SHOW_FLAG(view),
     {"--check-allocation", NULL, "check the register allocator's work", .on = &checks_allocation},
     {"--list-targets", NULL, "print the name of each target, and stop", .on = &lists_targets},
@@ -36,34 +36,34 @@ static void list_targets(lw_output output) {
 }
 
 static const lw_target *chosen_target(void) {
-    if (!session.target) require_usage(lw_target_find(session.context, NULL, &session.target));
-    return session.target;
+    if (!invocation.target) require_usage(lw_target_find(invocation.context, NULL, &invocation.target));
+    return invocation.target;
 }
 
 static void compile(const char *path, lw_output output) {
-    session.target = chosen_target();
-    load_pipeline(&session);
-    load_module(&session, path);
+    invocation.target = chosen_target();
+    load_pipeline(&invocation);
+    load_module(&invocation, path);
     if (view)
-        show_view(view, &session, true, output);
+        show_view(view, &invocation, true, output);
     else
-        require(lw_module_compile(session.module, session.pipeline, output));
+        require(lw_module_compile(invocation.module, invocation.pipeline, output));
 }
 
 int main(int argc, char **argv) {
     const char *path = input_operand(read_arguments(&command, argc, argv), argv);
-    begin_session(&session);
-    require_usage(lw_context_set_option(session.context, LW_JOBS, jobs));
-    lw_context_set_option(session.context, LW_CHECK_ALLOCATION, checks_allocation);
+    begin_invocation(&invocation);
+    require_usage(lw_context_set_option(invocation.context, LW_JOBS, jobs));
+    lw_context_set_option(invocation.context, LW_CHECK_ALLOCATION, checks_allocation);
 
-    Output *output = open_output(session.output_path);
+    Output *output = open_output(invocation.output_path);
     if (lists_targets)
         list_targets(writer_for(output));
     else if (lists_operations)
-        require(lw_target_print_operations(session.context, chosen_target(), writer_for(output)));
+        require(lw_target_print_operations(invocation.context, chosen_target(), writer_for(output)));
     else
         compile(path, writer_for(output));
     finish_output(output);
-    end_session(&session);
+    end_invocation(&invocation);
     return EXIT_SUCCESS;
 }

@@ -2,22 +2,22 @@
 #include "sim/sim.h"
 #include "tools/common/arguments.h"
 #include "tools/common/files.h"
+#include "tools/common/invocation.h"
 #include "tools/common/report.h"
-#include "tools/common/session.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static Session session = NEW_SESSION;
+static Invocation invocation = NEW_INVOCATION;
 static const char *machine;
 static bool prints_stats;
 static uint64_t max_steps = SIM_DEFAULT_STEP_LIMIT;
 
 static const Flag flags[] = {
     {"--target", "TARGET", "FILE is assembly, to run on this target's simulator", .text = &machine},
-    {"--library", "FILE", "let the input call the functions of a .vir file", .text = &session.library_path},
+    {"--library", "FILE", "let the input call the functions of a .vir file", .text = &invocation.library_path},
     {"--stats", NULL, "print the number of instructions executed", .on = &prints_stats},
     {"--max-steps", "N", "stop with an error after N instructions; 1000000000 by default", .number = &max_steps},
     {0},
@@ -59,11 +59,11 @@ static void write_back(const char *word, const lw_argument *argument) {
 }
 
 static uint64_t interpret(const Call *call) {
-    load_module(&session, call->path);
-    require(lw_module_verify(session.module));
-    lw_context_set_option(session.context, LW_STEP_LIMIT, max_steps);
+    load_module(&invocation, call->path);
+    require(lw_module_verify(invocation.module));
+    lw_context_set_option(invocation.context, LW_STEP_LIMIT, max_steps);
     lw_outcome outcome;
-    require(lw_interpret(session.module, call->function, call->arguments, call->count, &outcome));
+    require(lw_interpret(invocation.module, call->function, call->arguments, call->count, &outcome));
     for (size_t i = 0; i < outcome.result_count; i++) puts(outcome.results[i].text);
     return outcome.instructions;
 }
@@ -73,7 +73,7 @@ static const Simulator *find_simulator(void) {
     const Simulator *simulator = sim_find(machine);
     if (simulator) return simulator;
     const lw_target *target;
-    require_usage(lw_target_find(session.context, machine, &target));
+    require_usage(lw_target_find(invocation.context, machine, &target));
     simulator = sim_find(lw_target_name(target));
     if (!simulator) die_of_usage("there is no simulator for '%s'; assemble and link its code instead", machine);
     return simulator;
@@ -106,11 +106,11 @@ int main(int argc, char **argv) {
     call.arguments = require_memory(calloc(call.count + 1, sizeof *call.arguments));
     for (size_t i = 0; i < call.count; i++) call.arguments[i] = load_argument(call.words[i]);
 
-    begin_session(&session);
+    begin_invocation(&invocation);
     uint64_t instructions = machine ? simulate(&call) : interpret(&call);
     flush_standard_output();
     for (size_t i = 0; i < call.count; i++) write_back(call.words[i], &call.arguments[i]);
     if (prints_stats) fprintf(stderr, "instructions: %" PRIu64 "\n", instructions);
-    end_session(&session);
+    end_invocation(&invocation);
     return EXIT_SUCCESS;
 }

@@ -17,7 +17,7 @@ static Failure failure;
 static Arena arena;
 
 typedef struct {
-    const Session *session;
+    const Invocation *invocation;
     Histories histories;
     Text assembly;
 } Recording;
@@ -33,7 +33,8 @@ static View find_view(const char *name) {
 static bool record_trace(void *user, const char *bytes, size_t size) {
     Recording *recording = user;
     bool is_function = size > strlen(HEADING) && !memcmp(bytes, HEADING, strlen(HEADING));
-    if ((!is_function || recording->session->print_after_all) && fwrite(bytes, 1, size, stderr) != size) return false;
+    if ((!is_function || recording->invocation->print_after_all) && fwrite(bytes, 1, size, stderr) != size)
+        return false;
     if (!is_function) return true;
     char *pass = arena_string(&arena, bytes, size) + strlen(HEADING), *text = strchr(pass, '\n');
     *text++ = '\0';
@@ -48,23 +49,24 @@ static bool record_assembly(void *user, const char *bytes, size_t size) {
     return true;
 }
 
-static void record(Recording *recording, Session *session, bool compiles) {
-    lw_context *context = session->context;
+static void record(Recording *recording, Invocation *invocation, bool compiles) {
+    lw_context *context = invocation->context;
     lw_context_set_option(context, LW_PRINT_AFTER_ALL, true);
     lw_context_set_option(context, LW_SOURCE_LINES, true);
     lw_context_set_trace(context, (lw_output){record_trace, recording});
     if (compiles) {
-        require(
-            lw_module_compile(session->module, session->pipeline, (lw_output){record_assembly, &recording->assembly}));
+        require(lw_module_compile(invocation->module, invocation->pipeline,
+                                  (lw_output){record_assembly, &recording->assembly}));
         return;
     }
-    if (!session->pipeline) require(lw_pipeline_create(context, session->target, "", "[]", 2, &session->pipeline));
-    require(lw_module_transform(session->module, session->pipeline));
+    if (!invocation->pipeline)
+        require(lw_pipeline_create(context, invocation->target, "", "[]", 2, &invocation->pipeline));
+    require(lw_module_transform(invocation->module, invocation->pipeline));
 }
 
-static void write_view(View view, Session *session, bool compiles, lw_output output) {
-    Recording recording = {.session = session, .assembly.arena = &arena};
-    record(&recording, session, compiles);
+static void write_view(View view, Invocation *invocation, bool compiles, lw_output output) {
+    Recording recording = {.invocation = invocation, .assembly.arena = &arena};
+    record(&recording, invocation, compiles);
     Histories *histories = &recording.histories;
     Text out = {.arena = &arena};
     for (uint32_t i = 0; view != VIEW_DOT && i < histories->count; i++) {
@@ -74,13 +76,13 @@ static void write_view(View view, Session *session, bool compiles, lw_output out
     }
     if (view == VIEW_DOT) write_graph(&out, histories);
     if (view == VIEW_HTML)
-        write_page(&out, &session->source, histories, compiles ? text_finish(&recording.assembly) : NULL);
+        write_page(&out, &invocation->source, histories, compiles ? text_finish(&recording.assembly) : NULL);
     if (out.length) output.write(output.user, out.bytes, out.length);
 }
 
-void show_view(const char *name, Session *session, bool compiles, lw_output output) {
+void show_view(const char *name, Invocation *invocation, bool compiles, lw_output output) {
     arena_init(&arena, (Allocator){0}, &failure);
     if (setjmp(failure.landing)) die("%s", failure.message);
-    write_view(find_view(name), session, compiles, output);
+    write_view(find_view(name), invocation, compiles, output);
     arena_release(&arena);
 }
