@@ -91,7 +91,9 @@ static void run_function(lw_module *module, const char *name, const lw_argument 
     if (argument_count != expected)
         fail_at(arena->failure, function->line, 0, "'%.100s' takes %u argument%s, not %zu", name, expected,
                 expected == 1 ? "" : "s", argument_count);
-    Execution execution = {.step_limit = module->context->options[LW_STEP_LIMIT], .scalable_lanes = SCALABLE_LANES};
+    Execution execution = {.may_flush = module->target && module->target->machine.flushes_denormals,
+                           .step_limit = module->context->options[LW_STEP_LIMIT],
+                           .scalable_lanes = SCALABLE_LANES};
     bind_arguments(&execution, function, arguments, arena);
     interpret(function, &execution, arena);
     lw_result *results = NEW_ARRAY(arena, lw_result, execution.result_count);

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t buffer_count;
     uint64_t step_limit;     // in instructions; 0 means none
     unsigned scalable_lanes; // 0 means 128
+    bool may_flush;          // what comes from or goes to a denormal f32 or bf16 is unspecified
 
     // Set by `interpret`. A scalable result has its fixed type.
     Value *results;

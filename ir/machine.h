@@ -30,15 +30,17 @@ typedef struct {
     // Of a machine that comes in several sizes, else 0. Its scalable vectors learn their width at run time.
     uint16_t fewest_lanes, most_lanes;
     MaskForm masks;
-    bool masks_are_numbers;     // a mask's register has 0 or 1 in each lane, so extending it with zeros is free
-    bool has_remote_lanes;      // scalars are on another processor, which must never compute for the lanes
-    bool has_length;            // an active length needs no mask
-    bool counts_lanes;          // or else, `first` is an instruction, so the mask of a length costs next to nothing
-    bool groups_arguments;      // its calls keep the parts of a value together, with their bytes as in memory
-    bool has_c_library;         // memcpy and the like can be called
-    unsigned index_scales;      // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
-    bool has_loop_counter;      // one instruction counts down and branches
-    bool steps_addresses;       // a gather or scatter of words can add a constant to its vector of addresses
+    bool masks_are_numbers; // a mask's register has 0 or 1 in each lane, so extending it with zeros is free
+    bool has_remote_lanes;  // scalars are on another processor, which must never compute for the lanes
+    bool has_length;        // an active length needs no mask
+    bool counts_elements;   // and it goes in a register, for which count-elements makes it legal
+    bool flushes_denormals; // of f32, in vectors
+    bool counts_lanes;     // without a length, `first` is an instruction, so the mask of a length costs next to nothing
+    bool groups_arguments; // its calls keep the parts of a value together, with their bytes as in memory
+    bool has_c_library;    // memcpy and the like can be called
+    unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
+    bool has_loop_counter; // one instruction counts down and branches
+    bool steps_addresses;  // a gather or scatter of words can add a constant to its vector of addresses
     uint16_t derives_addresses; // a node that it may do this through, when that has no immediate
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free

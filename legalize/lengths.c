@@ -142,7 +142,7 @@ static bool has_lengths_in_lanes(const Function *function) {
 }
 
 void count_elements(PassContext *context, Function *function) {
-    if (!context->machine->has_length || !has_lengths_in_lanes(function)) return;
+    if (!context->machine->counts_elements || !has_lengths_in_lanes(function)) return;
     Rewrite rewrite = {0};
     begin_rewrite(&rewrite, context, function);
     rewrite.builder.rewrite = make_length_legal;

@@ -132,6 +132,13 @@ static bool could_trap(const Node *node, const Cell in[3]) {
            (is_signed && most_value(in[1]) == lane_ones(node->type) && !((in[0].bits ^ sign) & ~in[0].unknown));
 }
 
+// The least normal number counts too, since a flushing machine may not round up to it.
+static bool could_be_flushed(Type type, uint64_t bits) {
+    uint64_t magnitude = bits & ~lane_sign_bit(type);
+    return (lane_of(type) == LANE_F32 || lane_of(type) == LANE_BF16) && magnitude &&
+           magnitude <= UINT64_C(1) << fraction_bits(type);
+}
+
 Cell compute_lane(const Interpreter *interpreter, const Node *node, Type operand, const Cell in[3]) {
     Cell out = {0};
     Outcome outcome = evaluate_lane(node, operand, (uint64_t[]){in[0].bits, in[1].bits, in[2].bits}, &out.bits);
@@ -143,7 +150,10 @@ Cell compute_lane(const Interpreter *interpreter, const Node *node, Type operand
         if (generic_ops[node->op].traits & TRAIT_TRAPS && could_trap(node, in))
             interpreter->execution->followed_unspecified = true;
     }
-    if (outcome == OUTCOME_UNSPECIFIED) out.unknown = lane_ones(node->type);
+    bool is_flushed = interpreter->execution->may_flush && could_be_flushed(node->type, out.bits);
+    for (unsigned i = 0; interpreter->execution->may_flush && i < 3; i++)
+        is_flushed |= could_be_flushed(operand, in[i].bits);
+    if (outcome == OUTCOME_UNSPECIFIED || is_flushed) out.unknown = lane_ones(node->type);
     if (is_float(node->type)) out.unknown |= unknown_of_float(node, operand, in, out.bits);
     return out;
 }

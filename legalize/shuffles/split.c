@@ -302,7 +302,8 @@ Ref split_shuffle(Builder *builder, const Node *node) {
     const Machine *machine = builder->machine;
     unsigned width = (unsigned)max_of(machine->max_lanes[lane_of(node->type)], 1);
     bool has_halves = machine->shuffles && machine->shuffles->has_halves && width > 1;
-    Splitter splitter = {.shape = {builder, width, has_halves ? width / 2 : width}, .shuffle = node};
+    Splitter splitter = {.shape = {.builder = builder, .width = width, .reach = has_halves ? width / 2 : width},
+                         .shuffle = node};
     splitter.source_lanes = lane_count(type_of(builder, node->args[0]));
     splitter.source_registers = (splitter.source_lanes + width - 1) / width;
     splitter.registers = NEW_ZEROED(builder->scratch, Ref, 2 * splitter.source_registers);

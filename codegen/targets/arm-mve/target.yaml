@@ -10,6 +10,7 @@ machine:
   narrowest-lane-bits: 32
   spread-bits: 128
   max-lanes: {i1: 16, i8: 16, i16: 8, i32: 4, f16: 8, bf16: 8, f32: 4, f64: 1}
+  flushes-denormals: true
   masks: MASKS_IN_BITS
   counts-lanes: true
   has-loop-counter: true

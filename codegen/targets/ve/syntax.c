@@ -199,9 +199,9 @@ const Syntax ve_syntax = {
 #define LENGTH "\1\1\17"
 
 const LengthRegister ve_length = {
-    .set = {"lvl " LENGTH},
-    .set_large = {"lea %s13, " LENGTH "\nlvl %s13"},
+    .set = {.text = "lvl " LENGTH},
+    .set_large = {.text = "lea %s13, " LENGTH "\nlvl %s13"},
     .max_immediate = 63,
-    .skip_if_zero = {"breq.l.nt 0, " LENGTH ", 9f"},
-    .resume = {"9:"},
+    .skip_if_zero = {.text = "breq.l.nt 0, " LENGTH ", 9f"},
+    .resume = {.text = "9:"},
 };

@@ -13,6 +13,7 @@ machine:
   refused: f16 | vf16
   masks: MASKS_IN_BITS
   has-length: true
+  counts-elements: true
   index-scales: 1
   vector-registers: 64
   scalar-registers: 54

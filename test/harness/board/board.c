@@ -39,6 +39,7 @@ static void load_guards(void) {
 }
 
 // Access can be given back only in the middle of the latest range that lost it.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 int mprotect(void *address, size_t size, int protection) {
     Guard range = {(uintptr_t)address, (uintptr_t)address + size};
     if (guard_count == MAX_GUARDS) return -1;
@@ -66,6 +67,9 @@ ssize_t pread(int file, void *bytes, size_t size, off_t offset) {
 unsigned alarm(unsigned seconds) { return seconds; }
 
 // The library's own version wants the stack above the heap.
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+void *_sbrk(ptrdiff_t more);  // NOLINT(bugprone-reserved-identifier)
 void *_sbrk(ptrdiff_t more) { // NOLINT(bugprone-reserved-identifier)
     extern char end[];
     static char *top = end;
