@@ -105,7 +105,8 @@ static void reach_constant(Printer *printer, Operand *address, bool is_scalar) {
         print_constant_label(printer, 0);
     }
     text_char(printer->out, '\n');
-    *address = (Operand){.kind = OPERAND_ADDRESS, .reg = REG_R12, .number = is_near ? 0 : offset};
+    if (!is_near && offset) print_sum(printer, REG_R12, REG_R12, offset);
+    *address = (Operand){.kind = OPERAND_ADDRESS, .reg = REG_R12};
 }
 
 static void find_base(Printer *printer, Operand *address) {
