@@ -86,6 +86,7 @@ static void describe(const Machine *machine, const Shuffle *shuffle) {
 
 static Function *lower(const Machine *machine, const Shuffle *shuffle, Arena *arena) {
     Module *module = new_module(arena);
+    module->target_ops = machine->ops;
     Function *function = new_function(module, arena, module_symbol(module, "f", 1));
     if (!function->blocks.count) add_block(function);
     Builder builder;
