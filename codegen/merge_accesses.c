@@ -144,6 +144,7 @@ static void try_step(Merger *merger, const Candidate *step) {
         address->number = add->operands[2].number;
         // Early, lest a store's own value be the register that it steps.
         Operand stepped = register_operand(selector, add->operands[0].vreg, ROLE_EARLY_DEF);
+        stepped.subset = address->subset;
         stepped.tied = (uint8_t)(address - inst->operands + 1);
         append_operands(selector, inst, &stepped, 1);
         erase(add);
