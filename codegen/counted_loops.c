@@ -14,7 +14,7 @@ bool is_passed_on(const Builder *builder, Ref value, unsigned other_uses) {
     if (value >= builder->uses.count || builder->uses.items[value] != other_uses + 1) return false;
     if (node->block != builder->block) return false;
     const Block *block = block_at(builder->function, node->block);
-    for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+    FOR_EACH (const Edge, edge, block->edges)
         for (uint32_t i = 0; edge->target != NO_BLOCK && i < edge->args.count; i++)
             if (edge->args.items[i] == value) return true;
     return false;
@@ -127,7 +127,7 @@ static bool is_mention(const Operand *operand, VReg mask) {
 // Every instruction under the mask must say so in text that can be left out.
 static bool can_drop_mask(const MFunction *function, const MBlock *block) {
     unsigned scalars = class_for(function->target, LANE_I32);
-    for (const Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++)
+    FOR_EACH (const Inst, inst, block->insts)
         for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
             if (operand->vreg == block->length_mask) return false;
             if (inst->is_inserted && operand->kind == OPERAND_REGISTER && reg_class(operand->reg) != scalars)
@@ -139,7 +139,7 @@ static bool can_drop_mask(const MFunction *function, const MBlock *block) {
 
 static void drop_mask(MBlock *block) {
     uint32_t kept = 0;
-    for (const Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++) {
+    FOR_EACH (const Inst, inst, block->insts) {
         bool defines_mask = false;
         for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
             if (!is_mention(operand, block->length_mask)) continue;
@@ -167,8 +167,8 @@ void predicate_tails(MFunction *function) {
         const BlockFacts *facts = &function->cfg->blocks[id];
         for (uint32_t i = 0; i < facts->predecessor_count; i++) {
             MBlock *from = &function->blocks.items[facts->predecessors[i].block];
-            for (MEdge *edge = from->edges.items; from != block && edge != from->edges.items + from->edges.count;
-                 edge++)
+            if (from == block) continue;
+            FOR_EACH (MEdge, edge, from->edges)
                 if (edge->target == id) PUSH(function->arena, edge->moves, (Inst){.form = start});
         }
     }

@@ -62,7 +62,7 @@ static bool follow_edges(Tracker *tracker) {
     for (const BlockId *id = function->order; id < function->order + function->cfg->reachable_count; id++) {
         const MBlock *block = &function->blocks.items[*id];
         Length on_exit = follow(tracker, &block->insts, tracker->on_entry[*id]);
-        for (const MEdge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++) {
+        FOR_EACH (const MEdge, edge, block->edges) {
             Length held = set_on_edge(tracker, *id, edge), *entry = &tracker->on_entry[edge->target];
             if (!held) held = follow(tracker, &edge->moves, on_exit);
             if (*entry != UNVISITED && *entry != held) held = UNKNOWN;
@@ -119,7 +119,7 @@ static void add_set(const Tracker *tracker, Insts *code, Length length, uint32_t
 static Length rewrite(const Tracker *tracker, Insts *insts, Length held) {
     Insts code = {0};
     bool is_skipping = false;
-    for (const Inst *inst = insts->items; inst != insts->items + insts->count; inst++) {
+    FOR_EACH (const Inst, inst, *insts) {
         Length wanted = wanted_by(tracker, inst);
         if (is_skipping && (!wanted || wanted != held)) {
             add_form(tracker, &code, &tracker->forms->resume, UNKNOWN, 0);
@@ -149,7 +149,7 @@ void set_length_register(MFunction *function) {
     for (const BlockId *id = function->order; id < function->order + function->cfg->reachable_count; id++) {
         MBlock *block = &function->blocks.items[*id];
         Length on_exit = rewrite(&tracker, &block->insts, tracker.on_entry[*id]);
-        for (MEdge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++) {
+        FOR_EACH (MEdge, edge, block->edges) {
             Length held = rewrite(&tracker, &edge->moves, on_exit), wanted = set_on_edge(&tracker, *id, edge);
             if (wanted && wanted != held) add_set(&tracker, &edge->moves, wanted, 0);
         }

@@ -101,8 +101,7 @@ static bool can_rebase(const Selector *selector, const Operand *address, int64_t
 // The number in a later addition to the same pointer that can start from the stepped one instead, or NULL.
 static Operand *longer_step(const Merger *merger, uint32_t index, int64_t step) {
     const Selector *selector = merger->selector;
-    for (const Candidate *at = selector->candidates.items; at < selector->candidates.items + selector->candidates.count;
-         at++) {
+    FOR_EACH (const Candidate, at, selector->candidates) {
         if (at->inst != index || !at->is_step) continue;
         Operand *number = &inst_of(merger, at)->operands[2];
         return step > 0 && number->number > step && number->number <= MAX_ADDEND ? number : NULL;

@@ -225,7 +225,7 @@ static void resolve_aliases(Selector *selector) {
         while (final[vreg] != final[final[vreg]]) final[vreg] = final[final[vreg]];
     for (BlockId id = 0; id < code->blocks.count; id++) {
         MBlock *block = &code->blocks.items[id];
-        for (Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++) {
+        FOR_EACH (Inst, inst, block->insts) {
             for (Operand *operand = inst->operands; operand != inst->operands + inst->operand_count; operand++) {
                 operand->vreg = final[operand->vreg];
                 operand->index = final[operand->index];

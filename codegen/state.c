@@ -43,7 +43,7 @@ static bool survey_block(Tracker *tracker, BlockId id) {
     const MBlock *block = &tracker->function->blocks.items[id];
     VReg held = UNVISITED;
     bool has_operands = false;
-    for (const Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++) {
+    FOR_EACH (const Inst, inst, block->insts) {
         Effect effect = effect_of(tracker, inst);
         has_operands |= effect.wanted || effect.result;
         held = held_after(effect, held);
@@ -79,7 +79,7 @@ static void follow_edges(Tracker *tracker) {
 static void note_reads(Tracker *tracker, BlockId id) {
     const MBlock *block = &tracker->function->blocks.items[id];
     VReg held = held_on_entry(tracker, id);
-    for (const Inst *inst = block->insts.items; inst != block->insts.items + block->insts.count; inst++) {
+    FOR_EACH (const Inst, inst, block->insts) {
         for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
             if (operand->role == ROLE_USE && (operand->vreg != held || !is_state(tracker, operand)))
                 tracker->is_in_register[operand->vreg] = true;
@@ -87,7 +87,7 @@ static void note_reads(Tracker *tracker, BlockId id) {
         }
         if (tracker->is_touched[id]) held = held_after(effect_of(tracker, inst), held);
     }
-    for (const MEdge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+    FOR_EACH (const MEdge, edge, block->edges)
         for (uint32_t i = 0; i < edge->args.count; i++) tracker->is_in_register[edge->args.items[i]] = true;
 }
 
@@ -103,7 +103,7 @@ static void rewrite_block(const Tracker *tracker, BlockId id) {
     Insts *insts = &tracker->function->blocks.items[id].insts, code = {.capacity = insts->count + 8};
     code.items = NEW_ARRAY(tracker->function->arena, Inst, code.capacity);
     VReg held = held_on_entry(tracker, id);
-    for (const Inst *inst = insts->items; inst != insts->items + insts->count; inst++) {
+    FOR_EACH (const Inst, inst, *insts) {
         Effect effect = effect_of(tracker, inst);
         if (effect.wanted && effect.wanted != held) add_transfer(tracker, &code, effect.wanted, ROLE_USE, inst->line);
         for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)

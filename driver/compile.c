@@ -141,7 +141,7 @@ static void prepare_inlining(const Request *request) {
 
 // Nothing calls them any more.
 static void drop_inline_functions(Module *module) {
-    for (Symbol *symbol = module->symbols.items; symbol < module->symbols.items + module->symbols.count; symbol++)
+    FOR_EACH (Symbol, symbol, module->symbols)
         if (symbol->is_inline) *symbol = (Symbol){.name = symbol->name};
 }
 

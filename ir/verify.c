@@ -126,7 +126,7 @@ static void verify_exit_values(const Verifier *verifier, BlockId id) {
     const Function *function = verifier->function;
     const Block *block = block_at(function, id);
     verify_use(verifier, block->value, id, block->line);
-    for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+    FOR_EACH (const Edge, edge, block->edges)
         for (uint32_t i = 0; i < edge->args.count; i++) {
             Ref param = edge->target == NO_BLOCK ? 0 : block_at(function, edge->target)->params.items[i];
             if (param && !verifier->uses[param]) continue;

@@ -59,8 +59,8 @@ static Ref needed_length(const Lengthener *lengthener, Ref old) {
 static void find_demands(Lengthener *lengthener) {
     Function *function = &lengthener->rewrite.old;
     Ref *demands = lengthener->demands;
-    for (const Block *block = function->blocks.items; block != function->blocks.items + function->blocks.count; block++)
-        for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+    FOR_EACH (const Block, block, function->blocks)
+        FOR_EACH (const Edge, edge, block->edges)
             for (uint32_t i = 0; i < edge->args.count; i++) demands[edge->args.items[i]] = ALL_LANES;
     const Builder reader = {.function = function};
     for (Ref old = function->nodes.count; --old;) {
@@ -134,7 +134,7 @@ static Ref make_length_legal(Builder *builder, const Node *node) {
 }
 
 static bool has_lengths_in_lanes(const Function *function) {
-    for (const Node *node = function->nodes.items; node != function->nodes.items + function->nodes.count; node++)
+    FOR_EACH (const Node, node, function->nodes)
         if (predicate_part(function, node, PREDICATE_LENGTH) &&
             !(node_at(function, node->predicate)->flags & FLAG_LEGAL_LENGTH))
             return true;

@@ -372,7 +372,7 @@ static void visit_block(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t
     }
     for (uint32_t i = 0; i < count; i++) visit_node(looper, nodes[i]);
     finish_run(looper);
-    for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++) {
+    FOR_EACH (const Edge, edge, block->edges) {
         for (uint32_t i = 0; i < edge->args.count; i++) {
             Ref old = edge->args.items[i],
                 param = edge->target == NO_BLOCK ? 0 : block_at(&rewrite->old, edge->target)->params.items[i];

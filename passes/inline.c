@@ -89,10 +89,9 @@ static void visit(Survey *survey, SymbolId id, unsigned depth) {
         const Symbol *callee = node->op == OP_RESULT ? inline_callee(function, node_at(function, node->args[0])) : NULL;
         if (callee && !gives_result(node, callee->function)) demote(survey, callee->function->symbol);
     }
-    for (const Block *block = function->blocks.items; block < function->blocks.items + function->blocks.count;
-         block++) {
+    FOR_EACH (const Block, block, function->blocks) {
         note_use(survey, function, block->value);
-        for (const Edge *edge = block->edges.items; edge < block->edges.items + block->edges.count; edge++)
+        FOR_EACH (const Edge, edge, block->edges)
             for (uint32_t i = 0; i < edge->args.count; i++) note_use(survey, function, edge->args.items[i]);
     }
     survey->facts[id].is_open = false;

@@ -273,7 +273,7 @@ static void remove_slots(Function *function, const bool *is_promoted, Arena *scr
         if (!is_promoted[slot]) function->slots.items[count++] = function->slots.items[slot];
     }
     function->slots.count = count;
-    for (Node *node = function->nodes.items; node < function->nodes.items + function->nodes.count; node++) {
+    FOR_EACH (Node, node, function->nodes) {
         if (node->op != OP_SLOT) continue;
         if (is_promoted[node->aux]) node->op = OP_UNDEF;
         node->aux = node->op == OP_SLOT ? renumbered[node->aux] : 0;

@@ -73,8 +73,7 @@ static void find_escapes(Finder *finder) {
     for (uint32_t slot = 0; slot < function->slots.count; slot++)
         finder->found.is_promoted[slot] = function->slots.items[slot].size <= MAX_SLOT_BYTES;
     for (Ref ref = 1; ref < function->nodes.count; ref++) follow_addresses(finder, ref);
-    for (const Block *block = function->blocks.items; block < function->blocks.items + function->blocks.count;
-         block++) {
+    FOR_EACH (const Block, block, function->blocks) {
         if (block->value < function->nodes.count) escape(finder, block->value);
         for (uint32_t edge = 0; edge < block->edges.count; edge++) {
             const Refs *args = &block->edges.items[edge].args;

@@ -50,6 +50,10 @@ char *arena_string(Arena *arena, const char *text, size_t length);
         uint32_t count, capacity;                                                                                      \
     }
 
+// An empty array may have no items, and C allows no arithmetic on that null pointer.
+#define FOR_EACH(Item, item, array) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                   \
+    for (Item *item = (array).items; (item) && (item) < (array).items + (array).count; (item)++)
+
 void *arena_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
 
 #define PUSH(arena, array, ...)                                                                                        \

@@ -111,7 +111,7 @@ void insert_spill_stores(Allocation *a) {
             if (value->is_spilled && value->spill_block == id)
                 emit_store(a, block->entry.items[j].vreg, block->entry.items[j].reg);
         }
-        for (const Inst *inst = insts->items; inst < insts->items + insts->count; inst++) {
+        FOR_EACH (const Inst, inst, *insts) {
             PUSH(a->arena, a->code, *inst);
             if (!inst->is_inserted) store_results(a, inst);
         }

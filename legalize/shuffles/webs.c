@@ -73,7 +73,7 @@ static void visit(const Webs *webs, Ref ref) {
 static void pin_edges(const Webs *webs) {
     for (BlockId id = 0; id < webs->function->blocks.count; id++) {
         const Block *block = block_at(webs->function, id);
-        for (const Edge *edge = block->edges.items; edge != block->edges.items + block->edges.count; edge++)
+        FOR_EACH (const Edge, edge, block->edges)
             for (uint32_t i = 0; i < edge->args.count; i++) web_of(webs, edge->args.items[i])->is_pinned = true;
     }
 }

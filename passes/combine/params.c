@@ -24,7 +24,7 @@ static unsigned check_edges(const Rewrite *rewrite, bool *known) {
     unsigned failed = 0;
     for (uint32_t position = 0; position < rewrite->cfg->reachable_count; position++) {
         const Block *block = block_at(&rewrite->old, rewrite->cfg->order[position]);
-        for (const Edge *edge = block->edges.items; edge < block->edges.items + block->edges.count; edge++) {
+        FOR_EACH (const Edge, edge, block->edges) {
             for (uint32_t i = 0; edge->target != NO_BLOCK && i < edge->args.count; i++) {
                 Ref param = block_at(&rewrite->old, edge->target)->params.items[i];
                 if (!known[param] || known[edge->args.items[i]]) continue;

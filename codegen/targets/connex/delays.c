@@ -44,7 +44,9 @@ static void move_statement(Statement *from, Statement *to) {
     *to = moved;
 }
 
-static Statement *end_of(const Statements *statements) { return statements->items + statements->count; }
+static Statement *end_of(const Statements *statements) {
+    return statements->count ? statements->items + statements->count : statements->items;
+}
 
 // The latest statement with one of these traits, if it is near; else NULL.
 static Statement *latest(const Statements *statements, Statement *before, unsigned traits) {
