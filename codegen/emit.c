@@ -57,7 +57,7 @@ static inline void print_operand(Printer *printer, const Operand *operand, unsig
         unsigned bits = width == FORM_OWN_WIDTH
                             ? (unsigned)max_of(type_bits(operand_type(printer, operand)), NARROWEST_OWN_WIDTH)
                             : 4U << width;
-        print_register_piece(printer, named_register(operand), bits, piece);
+        print_register_piece(printer, operand->reg, bits, piece);
         break;
     }
     case OPERAND_NUMBER: text_signed(printer->out, operand->number); break;
@@ -176,7 +176,7 @@ static void print_piece(Emitter *emitter, const bool *is_printed) {
             print_jump_table(emitter);
             return;
         default:
-            if (inst->kind != INST_MOVE || named_register(&inst->operands[0]) != named_register(&inst->operands[1]))
+            if (inst->kind != INST_MOVE || inst->operands[0].reg != inst->operands[1].reg)
                 syntax->print_copy(printer, inst);
         }
     }

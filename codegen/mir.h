@@ -53,7 +53,6 @@ typedef struct {
     uint8_t or_tied : 7; // likewise, a use that may trade places with that one
     bool is_length : 1;  // a number or a use that the length register must hold
     uint8_t base : 3, scale_log2 : 3;
-    uint8_t part : 2; // the member of a tuple that the text names; `reg` is always the first
     // Of a use: if not 0, the instruction can read that many bytes from an address instead. Of an address: its bytes.
     uint8_t memory_bytes;
     Type type; // picks the register's name
@@ -129,7 +128,6 @@ typedef struct {
     Type type;
     uint8_t class;
     bool is_undefined;
-    uint8_t tuple;         // if not 0, it takes this many consecutive registers, each of `type`
     uint32_t spill_offset; // after allocation, if it has a spill slot
     const Inst *rebuild;   // its only register operands are the def and scratch registers
     const Operand *memory; // where a constant can also be read, or NULL

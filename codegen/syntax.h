@@ -74,7 +74,6 @@ void print_definition(Printer *printer, SymbolId symbol, const char *type);
 // The bytes that an INST_LOAD or INST_STORE moves.
 unsigned copied_bytes(const Printer *printer, const Inst *inst);
 
-static inline Reg named_register(const Operand *operand) { return (Reg)(operand->reg + operand->part); }
 static inline Type operand_type(const Printer *printer, const Operand *operand) {
     return operand->type ? operand->type : printer->function->vregs.items[operand->vreg].type;
 }

@@ -27,7 +27,7 @@ typedef struct {
     unsigned preserved_bits;             // if not 0, a callee keeps only this many low bits of them
     unsigned min_spill_bytes;
     RegSet subsets[MAX_SUBSETS]; // from 1: those to which some operands are limited
-    bool aligns_tuples;          // a tuple starts at a multiple of its length
+    bool aligns_tuples;          // a run of consecutive registers starts at a multiple of its length
     Reg arguments[MAX_ABI_REGISTERS + 1], results[MAX_ABI_REGISTERS + 1];
     RegisterView views[MAX_VIEWS]; // narrowest first
 } RegisterClass;

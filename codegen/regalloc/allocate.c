@@ -41,7 +41,7 @@ static const RegSet *cut_into_runs(const Reg *list, Arena *arena) {
 
 void allocate_registers(MFunction *function) {
     const Target *target = function->target;
-    Traffic traffic[FIRST_SLOT_PLACE + MAX_TUPLE] = {0};
+    Traffic traffic[FIRST_SLOT_PLACE + 1] = {0};
     Allocation a = {
         .function = function, .target = target, .cfg = function->cfg, .arena = function->arena, .traffic = traffic};
     for (unsigned class = 1; class < REG_CLASSES; class ++) {

@@ -35,9 +35,8 @@ typedef struct {
     uint32_t tally; // zero between the steps that count with it
     Reg reg, hint;
     Reg arrives_in; // where the edge under study has it; otherwise 0
-    uint8_t class, width;
+    uint8_t class;
     uint8_t subset;          // of its class, that some operand limits it to
-    uint8_t span;            // `width` ones
     bool is_constant : 1;    // rebuilt or undefined, so never spilled
     bool is_early : 1;       // needs its register before the uses of its instruction give up theirs
     bool is_carried : 1;     // goes round a loop as `flows_to`
@@ -99,13 +98,12 @@ typedef struct {
 typedef struct {
     VReg to_value, from_value;
     Reg to, from;
-    uint8_t part;
     bool is_done;
 } Move;
 
 typedef ARRAY(Move) Moves;
 
-// What a parallel move knows about a register or a member of a spill slot. All zeros between them.
+// What a parallel move knows about a register or a spill slot. All zeros between them.
 typedef struct {
     uint32_t readers;
     uint32_t writer; // 1 + the index of a move
@@ -160,8 +158,8 @@ void analyze_liveness(Allocation *a);
 Reg choose_register(Allocation *a, VReg vreg, RegSet excluded);
 // 0 if all of `candidates` are taken.
 Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates);
-// The register among `candidates` that is cheapest to vacate for the value, or 0.
-Reg cheapest_to_vacate(Allocation *a, const Value *value, RegSet candidates);
+// The register among `candidates` that is cheapest to vacate, or 0.
+Reg cheapest_to_vacate(Allocation *a, unsigned class, RegSet candidates);
 void vacate(Allocation *a, unsigned class, RegSet set);
 Reg wanted_register(const Allocation *a, const Value *value);
 RegSet call_survivors(const Allocation *a, VReg vreg);
@@ -194,7 +192,6 @@ uint32_t assign_spill_slots(Allocation *a);
 void insert_spill_stores(Allocation *a);
 
 static inline const VRegInfo *info_of(const Allocation *a, VReg vreg) { return &a->function->vregs.items[vreg]; }
-static inline RegSet span_at(const Value *value, Reg reg) { return (RegSet)value->span << reg_number(reg); }
 static inline RegSet subset_of(const Allocation *a, const Value *value, unsigned subset) {
     return subset ? class_at(a->target, value->class)->subsets[subset] : ~(RegSet)0;
 }
@@ -211,13 +208,12 @@ static inline void bind(Allocation *a, VReg vreg, Reg reg) {
     Value *value = &a->values[vreg];
     value->reg = reg;
     a->holder[reg] = vreg;
-    for (unsigned i = 1; i < value->width; i++) a->holder[reg + i] = vreg;
-    a->occupied[value->class] |= span_at(value, reg);
-    a->ever_occupied[value->class] |= span_at(value, reg);
+    a->occupied[value->class] |= reg_bit(reg);
+    a->ever_occupied[value->class] |= reg_bit(reg);
 }
 
 static inline void release(Allocation *a, Value *value) {
-    if (value->reg) a->occupied[value->class] &= ~span_at(value, value->reg);
+    if (value->reg) a->occupied[value->class] &= ~reg_bit(value->reg);
     value->reg = 0;
 }
 

@@ -7,10 +7,10 @@
 // A place is a Reg, or FIRST_SPILL_PLACE plus an offset. An undefined value is in every place at once.
 enum { EVERYWHERE = 0, FIRST_SPILL_PLACE = REG_CLASSES * REGS_PER_CLASS };
 
-// The place holds at least the low `bytes` bytes of this member of the value.
+// The place holds at least the low `bytes` bytes of the value.
 typedef struct {
     VReg vreg;
-    uint32_t part, place, bytes;
+    uint32_t place, bytes;
 } Fact;
 
 typedef ARRAY(Fact) Facts;
@@ -25,9 +25,6 @@ typedef struct {
 } Checker;
 
 static const VRegInfo *info_of(const Checker *checker, VReg vreg) { return &checker->function->vregs.items[vreg]; }
-static unsigned width_of(const Checker *checker, VReg vreg) {
-    return (unsigned)max_of(info_of(checker, vreg)->tuple, 1);
-}
 static unsigned bytes_of(const Checker *checker, Type type) { return register_bytes(checker->function->target, type); }
 static bool is_def(const Operand *operand) { return operand->kind == OPERAND_REGISTER && operand->role != ROLE_USE; }
 static void learn(Checker *checker, Facts *facts, Fact fact) { PUSH(checker->function->arena, *facts, fact); }
@@ -44,7 +41,7 @@ static void require(const Checker *checker, bool holds, VReg vreg, const char *c
 
 static uint32_t place_of(const Checker *checker, const Operand *operand) {
     if (operand->kind == OPERAND_REGISTER) return operand->reg;
-    return FIRST_SPILL_PLACE + info_of(checker, operand->id)->spill_offset + (uint32_t)operand->number;
+    return FIRST_SPILL_PLACE + info_of(checker, operand->id)->spill_offset;
 }
 
 static void forget(Checker *checker, uint32_t first_place, uint32_t end_place, VReg vreg) {
@@ -60,16 +57,13 @@ static void forget(Checker *checker, uint32_t first_place, uint32_t end_place, V
 static void expect(const Checker *checker, VReg vreg, uint32_t place) {
     if (!checker->is_final || info_of(checker, vreg)->is_undefined) return;
     require(checker, place, vreg, "has no register");
-    for (unsigned part = 0; part < width_of(checker, vreg); part++) {
-        bool found = false;
-        for (uint32_t i = 0; i < checker->facts.count && !found; i++) {
-            const Fact *fact = &checker->facts.items[i];
-            found = fact->vreg == vreg && fact->part == part &&
-                    (fact->place == place + part || fact->place == EVERYWHERE) &&
-                    fact->bytes >= bytes_of(checker, info_of(checker, vreg)->type);
-        }
-        require(checker, found, vreg, "is not where it is read");
+    bool found = false;
+    for (uint32_t i = 0; i < checker->facts.count && !found; i++) {
+        const Fact *fact = &checker->facts.items[i];
+        found = fact->vreg == vreg && (fact->place == place || fact->place == EVERYWHERE) &&
+                fact->bytes >= bytes_of(checker, info_of(checker, vreg)->type);
     }
+    require(checker, found, vreg, "is not where it is read");
 }
 
 static void run_copy(Checker *checker, const Inst *inst) {
@@ -80,12 +74,8 @@ static void run_copy(Checker *checker, const Inst *inst) {
     for (uint32_t i = checker->facts.count; i--;) {
         Fact fact = checker->facts.items[i];
         if (fact.place == from)
-            learn(checker, &checker->facts, (Fact){fact.vreg, fact.part, to, (uint32_t)min_of(fact.bytes, bytes)});
+            learn(checker, &checker->facts, (Fact){fact.vreg, to, (uint32_t)min_of(fact.bytes, bytes)});
     }
-}
-
-static bool overlaps(const Checker *checker, const Operand *def, VReg vreg, Reg reg) {
-    return vreg && def->reg < reg + width_of(checker, vreg) && reg < def->reg + width_of(checker, def->vreg);
 }
 
 static void check_def(const Checker *checker, const Inst *inst, const Operand *def) {
@@ -94,8 +84,7 @@ static void check_def(const Checker *checker, const Inst *inst, const Operand *d
     for (unsigned i = 0; i < inst->operand_count; i++) {
         const Operand *other = &inst->operands[i];
         if (other->vreg == def->vreg || i + 1 == def->tied || (!is_def(other) && def->role != ROLE_EARLY_DEF)) continue;
-        bool collides =
-            overlaps(checker, def, other->vreg, other->reg) || overlaps(checker, def, other->index, other->index_reg);
+        bool collides = (other->vreg && other->reg == def->reg) || (other->index && other->index_reg == def->reg);
         require(checker, !collides, def->vreg, "overwrites another operand");
     }
 }
@@ -136,9 +125,8 @@ static void run_instruction(Checker *checker, const Inst *inst) {
     for (const Operand *def = first; def < end; def++) {
         if (!is_def(def)) continue;
         const VRegInfo *info = info_of(checker, def->vreg);
-        forget(checker, def->reg, def->reg + width_of(checker, def->vreg), info->rebuild ? 0 : def->vreg);
-        for (unsigned part = 0; part < width_of(checker, def->vreg); part++)
-            learn(checker, &checker->facts, (Fact){def->vreg, part, def->reg + part, bytes_of(checker, info->type)});
+        forget(checker, def->reg, def->reg + 1U, info->rebuild ? 0 : def->vreg);
+        learn(checker, &checker->facts, (Fact){def->vreg, def->reg, bytes_of(checker, info->type)});
     }
 }
 
@@ -155,12 +143,11 @@ static void pass_arguments(Checker *checker, const MEdge *edge) {
         if (!arg || !params[i]) continue;
         uint32_t bytes = bytes_of(checker, info_of(checker, params[i])->type);
         uint32_t needed = (uint32_t)min_of(bytes, bytes_of(checker, info_of(checker, arg)->type));
-        for (unsigned part = 0; info_of(checker, arg)->is_undefined && part < width_of(checker, arg); part++)
-            learn(checker, &checker->spare, (Fact){params[i], part, EVERYWHERE, bytes});
+        if (info_of(checker, arg)->is_undefined) learn(checker, &checker->spare, (Fact){params[i], EVERYWHERE, bytes});
         for (uint32_t j = 0; j < checker->facts.count; j++) {
             const Fact *fact = &checker->facts.items[j];
             if (fact->vreg == arg && fact->bytes >= needed)
-                learn(checker, &checker->spare, (Fact){params[i], fact->part, fact->place, bytes});
+                learn(checker, &checker->spare, (Fact){params[i], fact->place, bytes});
         }
     }
     for (uint32_t i = 0; i < edge->args.count; i++) forget(checker, 0, 0, params[i]);
@@ -174,8 +161,7 @@ static bool contains(const Facts *sorted, Fact fact) {
 }
 
 static bool is_everywhere(const Checker *checker, const Facts *sorted, Fact fact) {
-    return contains(sorted,
-                    (Fact){fact.vreg, fact.part, EVERYWHERE, bytes_of(checker, info_of(checker, fact.vreg)->type)});
+    return contains(sorted, (Fact){fact.vreg, EVERYWHERE, bytes_of(checker, info_of(checker, fact.vreg)->type)});
 }
 
 static void sort_facts(Facts *facts) {

@@ -17,7 +17,7 @@ static void list_moves(Allocation *a, MEdge *edge, Crossings *crossings) {
     for (uint32_t i = 0; i < target->entry.count; i++) {
         Binding binding = target->entry.items[i];
         const Value *value = &a->values[binding.vreg];
-        crossing.kept[value->class] |= span_at(value, binding.reg);
+        crossing.kept[value->class] |= reg_bit(binding.reg);
         if (value->def == target->start)
             a->values[binding.vreg].tally = binding.reg;
         else if (value->arrives_in != binding.reg)
@@ -56,8 +56,7 @@ void connect_blocks(Allocation *a) {
         for (uint32_t j = 0; j < block->edges.count; j++) list_moves(a, &block->edges.items[j], &crossings);
         for (uint32_t j = 0; j < exit->count; j++) a->values[exit->items[j].vreg].arrives_in = 0;
     }
-    if (a->has_spills)
-        a->traffic = NEW_ZEROED(a->arena, Traffic, FIRST_SLOT_PLACE + (assign_spill_slots(a) + 1) * MAX_TUPLE);
+    if (a->has_spills) a->traffic = NEW_ZEROED(a->arena, Traffic, FIRST_SLOT_PLACE + assign_spill_slots(a) + 1);
     a->line = 0;
     for (uint32_t i = 0; i < crossings.count; i++) {
         a->moves = crossings.items[i].moves;

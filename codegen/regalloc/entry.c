@@ -36,10 +36,7 @@ static bool bind_if_free(Allocation *a, VReg vreg, Reg reg, RegSet candidates) {
     const Value *value = &a->values[vreg];
     if (value->subset && subset_of(a, value, value->subset) & candidates & free_registers(a, value->class))
         candidates &= subset_of(a, value, value->subset);
-    if (reg_class(reg) != value->class || span_at(value, reg) & ~(candidates & free_registers(a, value->class)))
-        return false;
-    if (value->width > 1 && reg_number(reg) % value->width && class_at(a->target, value->class)->aligns_tuples)
-        return false;
+    if (reg_class(reg) != value->class || reg_bit(reg) & ~(candidates & free_registers(a, value->class))) return false;
     bind(a, vreg, reg);
     return true;
 }
@@ -146,7 +143,7 @@ static void rank_candidates(Allocation *a, const Bindings *arriving, const VRegs
         Value *value = &a->values[(VReg)a->ranking.items[i]];
         a->ranking.items[i] |= (uint64_t)value->tally << 32;
         value->tally = 0;
-        if (value->needs_register) demand[value->class] += value->width;
+        if (value->needs_register) demand[value->class]++;
     }
     for (uint32_t i = 0; i < params->count; i++) {
         Value *param = &a->values[params->items[i]];
@@ -172,12 +169,12 @@ static void admit_candidates(Allocation *a, const int demand[REG_CLASSES]) {
         Value *value = &a->values[(VReg)entry];
         unsigned kind = (unsigned)(entry >> (32 + RANK_SHIFT));
         int *left = kind == RANK_PARAMETER ? &parameter_room[value->class] : &room[value->class];
-        if (*left < value->width) continue;
+        if (*left <= 0) continue;
         if (kind != RANK_PARAMETER && loop->always_calls &&
-            (preserved_room[value->class] < value->width || !call_survivors(a, (VReg)entry)))
+            (preserved_room[value->class] <= 0 || !call_survivors(a, (VReg)entry)))
             continue;
-        *left -= value->width;
-        preserved_room[value->class] -= value->width;
+        --*left;
+        preserved_room[value->class]--;
         if (kind == RANK_USED) value->kept_until = loop->end;
         a->ranking.items[count++] = entry;
     }

@@ -30,7 +30,6 @@ static void number_blocks(Allocation *a) {
 
 static inline void note_def(Allocation *a, VReg vreg) {
     Value *value = &a->values[vreg];
-    if (value->def) return; // another member of a tuple
     value->def = a->now;
     value->block = value->spill_block = a->block_id;
     a->defined.items[a->defined.count++] = vreg;
@@ -212,8 +211,8 @@ static void measure_pressure(Allocation *a) {
     Counts *changes = NEW_ZEROED(a->arena, Counts, a->now + 2), live = {0};
     for (uint32_t i = 0; i < a->defined.count; i++) {
         const Value *value = &a->values[a->defined.items[i]];
-        changes[value->def - value->is_early][value->class] += value->width;
-        changes[max_of(value->end, value->def + 1)][value->class] -= value->width;
+        changes[value->def - value->is_early][value->class]++;
+        changes[max_of(value->end, value->def + 1)][value->class]--;
     }
     for (uint32_t i = 0; i < a->cfg->reachable_count; i++) {
         BlockId id = a->function->order[i];
@@ -241,11 +240,7 @@ void analyze_liveness(Allocation *a) {
     a->values[0] = (Value){.is_constant = true};
     for (VReg vreg = 1; vreg < value_count; vreg++) {
         const VRegInfo *info = info_of(a, vreg);
-        uint8_t width = info->tuple ? info->tuple : 1;
-        a->values[vreg] = (Value){.class = info->class,
-                                  .width = width,
-                                  .span = (uint8_t)((1 << width) - 1),
-                                  .is_constant = info->rebuild || info->is_undefined};
+        a->values[vreg] = (Value){.class = info->class, .is_constant = info->rebuild || info->is_undefined};
     }
     number_blocks(a);
     Ties ties = {0};

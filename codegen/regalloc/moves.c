@@ -1,11 +1,10 @@
 // Turns a parallel move among registers, spill slots and constants into instructions.
 #include "codegen/regalloc/allocator.h"
 
-// A register, or else a member of a value's spill slot.
+// A register, or else a value's spill slot.
 typedef struct {
     Reg reg;
     VReg vreg;
-    unsigned part;
     Type type;
 } Place;
 
@@ -20,10 +19,9 @@ typedef struct {
     Place place, saved;
 } Loan;
 
-static Operand operand_for(const Allocation *a, Place place, OperandRole role) {
+static Operand operand_for(Place place, OperandRole role) {
     if (place.reg) return (Operand){.role = role, .reg = place.reg, .type = place.type, .vreg = place.vreg};
-    int64_t offset = place.part ? place.part * register_bytes(a->target, place.type) : 0;
-    return (Operand){.kind = OPERAND_ADDRESS, .base = BASE_SPILL, .id = place.vreg, .number = offset};
+    return (Operand){.kind = OPERAND_ADDRESS, .base = BASE_SPILL, .id = place.vreg};
 }
 
 // At least one side is a register.
@@ -31,27 +29,24 @@ static void emit_copy(Allocation *a, Place to, Place from) {
     Operand *operands = NEW_ARRAY(a->arena, Operand, 2);
     if (to.reg) {
         to.type = from.type;
-        operands[0] = operand_for(a, to, ROLE_DEF);
-        operands[1] = operand_for(a, from, ROLE_USE);
+        operands[0] = operand_for(to, ROLE_DEF);
+        operands[1] = operand_for(from, ROLE_USE);
         a->function->written[reg_class(to.reg)] |= reg_bit(to.reg);
     } else {
         from.type = to.type;
-        operands[0] = operand_for(a, from, ROLE_USE);
-        operands[1] = operand_for(a, to, ROLE_USE);
+        operands[0] = operand_for(from, ROLE_USE);
+        operands[1] = operand_for(to, ROLE_USE);
     }
     InstKind kind = !to.reg ? INST_STORE : from.reg ? INST_MOVE : INST_LOAD;
     PUSH(a->arena, a->code,
          (Inst){.kind = kind, .operands = operands, .operand_count = 2, .is_inserted = true, .line = a->line});
 }
 
-static Place place_of(const Allocation *a, VReg vreg, Reg reg, unsigned part) {
-    return (Place){.reg = reg, .vreg = vreg, .part = part, .type = info_of(a, vreg)->type};
+static Place place_of(const Allocation *a, VReg vreg, Reg reg) {
+    return (Place){.reg = reg, .vreg = vreg, .type = info_of(a, vreg)->type};
 }
 
-void emit_store(Allocation *a, VReg vreg, Reg reg) {
-    for (unsigned part = 0; part < a->values[vreg].width; part++)
-        emit_copy(a, place_of(a, vreg, 0, part), place_of(a, vreg, (Reg)(reg + part), part));
-}
+void emit_store(Allocation *a, VReg vreg, Reg reg) { emit_copy(a, place_of(a, vreg, 0), place_of(a, vreg, reg)); }
 
 static Type widest_type(const Allocation *a, unsigned class) {
     Type widest = 0;
@@ -77,7 +72,7 @@ static Place take_temporary(Mover *mover, unsigned class) {
         *vreg = a->function->vregs.count;
         PUSH(a->arena, a->function->vregs, info);
     }
-    return place_of(a, *vreg, 0, 0);
+    return place_of(a, *vreg, 0);
 }
 
 static Reg idle_register(const Mover *mover, unsigned class, RegSet excluded) {
@@ -148,22 +143,20 @@ static void transfer(Mover *mover, unsigned class, Place to, Place from) {
 }
 
 // Constants, and slots before they are assigned, all count as slot 0, which no move writes.
-static Traffic *traffic_at(const Allocation *a, VReg vreg, Reg reg, unsigned part) {
-    return &a->traffic[reg ? reg : FIRST_SLOT_PLACE + a->values[vreg].slot * MAX_TUPLE + part];
+static Traffic *traffic_at(const Allocation *a, VReg vreg, Reg reg) {
+    return &a->traffic[reg ? reg : FIRST_SLOT_PLACE + a->values[vreg].slot];
 }
 
-static Traffic *source_of(const Allocation *a, const Move *move) {
-    return traffic_at(a, move->from_value, move->from, move->part);
-}
+static Traffic *source_of(const Allocation *a, const Move *move) { return traffic_at(a, move->from_value, move->from); }
 
 static Traffic *destination_of(const Allocation *a, const Move *move) {
-    return traffic_at(a, move->to_value, move->to, move->part);
+    return traffic_at(a, move->to_value, move->to);
 }
 
 static void finish_move(Mover *mover, Move *move, Place from) {
     Allocation *a = mover->a;
     unsigned class = a->values[move->to_value].class;
-    transfer(mover, class, place_of(a, move->to_value, move->to, move->part), from);
+    transfer(mover, class, place_of(a, move->to_value, move->to), from);
     if (move->to) mover->settled[class] |= reg_bit(move->to);
     destination_of(a, move)->writer = 0;
     move->is_done = true;
@@ -173,7 +166,7 @@ static void finish_move(Mover *mover, Move *move, Place from) {
 static void run_chain(Mover *mover, Move *move) {
     Allocation *a = mover->a;
     while (!move->is_done && !destination_of(a, move)->readers) {
-        finish_move(mover, move, place_of(a, move->from_value, move->from, move->part));
+        finish_move(mover, move, place_of(a, move->from_value, move->from));
         Traffic *source = source_of(a, move);
         source->readers--;
         if (!source->writer) return;
@@ -184,7 +177,7 @@ static void run_chain(Mover *mover, Move *move) {
 static void break_cycle(Mover *mover, Move *move) {
     Allocation *a = mover->a;
     unsigned class = a->values[move->to_value].class;
-    Place from = place_of(a, move->from_value, move->from, move->part);
+    Place from = place_of(a, move->from_value, move->from);
     Place aside = {.reg = idle_register(mover, class, 0)};
     if (!aside.reg) aside = take_temporary(mover, class);
     aside.type = from.type;
@@ -203,17 +196,11 @@ static void break_cycle(Mover *mover, Move *move) {
 
 void add_move(Allocation *a, VReg to_value, Reg to, VReg from_value, Reg from) {
     if (info_of(a, from_value)->is_undefined) {
-        if (to) a->function->written[reg_class(to)] |= span_at(&a->values[to_value], to);
+        if (to) a->function->written[reg_class(to)] |= reg_bit(to);
         return;
     }
     if (!from && !a->values[from_value].is_constant) note_reload(a, from_value);
-    for (uint8_t part = 0; part < a->values[to_value].width; part++)
-        PUSH(a->arena, a->moves,
-             (Move){.to_value = to_value,
-                    .from_value = from_value,
-                    .to = to ? to + part : 0,
-                    .from = from ? from + part : 0,
-                    .part = part});
+    PUSH(a->arena, a->moves, (Move){.to_value = to_value, .from_value = from_value, .to = to, .from = from});
 }
 
 void emit_moves(Allocation *a, const RegSet kept[REG_CLASSES]) {

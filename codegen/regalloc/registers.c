@@ -27,26 +27,16 @@ uint32_t idle_time(Allocation *a, Value *value) {
     return time;
 }
 
-// The registers at which the value would lie wholly within `set`.
-static inline RegSet starts_within(const Allocation *a, const Value *value, RegSet set) {
-    if (value->width == 1) return set;
-    RegSet starts = set, aligned = 0;
-    for (unsigned i = 1; i < value->width; i++) starts &= set >> i;
-    if (!class_at(a->target, value->class)->aligns_tuples) return starts;
-    for (unsigned number = 0; number < REGS_PER_CLASS; number += value->width) aligned |= (RegSet)1 << number;
-    return starts & aligned;
-}
-
 static inline RegSet prefer(RegSet set, RegSet better) { return set & better ? set & better : set; }
 
 // Keeps clear of the registers that the loop's back edge will want, unless the value is dead by then.
-static RegSet spare_the_loop(const Allocation *a, const Value *value, RegSet starts) {
+static RegSet spare_the_loop(const Allocation *a, const Value *value, RegSet choices) {
     const Loop *loop = a->block->loop;
-    RegSet harmless = starts & ~loop->claimed[value->class];
+    RegSet harmless = choices & ~loop->claimed[value->class];
     if (harmless) return prefer(harmless, ~loop->fixed[value->class]);
-    for (RegSet rest = starts; rest; rest &= rest - 1)
+    for (RegSet rest = choices; rest; rest &= rest - 1)
         if (a->due[make_reg(value->class, trailing_zeros(rest))] >= value->end) harmless |= rest & -rest;
-    return prefer(starts, harmless);
+    return prefer(choices, harmless);
 }
 
 // Lists of registers mostly rise, so a few sets stand for the whole order of preference.
@@ -58,32 +48,29 @@ static inline Reg best_of(const Allocation *a, unsigned class, RegSet set) {
 
 Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
     const Value *value = &a->values[vreg];
-    RegSet starts = starts_within(a, value, candidates & free_registers(a, value->class));
-    if (!starts) return 0;
+    RegSet choices = candidates & free_registers(a, value->class);
+    if (!choices) return 0;
     unsigned subset = value->subset ? value->subset : a->values[value->flows_to].subset;
-    if (subset) starts = prefer(starts, subset_of(a, value, subset));
+    if (subset) choices = prefer(choices, subset_of(a, value, subset));
     const Loop *loop = a->block->loop;
     Reg wanted = wanted_register(a, value);
-    RegSet wish = reg_class(wanted) == value->class ? starts & reg_bit(wanted) : 0;
+    RegSet wish = reg_class(wanted) == value->class ? choices & reg_bit(wanted) : 0;
     if (wish && loop && !loop->always_calls) return wanted;
-    if (value->end > *a->next_call && !value->is_constant) starts = prefer(starts, call_survivors(a, vreg));
-    if (starts & wish) return wanted;
-    if (loop) starts = spare_the_loop(a, value, starts);
-    Reg best = best_of(a, value->class, starts);
+    if (value->end > *a->next_call && !value->is_constant) choices = prefer(choices, call_survivors(a, vreg));
+    if (choices & wish) return wanted;
+    if (loop) choices = spare_the_loop(a, value, choices);
+    Reg best = best_of(a, value->class, choices);
     // The other values that become the same parameter should make the same choice.
     if (!wanted && value->flows_to) a->values[value->flows_to].hint = best;
     return best;
 }
 
-Reg cheapest_to_vacate(Allocation *a, const Value *value, RegSet candidates) {
+Reg cheapest_to_vacate(Allocation *a, unsigned class, RegSet candidates) {
     Reg best = 0;
     uint32_t longest = 0;
-    for (RegSet rest = starts_within(a, value, candidates & a->allocatable[value->class]); rest; rest &= rest - 1) {
-        Reg reg = make_reg(value->class, trailing_zeros(rest));
-        uint32_t time = UINT32_MAX;
-        for (RegSet held = span_at(value, reg) & a->occupied[value->class]; held; held &= held - 1)
-            time = (uint32_t)min_of(time,
-                                    idle_time(a, &a->values[a->holder[make_reg(value->class, trailing_zeros(held))]]));
+    for (RegSet rest = candidates & a->allocatable[class]; rest; rest &= rest - 1) {
+        Reg reg = make_reg(class, trailing_zeros(rest));
+        uint32_t time = a->occupied[class] & reg_bit(reg) ? idle_time(a, &a->values[a->holder[reg]]) : UINT32_MAX;
         if (time < longest) continue;
         longest = time;
         best = reg;
@@ -100,9 +87,9 @@ Reg choose_register(Allocation *a, VReg vreg, RegSet excluded) {
     Reg reg = choose_free_register(a, vreg, ~excluded);
     if (reg) return reg;
     const Value *value = &a->values[vreg];
-    reg = cheapest_to_vacate(a, value, ~excluded);
+    reg = cheapest_to_vacate(a, value->class, ~excluded);
     if (!reg) fail_internally(a->arena->failure, a->line, "an instruction needs more registers than there are");
-    vacate(a, value->class, span_at(value, reg));
+    vacate(a, value->class, reg_bit(reg));
     return reg;
 }
 
@@ -112,7 +99,7 @@ Bindings current_bindings(Allocation *a) {
     for (unsigned class = 1; class < REG_CLASSES; class ++)
         for (RegSet rest = a->occupied[class]; rest; rest &= rest - 1) {
             Reg reg = make_reg(class, trailing_zeros(rest));
-            if (a->values[a->holder[reg]].reg == reg) found[count++] = (Binding){a->holder[reg], reg};
+            found[count++] = (Binding){a->holder[reg], reg};
         }
     return (Bindings){arena_copy(a->arena, found, count * sizeof *found), count};
 }

@@ -17,7 +17,10 @@ static RegSet possible_starts(const Allocation *a, const Operand *member) {
     unsigned class = a->values[member->vreg].class;
     RegSet starts = a->allocatable[class];
     for (unsigned i = 1; i < member->run.length; i++) starts &= a->allocatable[class] >> i;
-    return starts;
+    if (!class_at(a->target, class)->aligns_tuples) return starts;
+    RegSet aligned = 0;
+    for (unsigned number = 0; number < REGS_PER_CLASS; number += member->run.length) aligned |= (RegSet)1 << number;
+    return starts & aligned;
 }
 
 void hint_run(Allocation *a, const Inst *inst) {

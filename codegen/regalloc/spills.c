@@ -30,10 +30,10 @@ uint32_t reserve_spill_bytes(MFunction *function, uint32_t size, uint32_t alignm
     return (uint32_t)offset;
 }
 
-static uint32_t new_slot(Allocation *a, SlotPool *pool, uint32_t size, uint32_t alignment) {
+static uint32_t new_slot(Allocation *a, SlotPool *pool, uint32_t size) {
     uint32_t slot = pool->slots.count;
     PUSH(a->arena, pool->slots,
-         (SpillSlot){.offset = reserve_spill_bytes(a->function, size, alignment), .size = size, .next = slot});
+         (SpillSlot){.offset = reserve_spill_bytes(a->function, size, size), .size = size, .next = slot});
     return slot;
 }
 
@@ -44,7 +44,7 @@ static uint32_t recycle_slot(Allocation *a, SlotPool *pool, const Value *value, 
         *ring = pool->slots.items[*ring].next;
         if (pool->slots.items[*ring].free_from <= value->def) return *ring;
     }
-    uint32_t slot = new_slot(a, pool, size, size);
+    uint32_t slot = new_slot(a, pool, size);
     if (*ring) {
         pool->slots.items[slot].next = pool->slots.items[*ring].next;
         pool->slots.items[*ring].next = slot;
@@ -58,17 +58,15 @@ static bool is_available(const SlotPool *pool, uint32_t slot, const Value *value
 
 // A parameter and its arguments share a slot where they can, so that their edges copy nothing. Until the parameter's
 // turn comes, its `slot` is the one that an argument got.
-static uint32_t choose_slot(Allocation *a, SlotPool *pool, Value *value, uint32_t member_size) {
-    uint32_t size = member_size * value->width;
+static uint32_t choose_slot(Allocation *a, SlotPool *pool, Value *value, uint32_t size) {
     // Intervals do not cover the cycles of irreducible control flow.
     if (a->is_irreducible && (value->end > a->blocks[value->block].end || value->def == a->blocks[value->block].start))
-        return new_slot(a, pool, size, member_size);
+        return new_slot(a, pool, size);
     Value *param = value->flows_to && !a->is_irreducible ? &a->values[value->flows_to] : NULL;
     if (param && !param->starts_in_memory) param = NULL;
     uint32_t slot = param && is_available(pool, param->slot, value, size) ? param->slot : value->slot;
     if (!is_available(pool, slot, value, size))
-        slot = param || value->starts_in_memory || value->width > 1 ? new_slot(a, pool, size, member_size)
-                                                                    : recycle_slot(a, pool, value, size);
+        slot = param || value->starts_in_memory ? new_slot(a, pool, size) : recycle_slot(a, pool, value, size);
     if (param && !param->slot) param->slot = slot;
     return slot;
 }
@@ -91,10 +89,8 @@ uint32_t assign_spill_slots(Allocation *a) {
 static void store_results(Allocation *a, const Inst *inst) {
     for (const Operand *def = inst->operands; def < inst->operands + inst->operand_count; def++) {
         if (def->kind != OPERAND_REGISTER || def->role == ROLE_USE) continue;
-        Value *value = &a->values[def->vreg];
-        if (!value->is_spilled || value->is_stored_late) continue;
-        emit_store(a, def->vreg, def->reg);
-        value->is_spilled = false; // a tuple may have several operands
+        const Value *value = &a->values[def->vreg];
+        if (value->is_spilled && !value->is_stored_late) emit_store(a, def->vreg, def->reg);
     }
 }
 

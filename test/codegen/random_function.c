@@ -1,14 +1,7 @@
 #include "test/codegen/random_function.h"
 
-// A kind of value: its type, and the length of its tuple.
-typedef struct {
-    Type type;
-    uint8_t tuple;
-} Shape;
-
-static const Shape shapes[] = {{LANE_I32, 0}, {LANE_I64, 0}, {LANE_F64, 0}, {V4I32, 0},
-                               {V4I1, 0},     {V4I32, 2},    {V4I32, 3},    {V4I32, 4}};
-enum { SCALAR_SHAPES = 2, PLAIN_SHAPES = 4, MASK_SHAPE = 4, SHAPES = COUNT_OF(shapes), MAX_OPERANDS = 12 };
+static const Type shapes[] = {LANE_I32, LANE_I64, LANE_F64, V4I32, V4I1};
+enum { PLAIN_SHAPES = 4, VECTOR_SHAPE = 3, MASK_SHAPE = 4, SHAPES = COUNT_OF(shapes), MAX_OPERANDS = 12 };
 
 typedef struct {
     VRegs by_shape[SHAPES];
@@ -29,11 +22,7 @@ static unsigned below(Generator *g, unsigned bound) {
     return (unsigned)(g->state >> 33) % bound;
 }
 
-static VReg new_value(Generator *g, unsigned shape) {
-    VReg vreg = add_vreg(g->function, shapes[shape].type);
-    g->function->vregs.items[vreg].tuple = shapes[shape].tuple;
-    return vreg;
-}
+static VReg new_value(Generator *g, unsigned shape) { return add_vreg(g->function, shapes[shape]); }
 
 static void publish(Generator *g, unsigned shape, VReg vreg) {
     PUSH(g->function->arena, g->scopes[g->block].by_shape[shape], vreg);
@@ -48,7 +37,7 @@ static VReg pick(Generator *g, unsigned shape) {
 static Operand *add_operand(Generator *g, OperandRole role, unsigned shape, Reg fixed) {
     VReg vreg = role == ROLE_USE ? pick(g, shape) : new_value(g, shape);
     g->operand_shapes[g->operand_count] = shape;
-    g->operands[g->operand_count] = (Operand){.role = role, .vreg = vreg, .reg = fixed, .id = fixed};
+    g->operands[g->operand_count] = (Operand){.role = role, .vreg = vreg, .reg = fixed, .number = fixed};
     return &g->operands[g->operand_count++];
 }
 
@@ -101,20 +90,28 @@ static void add_arithmetic(Generator *g) {
     finish_inst(g, INST_FORM);
 }
 
-// Masks and tuples are so scarce that an instruction can only read one and write one.
-static void add_scarce(Generator *g) {
-    unsigned shape = MASK_SHAPE + below(g, g->shape_count - MASK_SHAPE);
-    Operand *def = add_operand(g, ROLE_DEF, below(g, 3) ? shape : 3, 0);
+// Masks are so scarce that an instruction can only read one and write one.
+static void add_masking(Generator *g) {
+    Operand *def = add_operand(g, ROLE_DEF, below(g, 3) ? MASK_SHAPE : VECTOR_SHAPE, 0);
     if (below(g, 3)) {
-        add_operand(g, ROLE_USE, shape, 0);
-        if (g->operand_shapes[0] == shape && below(g, 2)) def->tied = 2;
-    }
-    if (shapes[g->operand_shapes[0]].tuple && !def->tied) {
-        g->operand_shapes[g->operand_count] = shape;
-        g->operands[g->operand_count++] = (Operand){.role = ROLE_DEF, .vreg = def->vreg, .part = 1};
+        add_operand(g, ROLE_USE, MASK_SHAPE, 0);
+        if (g->operand_shapes[0] == MASK_SHAPE && below(g, 2)) def->tied = 2;
     }
     add_operand(g, ROLE_USE, 0, 0);
     finish_inst(g, INST_FORM);
+}
+
+// Loads or stores vectors in consecutive registers.
+static void add_run(Generator *g) {
+    OperandRole role = below(g, 2) ? ROLE_DEF : ROLE_USE;
+    unsigned length = 2 + below(g, MAX_TUPLE - 1);
+    for (unsigned i = 0; i < length; i++) {
+        Operand *member = add_operand(g, role, VECTOR_SHAPE, 0);
+        member->run.length = (uint8_t)length;
+        member->run.index = (uint8_t)i;
+    }
+    add_operand(g, ROLE_USE, 1, 0);
+    finish_inst(g, INST_FORM)->has_run = true;
 }
 
 static void add_random_inst(Generator *g) {
@@ -129,7 +126,7 @@ static void add_random_inst(Generator *g) {
         add_operand(g, ROLE_USE, shape, 0);
         finish_inst(g, INST_MOVE);
     } else if (choice < 8 && g->shape_count > PLAIN_SHAPES) {
-        add_scarce(g);
+        (choice < 5 ? add_masking : add_run)(g);
     } else {
         add_arithmetic(g);
     }
@@ -142,10 +139,9 @@ static void start_function(Generator *g) {
         VReg undefined = new_value(g, shape);
         g->function->vregs.items[undefined].is_undefined = true;
         publish(g, shape, undefined);
-        for (unsigned i = 0; i < 3 && !shapes[shape].tuple; i++)
+        for (unsigned i = 0; i < 3; i++)
             publish(g, shape,
-                    add_rebuilt_vreg(g->function, shapes[shape].type, below(g, 2) ? 0 : shapes[below(g, 4)].type,
-                                     below(g, 2)));
+                    add_rebuilt_vreg(g->function, shapes[shape], below(g, 2) ? 0 : shapes[below(g, 4)], below(g, 2)));
         add_operand(g, ROLE_DEF, shape, 0);
         finish_inst(g, INST_FORM);
     }
@@ -154,7 +150,7 @@ static void start_function(Generator *g) {
 static unsigned shape_of(const Generator *g, VReg vreg) {
     const VRegInfo *info = &g->function->vregs.items[vreg];
     unsigned shape = 0;
-    while (shapes[shape].type != info->type || shapes[shape].tuple != info->tuple) shape++;
+    while (shapes[shape] != info->type) shape++;
     return shape;
 }
 

@@ -29,13 +29,12 @@ static void check_registers(const MFunction *function, const Insts *insts) {
         for (unsigned j = 0; j < insts->items[i].operand_count; j++) {
             const Operand *operand = &insts->items[i].operands[j];
             if (operand->kind != OPERAND_REGISTER) continue;
-            if (operand->id) assert_int_equal(operand->reg, operand->id);
+            if (operand->number) assert_int_equal(operand->reg, operand->number);
             if (operand->role != ROLE_USE)
                 assert_true(function->written[reg_class(operand->reg)] & reg_bit(operand->reg));
-            unsigned tuple = insts->items[i].is_inserted ? 0 : function->vregs.items[operand->vreg].tuple;
-            if (tuple) assert_true(reg_number(operand->reg) + tuple <= VECTOR_COUNT);
-            if (tuple && function->target == &tiny_target_with_aligned_tuples)
-                assert_int_equal(reg_number(operand->reg) % tuple, 0);
+            if (operand->run.index) assert_int_equal(operand->reg, operand[-1].reg + 1);
+            if (operand->run.length && function->target == &tiny_target_with_aligned_tuples)
+                assert_int_equal(reg_number(operand->reg) % operand->run.length, operand->run.index);
         }
 }
 
@@ -135,11 +134,10 @@ static void a_result_is_stored_after_its_loop(void **state) {
     assert_int_equal(function->blocks.items[AFTER].insts.items[0].kind, INST_STORE);
 }
 
-static MFunction *allocate_across_call(Type type, uint8_t tuple) {
+static MFunction *allocate_across_call(Type type) {
     MFunction *function = new_machine_function(&tiny_target, &arena, 1);
     finish_edges(function);
     VReg value = add_vreg(function, type);
-    function->vregs.items[value].tuple = tuple;
     APPEND_INST(function, 0, INST_FORM, def_of(value));
     APPEND_INST(function, 0, INST_CALL, {.kind = OPERAND_NUMBER});
     APPEND_INST(function, 0, INST_RETURN, use_of(value));
@@ -149,21 +147,14 @@ static MFunction *allocate_across_call(Type type, uint8_t tuple) {
 
 static void only_what_fits_stays_in_a_half_preserved_register(void **state) {
     (void)state;
-    assert_int_equal(count_inserted(allocate_across_call(LANE_F64, 0), 0), 0);
-    assert_int_equal(count_inserted(allocate_across_call(V4I32, 0), 0), 2);
-}
-
-static void a_tuple_is_spilled_member_by_member(void **state) {
-    (void)state;
-    const MFunction *function = allocate_across_call(V4I32, 3);
-    assert_int_equal(count_inserted(function, 0), 6);
-    assert_int_equal(function->spill_bytes, 48);
+    assert_int_equal(count_inserted(allocate_across_call(LANE_F64), 0), 0);
+    assert_int_equal(count_inserted(allocate_across_call(V4I32), 0), 2);
 }
 
 static void the_checker_notices_a_missing_copy(void **state) {
     (void)state;
     for (unsigned missing = 1; missing <= 3; missing += 2) { // the store, then the reload
-        MFunction *function = allocate_across_call(V4I32, 0);
+        MFunction *function = allocate_across_call(V4I32);
         assert_true(passes_check(function));
         function->blocks.items[0].insts.items[missing] = (Inst){.form = &plain_form};
         assert_false(passes_check(function));
@@ -195,7 +186,6 @@ int main(void) {
         cmocka_unit_test(idle_values_make_way_for_a_loop),
         cmocka_unit_test(a_result_is_stored_after_its_loop),
         cmocka_unit_test(only_what_fits_stays_in_a_half_preserved_register),
-        cmocka_unit_test(a_tuple_is_spilled_member_by_member),
         cmocka_unit_test(the_checker_notices_a_missing_copy),
         cmocka_unit_test(a_loop_ends_in_its_branch),
     };

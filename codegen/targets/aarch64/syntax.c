@@ -154,7 +154,7 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
         print_end(printer, "#", near_offset(&place), "");
         return;
     }
-    Reg reg = named_register(operand);
+    Reg reg = operand->reg;
     Type type = operand_type(printer, operand);
     unsigned bits = lane_bits(type), size = type_bits(type) > 64 ? 128 : 64;
     switch (modifier) {
@@ -206,7 +206,7 @@ static void print_move(Printer *printer, Reg to, Reg from, unsigned bits) {
 
 static void print_access(Printer *printer, const Inst *inst) {
     static const char *const mnemonics[2][3] = {{"\tldrb ", "\tldrh ", "\tldr "}, {"\tstrb ", "\tstrh ", "\tstr "}};
-    Reg reg = named_register(&inst->operands[0]);
+    Reg reg = inst->operands[0].reg;
     Operand address = inst->operands[1];
     address.memory_bytes = (uint8_t)copied_bytes(printer, inst);
     if (address.base == BASE_OUTGOING) clean_booleans(printer, inst);
@@ -222,7 +222,7 @@ static void print_copy(Printer *printer, const Inst *inst) {
     Operand second = inst->operands[1];
     if (inst->kind == INST_MOVE) {
         unsigned bits = (unsigned)max_of(type_bits(operand_type(printer, first)), 32);
-        print_move(printer, named_register(first), named_register(&second), bits);
+        print_move(printer, first->reg, second.reg, bits);
     } else if (inst->kind == INST_ADDRESS) {
         leave_frame(printer, &second);
         print_sum(printer, first->reg, second.reg, second.number);

@@ -179,11 +179,11 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
 static void print_copy(Printer *printer, const Inst *inst) {
     static const char *const mnemonics[][2] = {
         {"\tstr ", "\tldr "}, {"\tvstr ", "\tvldr "}, {"\tvstrw.32 ", "\tvldrw.u32 "}};
-    Reg reg = named_register(&inst->operands[0]);
+    Reg reg = inst->operands[0].reg;
     Operand other = inst->operands[1];
     unsigned bits = 8 * register_bytes(printer->target, operand_type(printer, &inst->operands[0]));
     if (inst->kind == INST_MOVE) {
-        print_move(printer, reg, named_register(&other), bits);
+        print_move(printer, reg, other.reg, bits);
     } else if (inst->kind == INST_ADDRESS) {
         find_base(printer, &other);
         print_sum(printer, reg, other.reg, other.number);

@@ -120,10 +120,10 @@ static void print_access(Printer *printer, bool loads, Reg reg, unsigned bytes, 
 }
 
 static void print_copy(Printer *printer, const Inst *inst) {
-    Reg reg = named_register(&inst->operands[0]);
+    Reg reg = inst->operands[0].reg;
     Operand other = inst->operands[1];
     if (inst->kind == INST_MOVE) {
-        print_move(printer, reg, named_register(&other));
+        print_move(printer, reg, other.reg);
     } else if (inst->kind == INST_ADDRESS) {
         find_base(printer, &other, reg);
         if (other.reg != reg || other.number) print_with_number(printer, "\tadd_i ", reg, other.reg, other.number);

@@ -34,7 +34,7 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     if (modifier == 'l' || operand->kind == OPERAND_TEXT) return;
     if (operand->kind == OPERAND_REGISTER) {
         if (modifier == 'm') text_string(out, ", ");
-        print_name(printer, named_register(operand));
+        print_name(printer, operand->reg);
     } else if (modifier == 'r') {
         if (is_run(operand->number))
             print_run(out, operand->number);
@@ -107,10 +107,10 @@ static void print_mask_access(Printer *printer, bool loads, Reg mask, Operand ad
 
 // The stack holds whole registers, whatever their type.
 static void print_copy(Printer *printer, const Inst *inst) {
-    Reg reg = named_register(&inst->operands[0]);
+    Reg reg = inst->operands[0].reg;
     Operand other = inst->operands[1];
     if (inst->kind == INST_MOVE) {
-        print_move(printer, reg, named_register(&other));
+        print_move(printer, reg, other.reg);
         return;
     }
     bool loads = inst->kind == INST_LOAD;

@@ -39,7 +39,7 @@ static void print_side(Printer *printer, const Operand *operand, unsigned bits) 
     if (operand->kind == OPERAND_ADDRESS)
         print_address(printer, operand);
     else
-        print_register(printer, named_register(operand), bits);
+        print_register(printer, operand->reg, bits);
 }
 
 static void print_pair(Printer *printer, const char *mnemonic, const Operand *from, const Operand *to, unsigned bits) {
