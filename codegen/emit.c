@@ -1,6 +1,6 @@
 // Prints a function.
 #include "codegen/layout.h"
-#include "codegen/templates.h"
+#include "codegen/syntax.h"
 
 // Bounds what one run of a form's own characters, or one register's name, adds to the text.
 enum { TEXT_STEP = 64, NARROWEST_OWN_WIDTH = 32 };
@@ -28,12 +28,6 @@ void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned pie
            REGISTER_NAME_SIZE);
     memcpy(name, &bytes, REGISTER_NAME_SIZE);
     printer->out->length += (size_t)(name - start) + (bit_width(bytes) + 7) / 8;
-}
-
-unsigned copied_bytes(const Printer *printer, const Inst *inst) {
-    Type type = operand_type(printer, &inst->operands[0]);
-    if (inst->operands[1].base == BASE_SPILL) return register_bytes(printer->target, type);
-    return (unsigned)ceil_power_of_two(type_bytes(type));
 }
 
 static void print_label(Emitter *emitter, char kind, PieceId piece) {

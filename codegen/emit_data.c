@@ -1,5 +1,5 @@
 // Prints what follows the functions: the module's data and the constant pool.
-#include "codegen/templates.h"
+#include "codegen/syntax.h"
 
 enum { WORDS_PER_LINE = 8, MIN_ZERO_RUN = 32, MAX_POOL_ALIGNMENT = 64 };
 
@@ -23,7 +23,7 @@ static uint64_t print_line_of(const Syntax *syntax, Text *out, const uint8_t *by
         return zeros;
     }
     unsigned unit = size >= 4 ? 4 : 1, count = (unsigned)min_of((int64_t)(size / unit), WORDS_PER_LINE);
-    text_string(out, unit != 4 ? "\t.byte " : syntax->word_directive ? syntax->word_directive : "\t.long ");
+    text_string(out, unit == 4 ? syntax->word_directive : "\t.byte ");
     for (unsigned i = 0; i < count; i++) {
         uint32_t word = 0;
         for (unsigned byte = 0; byte < unit; byte++) word |= (uint32_t)bytes[i * unit + byte] << 8 * byte;

@@ -26,17 +26,20 @@ typedef struct Templates Templates;
 
 // Hooks that print instructions print whole lines.
 struct Syntax {
-    const Language *language;    // NULL for assembly
-    const char *comment;         // starts one
-    const char *register_prefix; // before every register's name
-    const char *jump;            // the text before the label
+    const Language *language; // NULL for assembly
+    const char *comment;      // starts one
+    const char *jump;         // the text before the label
     const char *trap;
-    const char *function_alignment, *loop_alignment; // lines of directives
-    const char *relocated_constants;       // the line that opens the section for read-only data with addresses in it
-    const char *module_start, *module_end; // the first is optional
-    const char *word_directive;            // for 4 bytes of data, if that is not .long
-    bool has_relative_tables;              // a jump table holds 32-bit distances from its start, not addresses
-    const Templates *templates;            // if not NULL, they stand in for the hooks and directives that are left out
+    bool has_relative_tables;   // a jump table holds 32-bit distances from its start, not addresses
+    const Templates *templates; // if not NULL, they stand in for the hooks that are left out
+
+    // These may be left out. Those that name no default are then empty.
+    const char *register_prefix;     // before every register's name
+    const char *function_alignment;  // lines of directives; ".p2align 2"
+    const char *loop_alignment;      // likewise, before an innermost loop
+    const char *relocated_constants; // the line that opens the section for read-only data with addresses in it; .rodata
+    const char *word_directive;      // for 4 bytes of data; ".long"
+    const char *module_start, *module_end;
 
     // Completes `printer->frame`.
     void (*print_prologue)(Printer *printer);
@@ -55,11 +58,17 @@ struct Syntax {
     bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
 };
 
+// The target's Syntax, with the defaults and its templates in place of what it leaves out.
+const Syntax *complete_syntax(const Target *target, Arena *arena);
+
 // Under the name that it has when holding `bits` bits.
 void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned piece);
 static inline void print_register(Printer *printer, Reg reg, unsigned bits) {
     print_register_piece(printer, reg, bits, 0);
 }
+// `text`, such as a mnemonic, then a register and a comma.
+void print_start(Printer *printer, const char *text, Reg reg, unsigned bits);
+void print_number(Printer *printer, const char *before, int64_t number, const char *after);
 void print_symbol(Printer *printer, SymbolId id);
 // The label of an address whose base is a symbol or a pool entry.
 void print_base_label(Printer *printer, const Operand *address);
@@ -76,4 +85,13 @@ unsigned copied_bytes(const Printer *printer, const Inst *inst);
 
 static inline Type operand_type(const Printer *printer, const Operand *operand) {
     return operand->type ? operand->type : printer->function->vregs.items[operand->vreg].type;
+}
+
+// Makes an address in the frame a register and an offset. Any other stays as it is.
+static inline void resolve_frame_address(const Printer *printer, Operand *address, Reg stack_pointer) {
+    if (!is_in_frame(address)) return;
+    bool from_old_top = address->base == BASE_INCOMING && printer->frame.realigns;
+    address->number = frame_offset(printer->function, &printer->frame, address);
+    address->reg = from_old_top ? printer->target->abi.frame_pointer : stack_pointer;
+    address->base = BASE_REGISTER;
 }

@@ -101,14 +101,10 @@ static void print_sum(Printer *printer, Reg to, Reg from, int64_t number) {
 
 // Rewrites an address as a register and an offset; the address of a label goes to `spare`.
 static void find_base(Printer *printer, Operand *address, Reg spare) {
-    if (is_in_frame(address)) {
-        bool from_old_top = address->base == BASE_INCOMING && printer->frame.realigns;
-        *address = past(from_old_top ? printer->target->abi.frame_pointer : templates_of(printer)->stack_pointer,
-                        frame_offset(printer->function, &printer->frame, address));
-    } else if (address->base != BASE_REGISTER) {
-        PRINT(printer, constant, .d = spare, .n = address->number, .label = address);
-        *address = past(spare, 0);
-    }
+    resolve_frame_address(printer, address, templates_of(printer)->stack_pointer);
+    if (address->base == BASE_REGISTER) return;
+    PRINT(printer, constant, .d = spare, .n = address->number, .label = address);
+    *address = past(spare, 0);
 }
 
 static void reach(Printer *printer, Operand *address) {
@@ -195,18 +191,10 @@ static void print_return(Printer *printer, const Inst *inst) {
     PRINT(printer, ret, 0);
 }
 
-const Syntax *complete_syntax(const Target *target, Arena *arena) {
-    if (!target->syntax->templates) return target->syntax;
-    Syntax *syntax = arena_copy(arena, target->syntax, sizeof *syntax);
-    if (!syntax->register_prefix) syntax->register_prefix = "";
-    if (!syntax->function_alignment) syntax->function_alignment = "\t.p2align 2\n";
-    if (!syntax->loop_alignment) syntax->loop_alignment = "";
-    if (!syntax->relocated_constants) syntax->relocated_constants = "\t.section .rodata\n";
-    if (!syntax->module_end) syntax->module_end = "";
+void add_template_hooks(Syntax *syntax) {
     if (!syntax->print_prologue) syntax->print_prologue = print_prologue;
     if (!syntax->print_return) syntax->print_return = print_return;
     if (!syntax->print_copy) syntax->print_copy = print_copy;
     if (!syntax->print_address) syntax->print_address = print_address;
     if (!syntax->prepare_address) syntax->prepare_address = prepare_address;
-    return syntax;
 }

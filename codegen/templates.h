@@ -20,5 +20,5 @@ struct Templates {
     Reg scratch; // not allocatable: it reaches labels and far offsets, and is free between selected instructions
 };
 
-// The target's Syntax, with whatever it leaves out made from its templates.
-const Syntax *complete_syntax(const Target *target, Arena *arena);
+// Sets the hooks that the target has left out.
+void add_template_hooks(Syntax *syntax);

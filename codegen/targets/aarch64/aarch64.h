@@ -5,7 +5,7 @@
 #include "codegen/syntax.h"
 
 enum { GENERAL_CLASS = 1, VECTOR_CLASS = 2 };
-enum { SCRATCH = 16, FRAME_POINTER = 29, LINK_REGISTER = 30, STACK_POINTER = 31 };
+enum { SCRATCH = 16, LINK_REGISTER = 30, STACK_POINTER = 31 };
 enum { SUBSET_LOW = 1 };
 typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE } AddressForm;
 

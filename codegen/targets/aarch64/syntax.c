@@ -3,18 +3,6 @@
 
 enum { IMMEDIATE_BITS = 12, UNSCALED_BITS = 9, HALFWORD = 0xffff };
 
-static void print_start(Printer *printer, const char *mnemonic, Reg first, unsigned bits) {
-    text_string(printer->out, mnemonic);
-    print_register(printer, first, bits);
-    text_bytes(printer->out, ", ", 2);
-}
-
-static void print_end(Printer *printer, const char *before, int64_t number, const char *after) {
-    text_string(printer->out, before);
-    text_signed(printer->out, number);
-    text_string(printer->out, after);
-}
-
 // Starts from zeros or from ones, whichever more of its halfwords are, and puts in the others. No last line break.
 static void print_constant(Printer *printer, Reg reg, uint64_t value, unsigned bits) {
     int more_ones = 0;
@@ -24,12 +12,12 @@ static void print_constant(Printer *printer, Reg reg, uint64_t value, unsigned b
     uint64_t first = (uint64_t)HALFWORD << (missing ? trailing_zeros(missing) / 16 * 16 : 0);
     if (is_logical_immediate(value, bits)) first = UINT64_MAX;
     print_start(printer, "mov ", reg, bits);
-    print_end(printer, "#", sign_extend(value ^ (missing & ~first), bits), "");
+    print_number(printer, "#", sign_extend(value ^ (missing & ~first), bits), "");
     for (unsigned at = 0; at < bits; at += 16) {
         if (!((missing & ~first) >> at & HALFWORD)) continue;
         print_start(printer, "\n\tmovk ", reg, bits);
-        print_end(printer, "#", (int64_t)(value >> at & HALFWORD), "");
-        print_end(printer, ", lsl #", at, "");
+        print_number(printer, "#", (int64_t)(value >> at & HALFWORD), "");
+        print_number(printer, ", lsl #", at, "");
     }
 }
 
@@ -48,13 +36,13 @@ void print_sum(Printer *printer, Reg to, Reg from, int64_t number) {
     if (size > low) {
         print_start(printer, mnemonic, to, 64);
         print_start(printer, "", from, 64);
-        print_end(printer, "#", size - low, "\n");
+        print_number(printer, "#", size - low, "\n");
         from = to;
     }
     if (!low && to == from) return;
     print_start(printer, mnemonic, to, 64);
     print_start(printer, "", from, 64);
-    print_end(printer, "#", low, "\n");
+    print_number(printer, "#", low, "\n");
 }
 
 // As v3, then the number of lanes unless it is 0, and their letter unless their width is.
@@ -80,18 +68,11 @@ static double float_from_immediate(int64_t immediate) {
 static void print_float(Printer *printer, double value) {
     enum { PLACES = 10000000 };
     int64_t scaled = (int64_t)((value < 0 ? -value : value) * PLACES);
-    print_end(printer, value < 0 ? "-" : "", scaled / PLACES, ".");
+    print_number(printer, value < 0 ? "-" : "", scaled / PLACES, ".");
     do {
         scaled = scaled % PLACES * 10;
         text_char(printer->out, (char)('0' + scaled / PLACES));
     } while (scaled % PLACES);
-}
-
-static void leave_frame(const Printer *printer, Operand *address) {
-    if (!is_in_frame(address)) return;
-    address->number = frame_offset(printer->function, &printer->frame, address);
-    address->reg = general(address->base == BASE_INCOMING && printer->frame.realigns ? FRAME_POINTER : STACK_POINTER);
-    address->base = BASE_REGISTER;
 }
 
 // What print_address will add to the scratch register, or the whole offset if it does not need that.
@@ -109,7 +90,7 @@ static void prepare_address(Printer *printer, const Inst *inst, Operand *address
         return;
     }
     Operand place = *address;
-    leave_frame(printer, &place);
+    resolve_frame_address(printer, &place, general(STACK_POINTER));
     if (near_offset(&place) != place.number)
         print_sum(printer, general(SCRATCH), place.reg, place.number - near_offset(&place));
 }
@@ -125,7 +106,7 @@ static void print_address(Printer *printer, const Operand *address) {
         return;
     }
     Operand place = *address;
-    leave_frame(printer, &place);
+    resolve_frame_address(printer, &place, general(STACK_POINTER));
     int64_t offset = near_offset(&place);
     text_char(out, '[');
     print_register(printer, offset == place.number ? place.reg : general(SCRATCH), 64);
@@ -133,10 +114,10 @@ static void print_address(Printer *printer, const Operand *address) {
         text_bytes(out, ", ", 2);
         print_register(printer, place.index_reg, place.extension ? 32 : 64);
         if (place.extension || place.scale_log2) text_string(out, extensions[place.extension]);
-        if (place.scale_log2) print_end(printer, " #", place.scale_log2, "");
+        if (place.scale_log2) print_number(printer, " #", place.scale_log2, "");
     }
     if (offset)
-        print_end(printer, place.steps ? "], #" : ", #", offset, place.steps ? "" : "]");
+        print_number(printer, place.steps ? "], #" : ", #", offset, place.steps ? "" : "]");
     else
         text_char(out, ']');
 }
@@ -149,9 +130,9 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     }
     if (modifier == 'a') {
         Operand place = *operand;
-        leave_frame(printer, &place);
+        resolve_frame_address(printer, &place, general(STACK_POINTER));
         print_start(printer, "", near_offset(&place) == place.number ? place.reg : general(SCRATCH), 64);
-        print_end(printer, "#", near_offset(&place), "");
+        print_number(printer, "#", near_offset(&place), "");
         return;
     }
     Reg reg = operand->reg;
@@ -183,7 +164,7 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     default:
         if (operand->number) {
             print_vector(printer, reg, 0, bits);
-            print_end(printer, "[", operand->number - 1, "]");
+            print_number(printer, "[", operand->number - 1, "]");
         } else if (is_vector(type))
             print_vector(printer, reg, bits == 64 ? 2 : size / bits, bits);
         else
@@ -224,7 +205,7 @@ static void print_copy(Printer *printer, const Inst *inst) {
         unsigned bits = (unsigned)max_of(type_bits(operand_type(printer, first)), 32);
         print_move(printer, first->reg, second.reg, bits);
     } else if (inst->kind == INST_ADDRESS) {
-        leave_frame(printer, &second);
+        resolve_frame_address(printer, &second, general(STACK_POINTER));
         print_sum(printer, first->reg, second.reg, second.number);
     } else {
         print_access(printer, inst);
@@ -233,11 +214,9 @@ static void print_copy(Printer *printer, const Inst *inst) {
 
 const Syntax aarch64_syntax = {
     .comment = "//",
-    .register_prefix = "",
     .jump = "\tb ",
     .trap = "\tbrk #1\n",
     .function_alignment = "\t.p2align 4\n",
-    .loop_alignment = "",
     .relocated_constants = "\t.section .data.rel.ro,\"aw\"\n",
     .module_end = "\t.section .note.GNU-stack,\"\",@progbits\n",
     .has_relative_tables = true,

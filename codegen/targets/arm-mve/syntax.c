@@ -29,18 +29,6 @@ typedef struct {
 
 static bool is_core(Reg reg) { return reg_class(reg) == reg_class(REG_R0); }
 
-static void print_start(Printer *printer, const char *mnemonic, Reg first, unsigned bits) {
-    text_string(printer->out, mnemonic);
-    print_register(printer, first, bits);
-    text_string(printer->out, ", ");
-}
-
-static void print_number(Printer *printer, const char *before, int64_t number) {
-    text_string(printer->out, before);
-    text_signed(printer->out, number);
-    text_char(printer->out, '\n');
-}
-
 static void print_move(Printer *printer, Reg to, Reg from, unsigned bits) {
     print_start(printer,
                 is_core(to)  ? "\tmov "
@@ -59,7 +47,7 @@ static void print_sum(Printer *printer, Reg to, Reg from, int64_t addend) {
         step = rest <= MAX_OFFSET ? rest : rest & -(INT64_C(1) << (bit_width((uint64_t)rest) - 8));
         print_start(printer, addend < 0 ? "\tsub " : "\tadd ", to, 32);
         print_start(printer, "", from, 32);
-        print_number(printer, "#", step);
+        print_number(printer, "#", step, "\n");
     }
 }
 
@@ -109,16 +97,9 @@ static void reach_constant(Printer *printer, Operand *address, bool is_scalar) {
     *address = (Operand){.kind = OPERAND_ADDRESS, .reg = REG_R12};
 }
 
-static void find_base(Printer *printer, Operand *address) {
-    if (!is_in_frame(address)) return;
-    address->number = frame_offset(printer->function, &printer->frame, address);
-    address->reg = address->base == BASE_INCOMING && printer->frame.realigns ? REG_R11 : REG_SP;
-    address->base = BASE_REGISTER;
-}
-
 static void bring_within(Printer *printer, Operand *address) {
     const AddressMode *mode = &printer->target->address_modes[address->mode];
-    find_base(printer, address);
+    resolve_frame_address(printer, address, REG_SP);
     if (offset_fits(mode, address->number, address->memory_bytes)) return;
     print_sum(printer, REG_R12, address->reg, address->number);
     address->reg = REG_R12;
@@ -185,7 +166,7 @@ static void print_copy(Printer *printer, const Inst *inst) {
     if (inst->kind == INST_MOVE) {
         print_move(printer, reg, other.reg, bits);
     } else if (inst->kind == INST_ADDRESS) {
-        find_base(printer, &other);
+        resolve_frame_address(printer, &other, REG_SP);
         print_sum(printer, reg, other.reg, other.number);
     } else {
         other.mode = is_core(reg) ? 0 : bits < VECTOR_BITS ? MODE_FLOAT : MODE_VECTOR;
@@ -241,7 +222,7 @@ static void print_prologue(Printer *printer) {
     }
     print_move(printer, REG_R11, REG_SP, 32);
     print_sum(printer, REG_R12, REG_SP, -frame->size);
-    print_number(printer, "\tbfc r12, #0, #", floor_log2(frame->alignment));
+    print_number(printer, "\tbfc r12, #0, #", floor_log2(frame->alignment), "\n");
     print_move(printer, REG_SP, REG_R12, 32);
 }
 
@@ -258,15 +239,11 @@ static void print_return(Printer *printer, const Inst *inst) {
 
 const Syntax arm_mve_syntax = {
     .comment = "@",
-    .register_prefix = "",
     .jump = "\tb ",
     .trap = "\tudf #254\n",
     .function_alignment = "\t.p2align 2\n\t.thumb_func\n",
-    .loop_alignment = "",
-    .relocated_constants = "\t.section .rodata\n",
     .module_start = "\t.syntax unified\n\t.arch armv8.1-m.main\n\t.fpu fpv5-d16\n\t.arch_extension mve.fp\n"
                     "\t.eabi_attribute Tag_ABI_VFP_args, 1\n\t.thumb\n",
-    .module_end = "",
     .print_prologue = print_prologue,
     .print_return = print_return,
     .print_copy = print_copy,

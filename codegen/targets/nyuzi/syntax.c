@@ -1,33 +1,14 @@
 // Nyuzi's frames and addresses. s23 is never allocated: it reaches labels, and offsets that no immediate holds.
 //
 // Saved registers lie at the top of the frame, scalars above vectors.
+#include "codegen/targets/nyuzi/generated.h"
 #include "codegen/targets/nyuzi/nyuzi.h"
 
 enum { MIN_TABLE_LOADS = 3 };
-enum {
-    FIRST_TEMPORARY = 8,
-    SCRATCH = 23,
-    GLOBAL_POINTER = 28,
-    FRAME_POINTER = 29,
-    STACK_POINTER = 30,
-    RETURN_ADDRESS = 31
-};
-
-static Reg scalar(const Printer *printer, unsigned number) {
-    return make_reg(class_for(printer->target, LANE_I32), number);
-}
-static bool is_scalar(const Printer *printer, Reg reg) {
-    return reg_class(reg) == class_for(printer->target, LANE_I32);
-}
-
-static void print_start(Printer *printer, const char *mnemonic, Reg first) {
-    text_string(printer->out, mnemonic);
-    print_register(printer, first, 0);
-    text_string(printer->out, ", ");
-}
+enum { SCALARS = REG_S0 / REGS_PER_CLASS, VECTORS = REG_V0 / REGS_PER_CLASS, SCRATCH = REG_S23 };
 
 static void print_move(Printer *printer, Reg to, Reg from) {
-    print_start(printer, "\tmove ", to);
+    print_start(printer, "\tmove ", to, 0);
     print_register(printer, from, 0);
     text_char(printer->out, '\n');
 }
@@ -35,13 +16,9 @@ static void print_move(Printer *printer, Reg to, Reg from) {
 static void print_with_number(Printer *printer, const char *mnemonic, Reg to, Reg from, int64_t number) {
     Text *out = printer->out;
     bool fits = fits_signed(number, ARITHMETIC_BITS);
-    if (!fits) {
-        text_string(out, "\tli s23, ");
-        text_signed(out, (int32_t)number);
-        text_char(out, '\n');
-    }
-    print_start(printer, mnemonic, to);
-    print_start(printer, "", from);
+    if (!fits) print_number(printer, "\tli s23, ", (int32_t)number, "\n");
+    print_start(printer, mnemonic, to, 0);
+    print_start(printer, "", from, 0);
     if (fits)
         text_signed(out, number);
     else
@@ -61,16 +38,13 @@ static bool is_in_table(const Printer *printer, const Operand *address) {
 
 // Rewrites an address as a register and an offset; the address of a label goes to `spare`.
 static void find_base(Printer *printer, Operand *address, Reg spare) {
-    if (is_in_frame(address)) {
-        bool from_old_top = address->base == BASE_INCOMING && printer->frame.realigns;
-        address->number = frame_offset(printer->function, &printer->frame, address);
-        address->reg = scalar(printer, from_old_top ? FRAME_POINTER : STACK_POINTER);
-    } else if (printer->target_state && is_in_table(printer, address)) {
+    resolve_frame_address(printer, address, REG_SP);
+    if (printer->target_state && is_in_table(printer, address)) {
         const ConstantTable *table = printer->target_state;
         address->number += table->offsets[address->id];
         address->reg = table->base;
     } else if (address->base != BASE_REGISTER) {
-        print_start(printer, "\tlea ", spare);
+        print_start(printer, "\tlea ", spare, 0);
         print_base_label(printer, address);
         text_char(printer->out, '\n');
         address->reg = spare;
@@ -79,17 +53,16 @@ static void find_base(Printer *printer, Operand *address, Reg spare) {
 }
 
 static void reach(Printer *printer, Operand *address, unsigned offset_bits) {
-    Reg scratch = scalar(printer, SCRATCH);
-    find_base(printer, address, scratch);
+    find_base(printer, address, SCRATCH);
     if (fits_signed(address->number, offset_bits)) return;
     // The scratch register cannot hold a label and a large offset at once.
-    while (address->reg == scratch && !fits_signed(address->number, ARITHMETIC_BITS)) {
+    while (address->reg == SCRATCH && !fits_signed(address->number, ARITHMETIC_BITS)) {
         int64_t step = address->number > 0 ? (1 << (ARITHMETIC_BITS - 1)) - 1 : -(1 << (ARITHMETIC_BITS - 1));
-        print_with_number(printer, "\tadd_i ", scratch, scratch, step);
+        print_with_number(printer, "\tadd_i ", SCRATCH, SCRATCH, step);
         address->number -= step;
     }
-    print_with_number(printer, "\tadd_i ", scratch, address->reg, address->number);
-    address->reg = scratch;
+    print_with_number(printer, "\tadd_i ", SCRATCH, address->reg, address->number);
+    address->reg = SCRATCH;
     address->number = 0;
 }
 
@@ -114,7 +87,7 @@ static void print_access(Printer *printer, bool loads, Reg reg, unsigned bytes, 
                                                {"\tstore_32 ", "\tload_32 "},
                                                {"\tstore_v ", "\tload_v "}};
     reach(printer, &address, OFFSET_BITS);
-    print_start(printer, mnemonics[is_scalar(printer, reg) ? min_of(floor_log2(bytes), 2) : 3][loads], reg);
+    print_start(printer, mnemonics[reg_class(reg) == SCALARS ? min_of(floor_log2(bytes), 2) : 3][loads], reg, 0);
     print_address(printer, &address);
     text_char(printer->out, '\n');
 }
@@ -135,23 +108,21 @@ static void print_copy(Printer *printer, const Inst *inst) {
 }
 
 static int64_t saved_bytes(const Printer *printer, unsigned class) {
-    int64_t each = is_scalar(printer, make_reg(class, 0)) ? WORD_BYTES : BLOCK_BYTES;
+    int64_t each = class == SCALARS ? WORD_BYTES : BLOCK_BYTES;
     return each * __builtin_popcountll(printer->frame.saved[class]);
 }
 
 // `top` is the offset of the frame's end from the stack pointer.
 static void print_saves(Printer *printer, bool restores, int64_t top) {
-    unsigned scalars = class_for(printer->target, LANE_I32),
-             vectors = class_for(printer->target, vector_of(LANE_I32, 16));
-    Operand address = {.kind = OPERAND_ADDRESS, .reg = scalar(printer, STACK_POINTER), .number = top};
-    for (RegSet rest = printer->frame.saved[scalars]; rest; rest &= rest - 1) {
+    Operand address = {.kind = OPERAND_ADDRESS, .reg = REG_SP, .number = top};
+    for (RegSet rest = printer->frame.saved[SCALARS]; rest; rest &= rest - 1) {
         address.number -= WORD_BYTES;
-        print_access(printer, restores, make_reg(scalars, trailing_zeros(rest)), WORD_BYTES, address);
+        print_access(printer, restores, make_reg(SCALARS, trailing_zeros(rest)), WORD_BYTES, address);
     }
     address.number &= -BLOCK_BYTES;
-    for (RegSet rest = printer->frame.saved[vectors]; rest; rest &= rest - 1) {
+    for (RegSet rest = printer->frame.saved[VECTORS]; rest; rest &= rest - 1) {
         address.number -= BLOCK_BYTES;
-        print_access(printer, restores, make_reg(vectors, trailing_zeros(rest)), BLOCK_BYTES, address);
+        print_access(printer, restores, make_reg(VECTORS, trailing_zeros(rest)), BLOCK_BYTES, address);
     }
 }
 
@@ -166,8 +137,7 @@ static int64_t first_step(const Printer *printer) {
 }
 
 static void move_stack(Printer *printer, int64_t amount) {
-    Reg stack = scalar(printer, STACK_POINTER);
-    if (amount) print_with_number(printer, "\tadd_i ", stack, stack, amount);
+    if (amount) print_with_number(printer, "\tadd_i ", REG_SP, REG_SP, amount);
 }
 
 static unsigned count_constant_loads(const Printer *printer, const Insts *insts) {
@@ -196,11 +166,11 @@ static bool wants_table(const Printer *printer) {
 
 // A register that the function leaves alone, or else gp, which it then has to save.
 static Reg table_register(Printer *printer) {
-    unsigned class = class_for(printer->target, LANE_I32);
-    RegSet unused = ~printer->function->written[class] & low_bits(SCRATCH) & ~low_bits(FIRST_TEMPORARY);
-    if (unused && !printer->frame.has_calls) return scalar(printer, floor_log2(unused));
-    printer->frame.saved[class] |= (RegSet)1 << GLOBAL_POINTER;
-    return scalar(printer, GLOBAL_POINTER);
+    RegSet temporaries = reg_bit(SCRATCH) - reg_bit(REG_S8),
+           unused = temporaries & ~printer->function->written[SCALARS];
+    if (unused && !printer->frame.has_calls) return make_reg(SCALARS, floor_log2(unused));
+    printer->frame.saved[SCALARS] |= reg_bit(REG_GP);
+    return REG_GP;
 }
 
 static void print_table_base(Printer *printer, Reg base) {
@@ -208,15 +178,14 @@ static void print_table_base(Printer *printer, Reg base) {
     ConstantTable *table = printer->target_state = NEW_ARRAY(function->arena, ConstantTable, 1);
     *table = (ConstantTable){base, NEW_ARRAY(function->arena, uint32_t, function->pool.count)};
     print_constant_table(printer, BLOCK_BYTES, table->offsets, false);
-    print_start(printer, "\tlea ", base);
+    print_start(printer, "\tlea ", base, 0);
     print_pool_label(printer->out, function->source->symbol, function->pool.count);
     text_char(printer->out, '\n');
 }
 
 static void print_prologue(Printer *printer) {
     Frame *frame = &printer->frame;
-    Reg stack = scalar(printer, STACK_POINTER);
-    if (frame->has_calls) frame->saved[reg_class(stack)] |= (RegSet)1 << RETURN_ADDRESS;
+    if (frame->has_calls) frame->saved[SCALARS] |= reg_bit(REG_RA);
     Reg table_base = wants_table(printer) ? table_register(printer) : 0;
     frame->size = (int64_t)round_up(frame->local_bytes, BLOCK_BYTES);
     for (unsigned class = 1; class < REG_CLASSES; class ++)
@@ -225,9 +194,9 @@ static void print_prologue(Printer *printer) {
     frame->incoming_offset = frame->realigns ? step : frame->size;
     move_stack(printer, -step);
     print_saves(printer, false, step);
-    if (frame->realigns) print_move(printer, scalar(printer, FRAME_POINTER), stack);
+    if (frame->realigns) print_move(printer, REG_FP, REG_SP);
     move_stack(printer, step - frame->size);
-    if (frame->realigns) print_with_number(printer, "\tand ", stack, stack, -(int64_t)frame->alignment);
+    if (frame->realigns) print_with_number(printer, "\tand ", REG_SP, REG_SP, -(int64_t)frame->alignment);
     if (table_base) print_table_base(printer, table_base);
 }
 
@@ -235,7 +204,7 @@ static void print_return(Printer *printer, const Inst *inst) {
     (void)inst;
     int64_t step = first_step(printer);
     if (printer->frame.realigns)
-        print_move(printer, scalar(printer, STACK_POINTER), scalar(printer, FRAME_POINTER));
+        print_move(printer, REG_SP, REG_FP);
     else
         move_stack(printer, printer->frame.size - step);
     print_saves(printer, true, step);
@@ -250,13 +219,8 @@ static bool is_register_name(const char *name) {
 
 const Syntax nyuzi_syntax = {
     .comment = "#",
-    .register_prefix = "",
     .jump = "\tb ",
     .trap = "\tbreak\n",
-    .function_alignment = "\t.p2align 2\n",
-    .loop_alignment = "",
-    .relocated_constants = "\t.section .rodata\n",
-    .module_end = "",
     .print_prologue = print_prologue,
     .print_return = print_return,
     .print_copy = print_copy,

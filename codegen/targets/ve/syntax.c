@@ -8,12 +8,6 @@ enum { FIRST_SAVED = 18, SAVED_OFFSET = 48, CALL_AREA_BYTES = 240, STACK_ALIGNME
 
 static void print_name(Printer *printer, Reg reg) { print_register(printer, reg, 0); }
 
-static void print_start(Printer *printer, const char *text, Reg first) {
-    text_string(printer->out, text);
-    print_name(printer, first);
-    text_string(printer->out, ", ");
-}
-
 static void print_run(Text *out, int64_t bits) {
     bool starts_with_ones = bits <= 0 && bits != -1;
     text_char(out, '(');
@@ -45,17 +39,10 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     }
 }
 
-static void find_base(Printer *printer, Operand *address) {
-    if (!is_in_frame(address)) return;
-    address->number = frame_offset(printer->function, &printer->frame, address);
-    address->reg = address->base == BASE_INCOMING && printer->frame.realigns ? REG_S9 : REG_S11;
-    address->base = BASE_REGISTER;
-}
-
 // Only vector loads read the pool, and they take a bare register.
 static void prepare_address(Printer *printer, const Inst *inst, Operand *address) {
     (void)inst;
-    find_base(printer, address);
+    resolve_frame_address(printer, address, REG_S11);
     if (address->base != BASE_POOL) return;
     text_string(printer->out, "\tlea %s12, ");
     print_base_label(printer, address);
@@ -78,7 +65,7 @@ static void print_address(Printer *printer, const Operand *address) {
 }
 
 static void print_access(Printer *printer, const char *mnemonic, Reg reg, const Operand *address) {
-    print_start(printer, mnemonic, reg);
+    print_start(printer, mnemonic, reg, 0);
     print_address(printer, address);
     text_char(printer->out, '\n');
 }
@@ -91,7 +78,7 @@ static bool is_scalar(Reg reg) { return reg_class(reg) == reg_class(REG_S0); }
 static bool is_mask_register(Reg reg) { return reg_class(reg) == reg_class(REG_VM0); }
 
 static void print_move(Printer *printer, Reg to, Reg from) {
-    print_start(printer, is_scalar(to) ? "\tor " : is_mask_register(to) ? "\tandm " : "\tvor ", to);
+    print_start(printer, is_scalar(to) ? "\tor " : is_mask_register(to) ? "\tandm " : "\tvor ", to, 0);
     text_string(printer->out, is_scalar(to) ? "0, " : is_mask_register(to) ? "%vm0, " : "(0)1, ");
     print_name(printer, from);
     text_char(printer->out, '\n');
@@ -114,14 +101,14 @@ static void print_copy(Printer *printer, const Inst *inst) {
         return;
     }
     bool loads = inst->kind == INST_LOAD;
-    find_base(printer, &other);
+    resolve_frame_address(printer, &other, REG_S11);
     if (is_scalar(reg)) {
         print_access(printer, inst->kind == INST_ADDRESS ? "\tlea " : loads ? "\tld " : "\tst ", reg, &other);
     } else if (is_mask_register(reg)) {
         print_mask_access(printer, loads, reg, other);
     } else {
         print_access(printer, "\tlea ", REG_S13, &other);
-        print_start(printer, loads ? "\tvld " : "\tvst ", reg);
+        print_start(printer, loads ? "\tvld " : "\tvst ", reg, 0);
         text_string(printer->out, "8, %s13\n");
     }
 }
@@ -179,13 +166,10 @@ static void print_return(Printer *printer, const Inst *inst) {
 
 const Syntax ve_syntax = {
     .comment = "#",
-    .register_prefix = "",
     .jump = "\tbr.l.t ",
     .trap = "\tb.l.t 0\n",
     .function_alignment = "\t.p2align 4\n",
-    .loop_alignment = "",
     .relocated_constants = "\t.section .data.rel.ro,\"aw\"\n",
-    .module_end = "",
     .word_directive = "\t.4byte ",
     .print_prologue = print_prologue,
     .print_return = print_return,

@@ -1,11 +1,11 @@
 // AT&T syntax and System V frames. `target_flag` says whether the function dirties the upper halves of the ymm
 // registers.
+#include "codegen/targets/x86-avx2/generated.h"
 #include "codegen/targets/x86-avx2/x86.h"
 
-enum { WORD_BYTES = 8, RED_ZONE_BYTES = 128, XMM_BITS = 128 };
+enum { GENERAL_CLASS = REG_RAX / REGS_PER_CLASS, WORD_BYTES = 8, RED_ZONE_BYTES = 128, XMM_BITS = 128 };
 
-static unsigned general_class(const Printer *printer) { return class_for(printer->target, LANE_I64); }
-static bool is_general(const Printer *printer, Reg reg) { return reg_class(reg) == general_class(printer); }
+static bool is_general(Reg reg) { return reg_class(reg) == GENERAL_CLASS; }
 
 static void print_address(Printer *printer, const Operand *address) {
     Text *out = printer->out;
@@ -26,7 +26,7 @@ static void print_address(Printer *printer, const Operand *address) {
     else if (address->reg)
         print_register(printer, address->reg, 64);
     if (address->index_reg) {
-        bool is_scalar = is_general(printer, address->index_reg);
+        bool is_scalar = is_general(address->index_reg);
         text_char(out, ',');
         print_register(printer, address->index_reg,
                        is_scalar ? 64 : type_bits(printer->function->vregs.items[address->index].type));
@@ -53,7 +53,7 @@ static void print_pair(Printer *printer, const char *mnemonic, const Operand *fr
 static void print_move(Printer *printer, const Operand *to, const Operand *from) {
     unsigned bits = (unsigned)max_of(type_bits(operand_type(printer, to)), 32);
     const char *mnemonic = reg_class(to->reg) != reg_class(from->reg) ? (bits > 32 ? "\tvmovq " : "\tvmovd ")
-                           : is_general(printer, to->reg)             ? (bits > 32 ? "\tmovq " : "\tmovl ")
+                           : is_general(to->reg)                      ? (bits > 32 ? "\tmovq " : "\tmovl ")
                                                                       : "\tvmovaps ";
     print_pair(printer, mnemonic, from, to, bits);
 }
@@ -63,11 +63,10 @@ static void print_access(Printer *printer, const Inst *inst) {
     static const char *const stores[] = {"\tmovb ", "\tmovw ", "\tmovl ", "\tmovq "};
     const Operand *value = &inst->operands[0], *address = &inst->operands[1];
     unsigned bytes = copied_bytes(printer, inst);
-    const char *mnemonic = is_general(printer, value->reg)
-                               ? (inst->kind == INST_LOAD ? loads : stores)[floor_log2(bytes)]
-                           : bytes <= 4 ? "\tvmovss "
-                           : bytes == 8 ? "\tvmovsd "
-                                        : "\tvmovups ";
+    const char *mnemonic = is_general(value->reg) ? (inst->kind == INST_LOAD ? loads : stores)[floor_log2(bytes)]
+                           : bytes <= 4           ? "\tvmovss "
+                           : bytes == 8           ? "\tvmovsd "
+                                                  : "\tvmovups ";
     if (inst->kind == INST_LOAD)
         print_pair(printer, mnemonic, address, value, (unsigned)max_of(bytes * 8, 32));
     else
@@ -83,21 +82,13 @@ static void print_copy(Printer *printer, const Inst *inst) {
         print_access(printer, inst);
 }
 
-static void print_stack_step(Printer *printer, const char *mnemonic, int64_t amount) {
-    text_string(printer->out, mnemonic);
-    text_signed(printer->out, amount);
-    text_string(printer->out, ", %rsp\n");
-}
-
 static void print_old_top(Printer *printer, const char *before, const char *after) {
-    text_string(printer->out, before);
-    text_signed(printer->out, printer->frame.local_offset + printer->frame.old_top_offset);
-    text_string(printer->out, after);
+    print_number(printer, before, printer->frame.local_offset + printer->frame.old_top_offset, after);
 }
 
 static void print_push_or_pop(Printer *printer, const char *mnemonic, unsigned number) {
     text_string(printer->out, mnemonic);
-    print_register(printer, make_reg(general_class(printer), number), 64);
+    print_register(printer, make_reg(GENERAL_CLASS, number), 64);
     text_char(printer->out, '\n');
 }
 
@@ -111,7 +102,7 @@ static void print_prologue(Printer *printer) {
     Frame *frame = &printer->frame;
     printer->target_flag = uses_upper_halves(printer->function);
     int64_t pushed = WORD_BYTES; // the return address
-    for (RegSet rest = frame->saved[general_class(printer)]; rest; rest &= rest - 1, pushed += WORD_BYTES)
+    for (RegSet rest = frame->saved[GENERAL_CLASS]; rest; rest &= rest - 1, pushed += WORD_BYTES)
         print_push_or_pop(printer, "\tpushq ", trailing_zeros(rest));
     frame->incoming_offset = pushed;
     if (!frame->realigns && !frame->uses_incoming && printer->function->spill_alignment > frame->alignment) {
@@ -121,7 +112,7 @@ static void print_prologue(Printer *printer) {
     }
     if (frame->realigns || frame->old_top_offset) {
         text_string(printer->out, frame->realigns ? "\tmovq %rsp, %rbp\n" : "\tmovq %rsp, %r11\n");
-        print_stack_step(printer, "\tandq $", -(int64_t)frame->alignment);
+        print_number(printer, "\tandq $", -(int64_t)frame->alignment, ", %rsp\n");
         pushed = 0;
     }
     if (!frame->local_bytes && !frame->has_calls) return;
@@ -130,7 +121,7 @@ static void print_prologue(Printer *printer) {
         frame->local_offset = -frame->size;
         frame->size = 0;
     }
-    if (frame->size) print_stack_step(printer, "\tsubq $", frame->size);
+    if (frame->size) print_number(printer, "\tsubq $", frame->size, ", %rsp\n");
     if (frame->old_top_offset) print_old_top(printer, "\tmovq %r11, ", "(%rsp)\n");
     if (!frame->realigns) frame->incoming_offset += frame->size;
 }
@@ -154,8 +145,8 @@ static void print_return(Printer *printer, const Inst *inst) {
     else if (frame->old_top_offset)
         print_old_top(printer, "\tmovq ", "(%rsp), %rsp\n");
     else if (frame->size)
-        print_stack_step(printer, "\taddq $", frame->size);
-    for (RegSet rest = frame->saved[general_class(printer)]; rest; rest ^= (RegSet)1 << floor_log2(rest))
+        print_number(printer, "\taddq $", frame->size, ", %rsp\n");
+    for (RegSet rest = frame->saved[GENERAL_CLASS]; rest; rest ^= (RegSet)1 << floor_log2(rest))
         print_push_or_pop(printer, "\tpopq ", floor_log2(rest));
     clear_upper_halves(printer, inst);
     text_string(printer->out, "\tret\n");
