@@ -1,12 +1,15 @@
 target_sources(lanewise_objects PRIVATE
+  build_call.c
   build_function.c
+  build_symbol.c
   build_value.c
   compile.c
   context.c
-  coverage.c
   interpret.c
   module.c
+  operation_table.c
   pipeline.c
+  primitive_name.c
   primitives.c
   registry.c
   sniff.c

@@ -1,44 +1,13 @@
-// The API's functions, data, blocks and exits.
+// The API's functions, blocks and exits.
 #include "driver/builder.h"
-#include "ir/typecheck.h"
+#include "driver/primitives.h"
 #include "ir/verify.h"
 
 enum { EXPECTED_NODES = 64 };
 
-_Static_assert((int)LW_WEAK == LINKAGE_WEAK && (int)LW_NOALIAS == FLAG_NOALIAS, "the API's numbers are the IR's");
-
 void remember_failure(lw_builder *builder) {
     const lw_module *module = builder->module;
     builder->status = module ? report_failure(module->context, builder->failure, module->name) : LW_BAD_INPUT;
-}
-
-SymbolId declare_symbol(lw_module *module, const char *name) {
-    require_whole(module);
-    if (!name || !*name) fail_at(&module->context->failure, 0, 0, "a symbol needs a name");
-    module->is_broken = true;
-    SymbolId id = module_symbol(module->ir, name, strlen(name));
-    module->is_broken = false;
-    return id;
-}
-
-static Symbol *undefined_symbol(const lw_module *module, SymbolId id, lw_linkage linkage) {
-    Failure *failure = &module->context->failure;
-    Symbol *symbol = symbol_at(module->ir, id);
-    if (symbol->function || symbol->data) fail_at(failure, 0, 0, "@%.100s is defined twice", symbol->name);
-    if ((unsigned)linkage > LW_WEAK) fail_at(failure, 0, 0, "there is no linkage %d", (int)linkage);
-    return symbol;
-}
-
-lw_status lw_module_add_data(lw_module *module, const char *name, lw_linkage linkage, const void *bytes, size_t size,
-                             uint32_t alignment, bool read_only) {
-    CATCH_FAILURES(module->context, module->name);
-    checked_alignment_log2(&module->context->failure, 0, alignment);
-    if (size > INT32_MAX) fail_at(&module->context->failure, 0, 0, "data must be smaller than 2 GiB");
-    Symbol *symbol = undefined_symbol(module, declare_symbol(module, name), linkage);
-    Data data = {size, alignment, read_only, .bytes = bytes ? arena_copy(&module->arena, bytes, size) : NULL};
-    symbol->data = arena_copy(&module->arena, &data, sizeof data);
-    symbol->linkage = (Linkage)linkage;
-    return LW_OK;
 }
 
 static void open_function(lw_builder *builder, const char *name, const lw_type *results, size_t result_count) {
@@ -75,10 +44,15 @@ static void define_function(lw_builder *builder) {
     CATCH_BUILDER_FAILURES(builder, );
     require_own_function(builder);
     const Function *function = builder->ir->function;
-    Symbol *symbol = undefined_symbol(builder->module, function->symbol, builder->linkage);
+    bool is_inline = builder->linkage == LW_INLINE;
+    lw_linkage linkage = is_inline ? LW_INTERNAL : builder->linkage;
+    Symbol *symbol = undefined_symbol(builder->module, function->symbol, linkage);
     verify_function(function, &builder->arena);
     symbol->function = copy_function(function, &builder->module->arena);
-    symbol->linkage = (Linkage)builder->linkage;
+    symbol->linkage = (Linkage)linkage;
+    symbol->is_inline = is_inline;
+    builder->module->ir->has_inline_functions |= is_inline;
+    bind_called_primitives(builder->module, function);
 }
 
 lw_status lw_function_end(lw_builder *builder) {
@@ -100,13 +74,25 @@ lw_block lw_add_block(lw_builder *builder) {
     return add_block(builder->ir->function);
 }
 
+static Ref add_parameter(lw_builder *builder, BlockId block, lw_type type, lw_passing passing) {
+    if (passing.flags && block != LW_ENTRY) REJECT(builder, "only a parameter of the entry block can have flags");
+    if (passing.flags & LW_VARIADIC) REJECT(builder, "only an argument can be variadic");
+    Node passed = checked_passing(builder, checked_type(builder, type), passing);
+    Ref ref = build_param(builder->ir, block, type);
+    Node *param = node_at(builder->ir->function, ref);
+    param->flags = passed.flags;
+    param->aux = passed.aux;
+    return ref;
+}
+
 lw_value lw_add_parameter(lw_builder *builder, lw_block block, lw_type type, uint32_t flags) {
     CATCH_BUILDER_FAILURES(builder, 0);
-    if (flags && (flags != LW_NOALIAS || type != LW_PTR || block != LW_ENTRY))
-        REJECT(builder, "the only flag of a parameter is LW_NOALIAS, on a pointer of the entry block");
-    Ref param = build_param(builder->ir, checked_block(builder, block), checked_type(builder, type));
-    node_at(builder->ir->function, param)->flags = (uint16_t)flags;
-    return param;
+    return add_parameter(builder, checked_block(builder, block), type, (lw_passing){.flags = flags});
+}
+
+lw_value lw_add_parameter_passed(lw_builder *builder, lw_type type, lw_passing passing) {
+    CATCH_BUILDER_FAILURES(builder, 0);
+    return add_parameter(builder, checked_block(builder, LW_ENTRY), type, passing);
 }
 
 void lw_set_block(lw_builder *builder, lw_block block) {

@@ -3,7 +3,7 @@
 #include "ir/text/syntax.h"
 #include "support/nearest.h"
 
-enum { MAX_ALIGNMENT = 1 << 15, MAX_SCALE = 8, ACCESS_FLAGS = LW_SIGNED_OFFSETS | LW_SIGN_EXTENDS };
+enum { MAX_SCALE = 8, ACCESS_FLAGS = LW_SIGNED_OFFSETS | LW_SIGN_EXTENDS };
 
 _Static_assert((int)LW_PTR == LANE_PTR && (int)LW_UNORDERED == FLAG_UNORDERED, "the API's numbers are the IR's");
 
@@ -36,9 +36,9 @@ Type checked_type(const lw_builder *builder, lw_type type) {
     return type;
 }
 
-unsigned checked_alignment_log2(Failure *failure, uint32_t line, uint32_t alignment) {
+unsigned checked_alignment_log2(const lw_builder *builder, uint32_t alignment) {
     if (!is_power_of_two(alignment) || alignment > MAX_ALIGNMENT)
-        fail_at(failure, line, 0, "an alignment must be a power of two up to %d, not %u", MAX_ALIGNMENT, alignment);
+        REJECT(builder, "an alignment must be a power of two up to %d, not %u", MAX_ALIGNMENT, alignment);
     return floor_log2(alignment);
 }
 
@@ -82,7 +82,7 @@ lw_value lw_symbol(lw_builder *builder, const char *name) {
 
 lw_value lw_slot(lw_builder *builder, uint32_t size, uint32_t alignment) {
     CATCH_BUILDER_FAILURES(builder, 0);
-    checked_alignment_log2(builder->failure, builder->ir->line, alignment);
+    checked_alignment_log2(builder, alignment);
     if (size > INT32_MAX) REJECT(builder, "a slot must be smaller than 2 GiB");
     return build_address(builder, OP_SLOT, add_slot(builder->ir->function, size, alignment));
 }
@@ -120,9 +120,8 @@ static Access make_access(const lw_builder *builder, const Node *node, const lw_
         access.sign_extends = node->op == OP_GATHER && access.narrow_lane && instruction->flags & LW_SIGN_EXTENDS;
     }
     Type value = node->type ? node->type : type_of(builder->ir, node->args[0]);
-    access.align_log2 = instruction->alignment
-                            ? checked_alignment_log2(builder->failure, builder->ir->line, instruction->alignment)
-                            : default_align_log2(builder->ir->function->module, value, access);
+    access.align_log2 = instruction->alignment ? checked_alignment_log2(builder, instruction->alignment)
+                                               : default_align_log2(builder->ir->function->module, value, access);
     return access;
 }
 
@@ -133,7 +132,7 @@ static ListId make_shuffle_list(const lw_builder *builder, const lw_instruction 
     return intern(&function->lists, function->arena, instruction->shuffle, size);
 }
 
-static Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]) {
+Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]) {
     Builder *ir = builder->ir;
     TypeFault fault;
     if (builder->module && block_at(ir->function, ir->block)->exit) REJECT(builder, "block %u has ended", ir->block);
@@ -182,24 +181,6 @@ lw_value lw_compare(lw_builder *builder, const char *condition, lw_value a, lw_v
     Type type = lw_type_of(builder, a);
     const char *op = is_float(type) ? "fcmp" : "icmp";
     return lw_build(builder, &(lw_instruction){op, mask_of(type), {a, b}, .variant = condition});
-}
-
-static Ref build_call(lw_builder *builder, lw_value callee, const lw_value *arguments, size_t count) {
-    static const Ref unpredicated[3] = {0};
-    Node call = {.op = OP_CALL, .args = {checked_value(builder, callee)}};
-    for (size_t i = 0; i < count; i++)
-        call.args[1] =
-            build_op(builder->ir, OP_ARGUMENT, LANE_VOID, checked_value(builder, arguments[i]), call.args[1], 0, 0);
-    return build_checked(builder, &call, unpredicated);
-}
-
-void lw_call(lw_builder *builder, lw_value callee, const lw_value *arguments, size_t argument_count,
-             const lw_type *result_types, lw_value *results, size_t result_count) {
-    if (result_count) memset(results, 0, result_count * sizeof *results);
-    CATCH_BUILDER_FAILURES(builder, );
-    Ref call = build_call(builder, callee, arguments, argument_count);
-    for (uint32_t i = 0; i < result_count; i++)
-        results[i] = build_op(builder->ir, OP_RESULT, checked_type(builder, result_types[i]), call, 0, 0, i);
 }
 
 bool describe_node(const Function *function, const Node *node, lw_instruction *instruction) {

@@ -29,9 +29,15 @@ struct lw_builder {
 void remember_failure(lw_builder *builder);
 Ref checked_value(const lw_builder *builder, lw_value value);
 Type checked_type(const lw_builder *builder, lw_type type);
-unsigned checked_alignment_log2(Failure *failure, uint32_t line, uint32_t alignment);
+unsigned checked_alignment_log2(const lw_builder *builder, uint32_t alignment);
+// A node with only the flags and `aux` that say it.
+Node checked_passing(const lw_builder *builder, Type type, lw_passing passing);
+// `predicate` stands for the node's own.
+Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]);
 // Adds a name to the module, unless it is there.
 SymbolId declare_symbol(lw_module *module, const char *name);
+// Fails if the symbol is defined, or cannot have this linkage.
+Symbol *undefined_symbol(const lw_module *module, SymbolId id, lw_linkage linkage);
 
 // False for a node that lw_build does not make.
 bool describe_node(const Function *function, const Node *node, lw_instruction *instruction);

@@ -1,27 +1,10 @@
 #include "driver/primitives.h"
 
+#include "driver/primitive_name.h"
 #include "ir/builder.h"
 #include "ir/verify.h"
 
-#include <stdlib.h>
-
-enum { MAX_OPERANDS = 4, MAX_MEMBERS = 4, MAX_PARAMS = MAX_OPERANDS * MAX_MEMBERS + 1, MAX_WORDS = 12 };
-
-static const char prefix[] = "lanewise.";
-
-// A tuple is passed as its members, and a node sees it as records with one field from each.
-typedef struct {
-    Type type;
-    unsigned members;
-} Tuple;
-
-// What a name says.
-typedef struct {
-    const Target *target; // NULL for a generic operation
-    Node node;            // without its operands
-    Tuple result, operands[MAX_OPERANDS];
-    unsigned count;
-} Primitive;
+enum { MAX_PARAMS = MAX_OPERANDS * MAX_MEMBERS + 1 };
 
 // How the function is really called, since a C compiler passes some types as others, or in memory.
 typedef struct {
@@ -37,93 +20,6 @@ typedef struct {
     const Primitive *primitive;
     const char *name;
 } Binder;
-
-static bool read_type(const char *word, Type *type) {
-    unsigned long count = *word == 'v' ? strtoul(word + 1, NULL, 10) : 0;
-    for (Lane lane = LANE_I1; lane < LANE_KINDS && count <= MAX_LANES; lane++)
-        if (!strcmp(word, type_name(*type = count ? vector_of(lane, (unsigned)count) : lane).text)) return true;
-    *type = LANE_VOID;
-    return !strcmp(word, "void");
-}
-
-static bool read_tuple(char *word, Tuple *tuple) {
-    char *times = strchr(word, 'x');
-    tuple->members = 1;
-    if (times) {
-        if (times[1] < '2' || times[1] > '0' + MAX_MEMBERS || times[2]) return false;
-        tuple->members = (unsigned)(times[1] - '0');
-        *times = '\0';
-    }
-    return read_type(word, &tuple->type) && (!times || (is_vector(tuple->type) && lane_count(tuple->type) <= 64));
-}
-
-static Type records_of(Tuple tuple) {
-    return tuple.members > 1 ? vector_of(tuple.type, lane_count(tuple.type) * tuple.members) : tuple.type;
-}
-
-static unsigned number_after(const char *word, const char *setting) {
-    size_t length = strlen(setting);
-    unsigned long number = strncmp(word, setting, length) ? 0 : strtoul(word + length, NULL, 10);
-    return number <= 64 && is_power_of_two(number) ? (unsigned)number : 0;
-}
-
-static bool read_setting(const char *word, Access *access) {
-    unsigned scale = number_after(word, "scale"), alignment = number_after(word, "align");
-    unsigned narrow = number_after(word, "zext") | number_after(word, "sext") | number_after(word, "trunc");
-    if (scale && scale <= 8)
-        access->scale_log2 = floor_log2(scale);
-    else if (alignment)
-        access->align_log2 = floor_log2(alignment);
-    else if (narrow >= 8)
-        *access = (Access){access->align_log2, access->scale_log2, access->signed_offsets, integer_lane(narrow),
-                           .sign_extends = *word == 's'};
-    else if (!strcmp(word, "signed"))
-        access->signed_offsets = true;
-    else
-        return false;
-    return true;
-}
-
-static uint16_t find_op(const OpInfo *ops, uint32_t count, const char *name, unsigned first) {
-    for (uint32_t i = 0; i < count; i++) {
-        const char *dot = strchr(ops[i].name, '.'); // after the target's name
-        if (!strcmp(dot ? dot + 1 : ops[i].name, name)) return (uint16_t)(first + i);
-    }
-    return OP_NONE;
-}
-
-static bool is_memory_op(unsigned op) { return op == OP_LOAD || op == OP_STORE || op == OP_GATHER || op == OP_SCATTER; }
-
-static bool is_offered(unsigned op) {
-    if (is_memory_op(op) || op == OP_PERMUTE || op == OP_TOBITS || op == OP_FROMBITS) return true;
-    return (generic_ops[op].traits & (TRAIT_LANEWISE | TRAIT_LOWERED)) == TRAIT_LANEWISE &&
-           generic_ops[op].signature != SIGNATURE_COMPARE;
-}
-
-static bool read_name(const char *name, Primitive *primitive, Arena *arena) {
-    const char *comment = strstr(name, "..");
-    char *words[MAX_WORDS + 1] = {0};
-    char *rest = arena_string(arena, name, comment ? (size_t)(comment - name) : strlen(name));
-    for (unsigned i = 0; i < MAX_WORDS && (rest = strchr(rest, '.')); words[i++] = rest) *rest++ = '\0';
-    char **word = words;
-    if (!words[0] || !words[1]) return false;
-    for (const Target *const *target = all_targets; *target; target++)
-        if (!strcmp((*target)->machine.name, words[0])) primitive->target = *target;
-    if (primitive->target) {
-        OpTable table = primitive->target->machine.ops;
-        primitive->node.op = find_op(table.ops, table.count, *++word, OP_FIRST_TARGET);
-    } else {
-        primitive->node.op = find_op(generic_ops, OP_FIRST_TARGET, *word, 0);
-        if (!is_offered(primitive->node.op)) return false;
-    }
-    for (word++; *word && is_memory_op(primitive->node.op) && read_setting(*word, &primitive->node.access);) word++;
-    if (!primitive->node.op || !*word || !read_tuple(*word++, &primitive->result)) return false;
-    primitive->node.type = records_of(primitive->result);
-    for (; *word && primitive->count < MAX_OPERANDS; word++)
-        if (!read_tuple(*word, &primitive->operands[primitive->count]) || !primitive->operands[primitive->count++].type)
-            return false;
-    return !*word;
-}
 
 static Signature signature_of_body(const Function *function) {
     const Refs *params = &block_at(function, 0)->params;
@@ -256,7 +152,7 @@ static Function *build_function(const Module *module, SymbolId id, const Primiti
     Binder binder = {.primitive = primitive, .name = symbol_at(module, id)->name};
     Builder *builder = &binder.builder;
     builder_init(builder, function, arena, 16);
-    builder->block = function->blocks.count ? 0 : add_block(function);
+    builder->block = add_block(function);
     builder->line = function->line = signature->line;
     builder->rewrite = rewrite;
     if (signature->count > MAX_PARAMS) fail_to_fit(&binder);
@@ -284,7 +180,7 @@ static void bind(lw_module *module, SymbolId id, Arena *arena) {
     Signature signature;
     if (!find_signature(module->ir, id, &signature)) return;
     // A body that the text gives stands in for another target's node.
-    bool is_known = read_name(symbol->name, &primitive, arena);
+    bool is_known = read_primitive_name(symbol->name, &primitive, arena);
     if (is_known && (!symbol->function || !primitive.target || primitive.target == module->target)) {
         // Building a node's meaning also shows that the node takes these types.
         Module owner = *module->ir;
@@ -301,10 +197,21 @@ static void bind(lw_module *module, SymbolId id, Arena *arena) {
     symbol->is_inline = module->ir->has_inline_functions = true;
 }
 
+static bool is_primitive(const Symbol *symbol) {
+    static const char prefix[] = "lanewise.";
+    return !symbol->data && !strncmp(symbol->name, prefix, sizeof prefix - 1);
+}
+
 void bind_primitives(lw_module *module) {
-    for (SymbolId id = 0; id < module->ir->symbols.count; id++) {
-        const Symbol *symbol = symbol_at(module->ir, id);
-        if (!symbol->data && !strncmp(symbol->name, prefix, sizeof prefix - 1))
-            bind(module, id, &module->context->call);
+    for (SymbolId id = 0; id < module->ir->symbols.count; id++)
+        if (is_primitive(symbol_at(module->ir, id))) bind(module, id, &module->context->call);
+}
+
+void bind_called_primitives(lw_module *module, const Function *function) {
+    module->is_broken = true;
+    for (const Node *node = function->nodes.items; node < function->nodes.items + function->nodes.count; node++) {
+        const Symbol *symbol = node->op == OP_SYMBOL ? symbol_at(module->ir, node->aux) : NULL;
+        if (symbol && !symbol->function && is_primitive(symbol)) bind(module, node->aux, function->arena);
     }
+    module->is_broken = false;
 }

@@ -44,6 +44,8 @@ enum {
     FLAG_LEGAL_LENGTH = 1 << 15,
 };
 
+enum { MAX_ALIGNMENT = 1 << 15, MAX_BYVAL_SIZE = (1 << 28) - 1 };
+
 // What a memory access says about its addresses.
 typedef struct {
     uint32_t align_log2 : 4;     // of the whole access; of each lane if strided, gathered or scattered
@@ -66,8 +68,9 @@ typedef struct {
 //   reduce, accumulate  the Op that joins
 //   result          which one, from 0
 //   param, argument     byval_aux, if FLAG_BYVAL; with FLAG_RECORD, the size counts members
+//   target nodes    an immediate
 //   accesses        `access`. The second form of gather and scatter has an integer constant as its base, and addresses
-//   as offsets target nodes    an immediate
+//                   as offsets
 struct Node {
     uint16_t op, flags;
     Type type;     // LANE_VOID for a store, scatter, call, argument or predicate

@@ -17,6 +17,9 @@ typedef struct {
     int64_t addend;
 } Relocation;
 
+#define MAX_DATA_SIZE (UINT64_C(1) << 40)
+enum { MAX_DATA_ALIGNMENT = 1 << 30 };
+
 typedef struct {
     uint64_t size;
     uint32_t alignment;

@@ -29,7 +29,8 @@ LW_API uint32_t lw_lane_count(lw_type type);
 
 // Functions and data
 
-typedef enum { LW_EXPORTED, LW_HIDDEN, LW_INTERNAL, LW_WEAK } lw_linkage;
+// LW_INLINE is for a function: it is internal, and if it has one block the `inline` pass replaces its calls.
+typedef enum { LW_EXPORTED, LW_HIDDEN, LW_INTERNAL, LW_WEAK, LW_INLINE } lw_linkage;
 enum { LW_ENTRY = 0 }; // the first block, whose parameters are the function's
 
 // The builder starts in LW_ENTRY. Several may be open at once.
@@ -40,6 +41,12 @@ LW_API lw_status lw_function_end(lw_builder *builder);
 // `bytes` may be NULL for zeros.
 LW_API lw_status lw_module_add_data(lw_module *module, const char *name, lw_linkage linkage, const void *bytes,
                                     size_t size, uint32_t alignment, bool read_only);
+// Makes the pointer-sized field at `offset` in some data hold the address of `symbol`, plus `addend`. Its fields must
+// come by rising offset. A module without a target gets 64-bit pointers from this, unless its text has said otherwise.
+LW_API lw_status lw_module_add_relocation(lw_module *module, const char *data, size_t offset, const char *symbol,
+                                          int64_t addend);
+// Gives a name that is defined elsewhere its linkage. The address of a weak one is 0 if nothing defines it.
+LW_API lw_status lw_module_declare(lw_module *module, const char *name, lw_linkage linkage);
 
 enum {
     LW_NSW = 1 << 0,
@@ -53,13 +60,31 @@ enum {
     LW_AFN = 1 << 8,
     LW_VOLATILE = 1 << 9,
     LW_UNORDERED = 1 << 10,
-    LW_NOALIAS = 1 << 11,        // a pointer parameter of LW_ENTRY
+    LW_NOALIAS = 1 << 11, // this and the next four: see lw_passing
+    LW_BYVAL = 1 << 12,
+    LW_SRET = 1 << 13,
+    LW_VARIADIC = 1 << 14,
+    LW_RECORD = 1 << 15,
     LW_SIGNED_OFFSETS = 1 << 16, // gather, scatter
     LW_SIGN_EXTENDS = 1 << 17,   // a gather from narrower lanes
 };
 
+// How a parameter of LW_ENTRY, or an argument of a call, is passed. All zeros is the plain way.
+//
+//   LW_NOALIAS   a pointer to memory that the function reaches in no other way
+//   LW_BYVAL     a pointer to `size` bytes, of which the callee gets a copy
+//   LW_SRET      a pointer to where the result goes
+//   LW_RECORD    the first of the `size` members of one struct
+//   LW_VARIADIC  the first argument past the named ones
+typedef struct {
+    uint32_t flags;
+    uint32_t size, alignment; // for LW_BYVAL and LW_RECORD
+} lw_passing;
+
 LW_API lw_block lw_add_block(lw_builder *builder);
 LW_API lw_value lw_add_parameter(lw_builder *builder, lw_block block, lw_type type, uint32_t flags);
+// Adds one to LW_ENTRY.
+LW_API lw_value lw_add_parameter_passed(lw_builder *builder, lw_type type, lw_passing passing);
 // Where instructions go from now on.
 LW_API void lw_set_block(lw_builder *builder, lw_block block);
 // The source line that they get, for diagnostics.
@@ -101,6 +126,11 @@ LW_API lw_value lw_compare(lw_builder *builder, const char *condition, lw_value 
 // Fills `results` with one value for each of `result_types`.
 LW_API void lw_call(lw_builder *builder, lw_value callee, const lw_value *arguments, size_t argument_count,
                     const lw_type *result_types, lw_value *results, size_t result_count);
+// `passing` is NULL, or has an entry for each argument. A variadic function needs `is_variadic` even if no argument
+// is LW_VARIADIC.
+LW_API void lw_call_passing(lw_builder *builder, lw_value callee, const lw_value *arguments, const lw_passing *passing,
+                            size_t argument_count, bool is_variadic, const lw_type *result_types, lw_value *results,
+                            size_t result_count);
 
 // Each block ends with one of these.
 

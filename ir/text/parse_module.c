@@ -3,8 +3,6 @@
 #include "ir/text/parser.h"
 #include "support/text.h"
 
-#define MAX_DATA_SIZE (UINT64_C(1) << 40)
-
 typedef struct {
     Data *data;
     Text bytes; // up to the last one that may not be zero
@@ -76,7 +74,7 @@ static Data *parse_data(Parser *parser, bool read_only) {
     DataText text = {NEW_ZEROED(parser->module->arena, Data, 1), {.arena = parser->module->arena}};
     text.data->read_only = read_only;
     if (!accept_word(lexer, "align")) fail_expecting(lexer, "'align'");
-    text.data->alignment = 1U << expect_power_of_two(parser, "an alignment", 1U << 30);
+    text.data->alignment = 1U << expect_power_of_two(parser, "an alignment", MAX_DATA_ALIGNMENT);
     skip_newlines(lexer);
     expect_token(lexer, '{', "'{'");
     for (skip_newlines(lexer); lexer->token.kind != '}'; skip_newlines(lexer)) {

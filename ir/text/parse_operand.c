@@ -187,7 +187,7 @@ void parse_passing(Parser *parser, Node *node) {
                    (at_word(lexer, "byval") || at_word(lexer, "record"))) {
             node->flags |= at_word(lexer, "byval") ? FLAG_BYVAL : FLAG_RECORD;
             advance(lexer);
-            uint32_t size = (uint32_t)expect_number(parser, "a size", UINT32_MAX >> 4);
+            uint32_t size = (uint32_t)expect_number(parser, "a size", MAX_BYVAL_SIZE);
             if (!accept_word(lexer, "align")) fail_expecting(lexer, "'align'");
             node->aux = byval_aux(size, expect_power_of_two(parser, "an alignment", MAX_ALIGNMENT));
         } else {

@@ -5,8 +5,6 @@
 #include "ir/text/lexer.h"
 #include "ir/text/syntax.h"
 
-enum { MAX_ALIGNMENT = 1 << 15 };
-
 // What a %name stands for. A slot has no node of its own, since each use gives its address a type.
 typedef struct {
     Ref ref; // 0 for a slot

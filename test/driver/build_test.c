@@ -88,6 +88,106 @@ static void switches_calls_and_slots(void **state) {
     assert_int_equal(lw_interpret(module, "f", &(lw_argument){.literal = "0"}, 1, &outcome), LW_BAD_INPUT);
 }
 
+// What was built must print as the text does once it is read.
+static void expect_text(const char *text) {
+    static Transcript expected;
+    expected = (Transcript){0};
+    lw_module *read;
+    assert_int_equal(lw_module_create(context, NULL, "text", &read), LW_OK);
+    assert_int_equal(lw_module_read(read, LW_FORMAT_VIR, text, strlen(text)), LW_OK);
+    assert_int_equal(lw_module_print(read, output_to(&expected)), LW_OK);
+    lw_module_destroy(read);
+    assert_int_equal(lw_module_verify(module), LW_OK);
+    assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
+    assert_string_equal(printed.text, expected.text);
+}
+
+static void every_way_of_passing(void **state) {
+    (void)state;
+    const lw_passing passing[] = {
+        {.flags = LW_SRET | LW_NOALIAS}, {LW_BYVAL, 24, 8}, {LW_RECORD, 2, 4}, {0}, {.flags = LW_VARIADIC}, {0}};
+    assert_int_equal(lw_function_begin(module, "f", LW_INLINE, NULL, 0, &builder), LW_OK);
+    lw_value values[6];
+    for (unsigned i = 0; i < 4; i++) values[i] = lw_add_parameter_passed(builder, i < 2 ? LW_PTR : LW_F32, passing[i]);
+    values[4] = values[5] = lw_constant(builder, LW_I32, 7);
+    lw_call_passing(builder, lw_symbol(builder, "g"), values, passing, 6, true, NULL, NULL, 0);
+    lw_call_passing(builder, lw_symbol(builder, "g"), values, NULL, 1, true, NULL, NULL, 0);
+    lw_return(builder, NULL, 0);
+    assert_int_equal(lw_function_end(builder), LW_OK);
+    assert_int_equal(lw_module_declare(module, "g", LW_WEAK), LW_OK);
+    expect_text("inline func @f(%o: ptr noalias sret, %s: ptr byval 24 align 8, %x: f32 record 2 align 4, %y: f32) {\n"
+                "call @g(%o noalias sret, %s byval 24 align 8, %x record 2 align 4, %y, ..., i32 7, i32 7)\n"
+                "call @g(%o, ...)\n"
+                "ret\n}\n"
+                "weak extern @g\n");
+}
+
+static void a_callee_changes_only_its_copy(void **state) {
+    (void)state;
+    const lw_passing copy = {LW_BYVAL, 4, 4};
+    assert_int_equal(lw_function_begin(module, "clear", LW_INTERNAL, NULL, 0, &builder), LW_OK);
+    lw_value own = lw_add_parameter_passed(builder, LW_PTR, copy);
+    lw_build(builder, &(lw_instruction){"store", LW_VOID, .operands = {lw_constant(builder, LW_I32, 0), own}});
+    lw_return(builder, NULL, 0);
+    assert_int_equal(lw_function_end(builder), LW_OK);
+
+    lw_value x = begin("f", LW_I32), slot = lw_slot(builder, 4, 4);
+    lw_build(builder, &(lw_instruction){"store", LW_VOID, .operands = {x, slot}});
+    lw_call_passing(builder, lw_symbol(builder, "clear"), &slot, &copy, 1, false, NULL, NULL, 0);
+    end_with(lw_unary(builder, "load", LW_I32, slot));
+    assert_string_equal(result_of("f", "5"), "5");
+}
+
+static void data_holds_addresses(void **state) {
+    (void)state;
+    assert_int_equal(lw_module_add_data(module, "table", LW_INTERNAL, NULL, 24, 8, true), LW_OK);
+    assert_int_equal(lw_module_add_relocation(module, "table", 8, "words", 4), LW_OK);
+    assert_int_equal(lw_module_add_data(module, "words", LW_INTERNAL, (int32_t[]){10, 20}, 8, 4, true), LW_OK);
+    expect_text("internal const @table align 8 { zero 8, ptr @words + 4, zero 8 }\n"
+                "internal const @words align 4 { i32 [10, 20] }\n");
+    lw_value offset = begin("f", LW_I32);
+    lw_value field = lw_binary(builder, "ptradd", lw_symbol(builder, "table"), offset);
+    end_with(lw_unary(builder, "load", LW_I32, lw_unary(builder, "load", LW_PTR, field)));
+    assert_string_equal(result_of("f", "8"), "20");
+
+    expect_error(lw_module_add_relocation(module, "f", 0, "words", 0), "0: there is no data @f");
+    expect_error(lw_module_add_relocation(module, "table", 17, "f", 0),
+                 "0: the address would lie past the end of @table");
+    expect_error(lw_module_add_relocation(module, "table", 15, "f", 0),
+                 "0: an address in @table must come after the one before it");
+    expect_error(lw_module_declare(module, "table", LW_WEAK), "0: @table is defined twice");
+    expect_error(lw_module_declare(module, "g", LW_INLINE), "0: only a function of this module can be inline");
+}
+
+static void a_reserved_name_is_its_operation(void **state) {
+    (void)state;
+    lw_value x = begin("f", LW_I32), bits;
+    lw_call(builder, lw_symbol(builder, "lanewise.ctpop.i32.i32"), &x, 1, (lw_type[]){LW_I32}, &bits, 1);
+    end_with(bits);
+    assert_string_equal(result_of("f", "13"), "3");
+}
+
+static void wrong_passing_is_an_error(void **state) {
+    (void)state;
+    static const struct {
+        lw_type type;
+        lw_passing passing;
+        const char *message;
+    } cases[] = {
+        {LW_F32, {.flags = LW_SRET}, "0: LW_NOALIAS, LW_BYVAL and LW_SRET need a pointer, not f32"},
+        {LW_PTR, {.flags = LW_NSW}, "0: flags 0x1 do not apply to a parameter or an argument"},
+        {LW_PTR, {.flags = LW_VARIADIC}, "0: only an argument can be variadic"},
+        {LW_PTR, {LW_BYVAL, 8, 0}, "0: an alignment must be a power of two up to 32768, not 0"},
+        {LW_PTR, {LW_BYVAL, 1 << 28, 8}, "0: what is passed by value must be smaller than 256 MiB"},
+        {LW_PTR, {LW_BYVAL | LW_RECORD, 1, 8}, "0: expected LW_BYVAL or LW_RECORD, not both"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        begin("f", LW_I32);
+        lw_add_parameter_passed(builder, cases[i].type, cases[i].passing);
+        expect_error(lw_function_end(builder), cases[i].message);
+    }
+}
+
 static void the_first_error_is_the_only_one(void **state) {
     (void)state;
     lw_value x = begin("f", LW_I32);
@@ -198,9 +298,12 @@ static void a_wrong_pass_is_an_error(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(gathers_shuffles_and_masks), TEST(switches_calls_and_slots),    TEST(the_first_error_is_the_only_one),
-        TEST(misuse_is_an_error),         TEST(a_refused_write_is_a_status), TEST(a_pass_replaces_instructions),
-        TEST(a_wrong_pass_is_an_error),
+        TEST(gathers_shuffles_and_masks),       TEST(switches_calls_and_slots),
+        TEST(the_first_error_is_the_only_one),  TEST(misuse_is_an_error),
+        TEST(a_refused_write_is_a_status),      TEST(a_pass_replaces_instructions),
+        TEST(a_wrong_pass_is_an_error),         TEST(every_way_of_passing),
+        TEST(a_callee_changes_only_its_copy),   TEST(data_holds_addresses),
+        TEST(a_reserved_name_is_its_operation), TEST(wrong_passing_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,6 +56,7 @@ static lw_status use_module(lw_module *module, const lw_pipeline *pipeline, bool
     lw_status status = lw_module_read(module, LW_FORMAT_DETECT, vir, strlen(vir));
     if (!status) status = lw_module_read(module, LW_FORMAT_DETECT, llvm, sizeof llvm);
     if (!status) status = lw_module_add_data(module, "zeros", LW_INTERNAL, NULL, 64, 16, false);
+    if (!status) status = lw_module_add_relocation(module, "zeros", 8, "sum", 0);
     if (!status) status = build_scaled_sum(module, "sum", 7);
     if (!status) status = lw_module_verify(module);
     if (!status) status = lw_module_transform(module, pipeline);
