@@ -24,6 +24,13 @@ static void trace_rule(void *user, const Rule *rule, uint32_t line) {
     flush_text(&text, context_of(worker)->trace);
 }
 
+static void trace_retraction(void *user, const Rule *rule) {
+    Worker *worker = user;
+    Text text = {.arena = &worker->scratch};
+    text_format(&text, "; no result: %s (%s:%u)\n", rule->name, rule->file, rule->line);
+    flush_text(&text, context_of(worker)->trace);
+}
+
 static void report_remark(void *user, uint32_t line, const char *message) {
     const lw_module *module = ((Worker *)user)->request->module;
     report_diagnostic(module->context, &(lw_diagnostic){LW_REMARK, module->name, line, 0, message});
@@ -38,7 +45,10 @@ void worker_init(Worker *worker, const Request *request) {
     arena_init(&worker->lasting, allocator, &worker->failure);
     worker->memo.arena = &worker->lasting;
     worker->log = (RuleLog){.combine_limit = option(worker, LW_RULE_LIMIT), .budget = UINT64_MAX, .user = worker};
-    if (option(worker, LW_TRACE_RULES)) worker->log.observe = trace_rule;
+    if (option(worker, LW_TRACE_RULES)) {
+        worker->log.observe = trace_rule;
+        worker->log.retract = trace_retraction;
+    }
     // Work that the user watches must not happen twice, so it has a log from the start.
     worker->is_logging = must_be_serial(request);
 }

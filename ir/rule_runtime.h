@@ -1,6 +1,7 @@
 // What the C that rulegen writes is made of.
 #pragma once
 
+#include "ir/rule_log.h"
 #include "ir/rule_support.h"
 
 #include <math.h>
@@ -13,6 +14,10 @@ Ref build_alike(Builder *builder, unsigned op, Ref a, Ref b);
 Ref build_typed(Builder *builder, unsigned op, Type type, Ref a, Ref b, Ref c, uint32_t aux);
 // An integer or a float.
 Ref build_number(Builder *builder, Type type, int64_t number);
+
+static inline void rule_gave_none(const Builder *builder, const Rule *rule) {
+    if (builder->log && builder->log->retract) builder->log->retract(builder->log->user, rule);
+}
 
 static inline int64_t const_signed(const Node *node) { return sign_extend(const_bits(node), lane_bits(node->type)); }
 static inline bool const_is_real(const Node *node, double number) {

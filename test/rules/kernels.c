@@ -9,20 +9,24 @@
 typedef struct {
     const RuleCase *const *rules;
     size_t count;
-    bool *fires;
+    unsigned *results; // by rule
 } Search;
 
-// Each write is one line of the trace, as in "; rule 7: name (file:line) at line 3".
+// Each write is one line of the trace, as in "; rule 7: name (file:line) at line 3", or
+// "; no result: name (file:line)", which takes that back.
 static bool read_trace(void *user, const char *bytes, size_t size) {
     const Search *search = user;
     char line[512], name[128], file[384];
     unsigned number;
     snprintf(line, sizeof line, "%.*s", (int)size, bytes);
-    // NOLINTNEXTLINE(cert-err34-c)
-    if (sscanf(line, "; rule %*u: %127s (%383[^:]:%u)", name, file, &number) != 3) return true;
+    // NOLINTBEGIN(cert-err34-c)
+    bool fires = sscanf(line, "; rule %*u: %127s (%383[^:]:%u)", name, file, &number) == 3;
+    if (!fires && sscanf(line, "; no result: %127s (%383[^:]:%u)", name, file, &number) != 3) return true;
+    // NOLINTEND(cert-err34-c)
     for (size_t i = 0; i < search->count; i++) {
         const RuleCase *rule = search->rules[i];
-        search->fires[i] |= rule->line == number && !strcmp(rule->name, name) && !strcmp(rule->file, file);
+        if (rule->line == number && !strcmp(rule->name, name) && !strcmp(rule->file, file))
+            search->results[i] += fires ? 1 : -1;
     }
     return true;
 }
@@ -59,7 +63,7 @@ static void search_kernel(lw_context *context, const char *text, Search *search)
     }
 }
 
-void find_rules_in_kernels(const RuleCase *const *rules, size_t count, bool *fires) {
+void find_rules_in_kernels(const RuleCase *const *rules, size_t count, unsigned *results) {
     static const char *const folders[] = {TEST_FOLDERS};
     static const char *const patterns[] = {"*.vir", "*/*.vir", "*/*/*.vir", "*.ll", "*/*.ll", "*/*/*.ll"};
     glob_t found;
@@ -68,7 +72,7 @@ void find_rules_in_kernels(const RuleCase *const *rules, size_t count, bool *fir
         snprintf(pattern, sizeof pattern, "%s/%s", folders[i / COUNT_OF(patterns)], patterns[i % COUNT_OF(patterns)]);
         glob(pattern, i ? GLOB_APPEND : 0, NULL, &found);
     }
-    Search search = {rules, count, fires};
+    Search search = {rules, count, results};
     lw_context *context = lw_context_create(NULL);
     lw_context_set_option(context, LW_TRACE_RULES, true);
     for (size_t i = 0; i < found.gl_pathc; i++) {

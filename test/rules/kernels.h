@@ -3,5 +3,5 @@
 
 #include "test/rules/suite.h"
 
-// Compiles the kernels, and sets `fires[i]` for each of the rules that takes part.
-void find_rules_in_kernels(const RuleCase *const *rules, size_t count, bool *fires);
+// Counts in `results` how often each rule gives a value while the .vir and .ll kernels are compiled for every target.
+void find_rules_in_kernels(const RuleCase *const *rules, size_t count, unsigned *results);

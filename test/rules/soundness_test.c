@@ -45,11 +45,11 @@ static void every_rule_refines_what_it_replaces(void **state) {
 
 static void every_other_rule_fires_in_a_kernel(void **state) {
     (void)state;
-    bool fires[MAX_RARE_RULES] = {0};
-    if (rare_count) find_rules_in_kernels(rare_rules, rare_count, fires);
+    unsigned results[MAX_RARE_RULES] = {0};
+    if (rare_count) find_rules_in_kernels(rare_rules, rare_count, results);
     unsigned untested = 0;
     for (size_t i = 0; i < rare_count; i++) {
-        if (fires[i]) continue;
+        if (results[i]) continue;
         printf("%s:%u:1: error: no test fires rule '%s'; add a kernel that does, or delete it\n", rare_rules[i]->file,
                rare_rules[i]->line, rare_rules[i]->name);
         untested++;

@@ -104,8 +104,9 @@ static Code code_comparison(const Expression *binary, Code left, Code right) {
     if (!(is_number(left) && is_number(right)) && !(is_equality && left.kind == right.kind && left.kind < KIND_NODE))
         error_at(binary->at, "cannot compare '%s' and '%s' with '%s'", kind_names[left.kind], kind_names[right.kind],
                  symbol);
-    if (left.kind == KIND_TEXT) return int_code(format("(strcmp(%s, %s) %s 0)", left.text, right.text, symbol));
-    return int_code(format("(%s %s %s)", left.text, symbol, right.text));
+    // The cast keeps clang from warning of `if ((a == b))`.
+    if (left.kind == KIND_TEXT) return int_code(format("(int)(strcmp(%s, %s) %s 0)", left.text, right.text, symbol));
+    return int_code(format("(int)(%s %s %s)", left.text, symbol, right.text));
 }
 
 static Code code_binary(Coder *coder, const Expression *binary, const char *type) {

@@ -33,10 +33,12 @@ static void emit_action(Coder *coder, const RuleDefinition *rule) {
         return;
     }
     const char *result = code_as(coder, rule->result, KIND_VALUE, "self->type");
-    if (is_rewrite(rule->kind))
-        EMIT(coder, "if (%s) { return %s; } ", result, result);
-    else
+    if (!is_rewrite(rule->kind)) {
         EMIT(coder, "select_alias(selector, %s); return true; ", result);
+        return;
+    }
+    EMIT(coder, "if (%s) { return %s; } ", result, result);
+    if (may_be_none(coder->program, rule->result)) EMIT(coder, "rule_gave_none(builder, &rule); ");
 }
 
 // A rule is one line of C, so that the C compiler and debuggers give its own line for all of it.

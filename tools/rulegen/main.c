@@ -12,11 +12,11 @@ typedef struct {
     Strings inputs;
 } Options;
 
-static _Noreturn void usage(void) {
+static _Noreturn void usage(FILE *stream) {
     fputs("usage: rulegen --name NAME -o OUT.c [--target target.yaml] [--header OUT.h] [--depfile OUT.d]\n"
           "               [--root DIRECTORY] [--shapes] FILE.rules...\n",
-          stderr);
-    exit(2);
+          stream);
+    exit(stream == stdout ? 0 : 2);
 }
 
 static Options parse_options(int count, char **arguments) {
@@ -33,11 +33,11 @@ static Options parse_options(int count, char **arguments) {
         else if (equal(arguments[i], "--shapes"))
             options.wants_shapes = true;
         else if (arguments[i][0] == '-')
-            usage();
+            usage(equal(arguments[i], "--help") ? stdout : stderr);
         else
             APPEND(options.inputs, arguments[i]);
     }
-    if (!options.name || !options.output) usage();
+    if (!options.name || !options.output) usage(stderr);
     return options;
 }
 

@@ -75,7 +75,9 @@ const char *read_file(const char *path, Location wanted_at) {
     const char *text = try_reading(path);
     if (!text) error_at(wanted_at, "cannot read %s: %s", path, strerror(errno));
     APPEND(paths_read, path);
-    return text;
+    if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2))
+        error_at((Location){path, 1, 1}, "this file is in UTF-16; save it as UTF-8");
+    return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
 }
 
 void write_file(const char *path, const char *text) {
