@@ -11,7 +11,7 @@ file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_I
 # The same path serves the build tree. CMake's own has an empty entry, which searches the working directory.
 set(run_path $ORIGIN/${libraries_from_tools} $ORIGIN/../lib)
 list(REMOVE_DUPLICATES run_path)
-set_target_properties(vintrin vllc vopt vrun PROPERTIES INSTALL_RPATH "${run_path}" BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(${tools} PROPERTIES INSTALL_RPATH "${run_path}" BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS ${tools})
 install(TARGETS lanewise lanewise_static EXPORT LanewiseTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

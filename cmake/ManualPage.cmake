@@ -25,6 +25,7 @@ ${usage}
 .SH DESCRIPTION
 ${body}.SH SEE ALSO
 .BR vcheck (1),
+.BR vintrin (1),
 .BR vllc (1),
 .BR vopt (1),
 .BR vrun (1)

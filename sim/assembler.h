@@ -2,8 +2,7 @@
 //
 // It reads the text twice. The first pass measures, and the second fills memory, so the size of a statement must not
 // depend on a symbol's value. Instructions are never encoded: the target keeps each as a record of its own design.
-#ifndef LANEWISE_SIM_ASSEMBLER_H
-#define LANEWISE_SIM_ASSEMBLER_H
+#pragma once
 
 #include "sim/memory.h"
 #include "sim/symbols.h"
@@ -68,5 +67,3 @@ void assembler_add_data(Assembler *assembler, uint64_t value, unsigned size, uin
 void assembler_align(Assembler *assembler, uint64_t alignment, uint8_t fill);
 // Returns the record for the target to fill.
 void *assembler_add_instruction(Assembler *assembler);
-
-#endif

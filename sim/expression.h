@@ -1,6 +1,5 @@
 // Integer expressions in assembly text.
-#ifndef LANEWISE_SIM_EXPRESSION_H
-#define LANEWISE_SIM_EXPRESSION_H
+#pragma once
 
 #include "sim/assembler.h"
 
@@ -16,5 +15,3 @@ int64_t read_constant(Assembler *assembler, int64_t least, int64_t most);
 
 // Fails unless the value is without symbols and within the bounds.
 int64_t require_constant(const Assembler *assembler, Place place, Value value, int64_t least, int64_t most);
-
-#endif

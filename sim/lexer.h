@@ -1,6 +1,5 @@
 // Splits GNU-style assembly text into lines and words.
-#ifndef LANEWISE_SIM_LEXER_H
-#define LANEWISE_SIM_LEXER_H
+#pragma once
 
 #include "sim/run.h"
 
@@ -42,5 +41,3 @@ bool word_starts_with(Word word, const char *text);
 bool words_equal(Word a, Word b);
 // Returns false unless the word is all digits of that base, and fits.
 bool word_to_number(Word word, unsigned base, uint64_t *number);
-
-#endif

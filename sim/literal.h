@@ -1,6 +1,5 @@
 // Reads the literals among a job's arguments.
-#ifndef LANEWISE_SIM_LITERAL_H
-#define LANEWISE_SIM_LITERAL_H
+#pragma once
 
 #include "sim/run.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 
 // Reads the job's nth argument as a scalar or a vector, with integers and floats of `lane_bits`, which is 32 or 64.
 Literal literal_read(Run *run, size_t argument_index, unsigned lane_bits);
-
-#endif

@@ -1,6 +1,5 @@
 // Guest memory: little-endian regions with unmapped gaps between them, so that a stray access is caught.
-#ifndef LANEWISE_SIM_MEMORY_H
-#define LANEWISE_SIM_MEMORY_H
+#pragma once
 
 #include "sim/run.h"
 
@@ -38,5 +37,3 @@ void memory_store(Memory *memory, Place place, uint64_t address, unsigned size, 
 static inline void put_little_endian(uint8_t *bytes, unsigned size, uint64_t value) {
     for (unsigned i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // One job in progress. It owns all memory, so that an error anywhere can unwind to sim_run.
-#ifndef LANEWISE_SIM_RUN_H
-#define LANEWISE_SIM_RUN_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -44,5 +43,3 @@ static inline void run_count_steps(Run *run, Place place, unsigned steps) {
 }
 
 static inline uint64_t align_up(uint64_t value, uint64_t alignment) { return (value + alignment - 1) & -alignment; }
-
-#endif

@@ -1,6 +1,5 @@
 // Simulators that assemble a target's assembly text and run one function of it.
-#ifndef LANEWISE_SIM_SIM_H
-#define LANEWISE_SIM_SIM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -48,5 +47,3 @@ const char *sim_target_name(size_t index);
 
 // Returns whether the run was clean.
 bool sim_run(const Simulator *simulator, const SimJob *job, SimOutcome *outcome);
-
-#endif

@@ -1,6 +1,5 @@
 // The assembler's symbol table.
-#ifndef LANEWISE_SIM_SYMBOLS_H
-#define LANEWISE_SIM_SYMBOLS_H
+#pragma once
 
 #include "sim/lexer.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 
 // Finds or adds a symbol.
 Symbol *symbols_get(Run *run, Symbols *symbols, Word name, unsigned instance);
-
-#endif

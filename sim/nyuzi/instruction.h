@@ -1,6 +1,5 @@
 // A Nyuzi instruction, as the assembler leaves it for the machine.
-#ifndef LANEWISE_SIM_NYUZI_INSTRUCTION_H
-#define LANEWISE_SIM_NYUZI_INSTRUCTION_H
+#pragma once
 
 #include "sim/assembler.h"
 
@@ -91,5 +90,3 @@ typedef struct {
 } Instruction;
 
 extern const Dialect nyuzi_dialect;
-
-#endif

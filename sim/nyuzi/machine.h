@@ -1,6 +1,5 @@
 // One Nyuzi thread.
-#ifndef LANEWISE_SIM_NYUZI_MACHINE_H
-#define LANEWISE_SIM_NYUZI_MACHINE_H
+#pragma once
 
 #include "sim/nyuzi/instruction.h"
 
@@ -25,5 +24,3 @@ typedef struct {
 
 // Runs from the program's entry to RETURN_ADDRESS.
 void nyuzi_execute(Machine *machine);
-
-#endif

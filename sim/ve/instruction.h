@@ -1,6 +1,5 @@
 // A VE instruction, as the assembler leaves it for execution.
-#ifndef LANEWISE_SIM_VE_INSTRUCTION_H
-#define LANEWISE_SIM_VE_INSTRUCTION_H
+#pragma once
 
 #include "sim/assembler.h"
 
@@ -76,5 +75,3 @@ typedef struct {
 } Instruction;
 
 extern const Dialect ve_dialect;
-
-#endif

@@ -1,6 +1,5 @@
 // One VE core. Whatever nobody has confirmed about the hardware is junk here, or else a fault.
-#ifndef LANEWISE_SIM_VE_MACHINE_H
-#define LANEWISE_SIM_VE_MACHINE_H
+#pragma once
 
 #include "sim/ve/instruction.h"
 
@@ -41,5 +40,3 @@ void ve_execute_vector(Machine *machine, const Instruction *instruction);
 uint64_t ve_compute(Machine *machine, const Instruction *instruction, const uint64_t sources[3]);
 // One of IF_GREATER, IF_LESS, IF_EQUAL and IF_NAN.
 unsigned ve_compare(const Machine *machine, ValueType type, bool is_unsigned, uint64_t a, uint64_t b);
-
-#endif

@@ -159,7 +159,13 @@ TEST(command_line) {
     expect("--frob patterns", "", "", 2, "unknown option '--frob'");
     expect("patterns --check-prefix", "", "", 2, "missing value");
     expect("--check-prefix=A, patterns", "", "", 2, "invalid prefix");
-    expect("absent", "", "", 1, "cannot read absent");
+    expect("absent", "", "", 1, "cannot read 'absent'");
+    expect("--check-prefx=A patterns", "", "", 2, "did you mean '--check-prefix'?");
+    expect("--update=no patterns", "", "", 2, "unexpected value");
+    fails("\xff\xfe"
+          "C",
+          "a", "'patterns' is in UTF-16; save it as UTF-8");
+    fails("CHECK: b", "\033[2Ja", "?[2Ja");
 }
 
 int main(void) {

@@ -1,6 +1,5 @@
 // Finds the directives in a pattern file.
-#ifndef LANEWISE_TOOLS_CHECK_DIRECTIVES_H
-#define LANEWISE_TOOLS_CHECK_DIRECTIVES_H
+#pragma once
 
 #include "tools/check/pattern.h"
 
@@ -38,5 +37,3 @@ bool is_valid_prefix(Span prefix);
 
 // Reports every malformed directive, and every prefix that has none.
 bool directives_parse(Directives *directives, const Source *source, Prefixes prefixes);
-
-#endif

@@ -1,11 +1,12 @@
 // vcheck: checks text against the patterns in a test file.
+#include "support/nearest.h"
 #include "tools/check/check.h"
 #include "tools/check/update.h"
+#include "tools/common/files.h"
+#include "tools/common/report.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef enum { EXIT_PASSED = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2, KEEP_GOING } Status;
 
 static const char usage[] = "usage: vcheck [OPTION...] PATTERNS < TEXT\n"
                             "\n"
@@ -32,40 +33,34 @@ typedef struct {
     Source *forbidden_sources; // has room for one an argument
 } Options;
 
-static Status bad_usage(const char *problem, const char *argument) {
-    fprintf(stderr, "vcheck: error: %s '%s'\nTry 'vcheck --help'.\n", problem, argument);
-    return EXIT_BAD_USAGE;
+static _Noreturn void bad_usage(const char *problem, const char *argument) {
+    die_of_usage("%s '%s'", problem, argument);
 }
 
-static Status add_prefixes(Options *options, const char *list) {
+static void add_prefixes(Options *options, const char *list) {
     Prefixes *prefixes = &options->prefixes;
     for (Span rest = span_of(list); rest.begin <= rest.end;) {
         Span prefix = {rest.begin, span_find(rest, ",")};
-        if (!is_valid_prefix(prefix)) return bad_usage("invalid prefix in", list);
+        if (!is_valid_prefix(prefix)) bad_usage("invalid prefix in", list);
         for (size_t i = 0; i < prefixes->count; i++)
-            if (span_equal(prefixes->items[i], prefix)) return bad_usage("repeated prefix in", list);
+            if (span_equal(prefixes->items[i], prefix)) bad_usage("repeated prefix in", list);
         prefixes->items = resize(prefixes->items, (prefixes->count + 1) * sizeof prefix);
         prefixes->items[prefixes->count++] = prefix;
         rest.begin = prefix.end + 1;
     }
-    return KEEP_GOING;
 }
 
-static Status add_forbidden(Options *options, const char *pattern) {
-    if (!*pattern) return bad_usage("empty pattern after", "--implicit-check-not");
+static void add_forbidden(Options *options, const char *pattern) {
+    if (!*pattern) bad_usage("empty pattern after", "--implicit-check-not");
     Source *source = &options->forbidden_sources[options->forbidden.count];
     source_from_string(source, "<command line>", pattern);
     directives_add(&options->forbidden,
                    (Directive){CHECK_NOT, 1, span_of("--implicit-check-not"), {source, source->all, false}});
-    return KEEP_GOING;
 }
 
-static Status set_input(Options *options, const char *path) {
-    options->input_path = path;
-    return KEEP_GOING;
-}
+static void set_input(Options *options, const char *path) { options->input_path = path; }
 
-static Status define_variable(Options *options, const char *definition) {
+static void define_variable(Options *options, const char *definition) {
     Span rest = span_of(definition);
     Variable variable = {.is_number = span_take(&rest, "#")};
     bool ok = !variable.is_number || take_format(&rest, &variable.format);
@@ -78,72 +73,78 @@ static Status define_variable(Options *options, const char *definition) {
         ok = evaluate(&source, source.all, &options->variables, &variable.number, &variable.format);
         source_free(&source);
     }
-    if (!ok) return bad_usage("invalid definition", definition);
+    if (!ok) bad_usage("invalid definition", definition);
     variables_set(&options->variables, variable);
-    return KEEP_GOING;
+}
+
+static void allow_empty(Options *options, const char *none) {
+    (void)none;
+    options->allow_empty = true;
+}
+
+static void ask_for_update(Options *options, const char *none) {
+    (void)none;
+    options->updates = true;
 }
 
 static const struct {
     const char *name;
-    Status (*apply)(Options *options, const char *value);
-} options_with_values[] = {
-    {"check-prefix", add_prefixes},
-    {"check-prefixes", add_prefixes},
-    {"implicit-check-not", add_forbidden},
-    {"input-file", set_input},
+    bool has_value;
+    void (*apply)(Options *options, const char *value);
+} known_options[] = {
+    {"--check-prefix", true, add_prefixes},        {"--check-prefixes", true, add_prefixes},
+    {"--implicit-check-not", true, add_forbidden}, {"--input-file", true, set_input},
+    {"--allow-empty", false, allow_empty},         {"--update", false, ask_for_update},
 };
 
-// Reads the option at `**cursor`, and leaves the cursor on its last word. As in FileCheck, one dash does for two.
-static Status parse_option(Options *options, char ***cursor) {
-    const char *argument = **cursor;
-    if (argument[1] == 'D') return define_variable(options, argument + 2);
-    const char *name = argument + (argument[1] == '-' ? 2 : 1);
-    if (strcmp(name, "help") == 0 || strcmp(name, "h") == 0) {
-        fputs(usage, stdout);
-        return EXIT_PASSED;
-    }
-    if (strcmp(name, "version") == 0) {
-        puts("vcheck " VCHECK_VERSION);
-        return EXIT_PASSED;
-    }
-    if (strcmp(name, "allow-empty") == 0) {
-        options->allow_empty = true;
-        return KEEP_GOING;
-    }
-    if (strcmp(name, "update") == 0) {
-        options->updates = true;
-        return KEEP_GOING;
-    }
-    const char *name_end = span_find(span_of(name), "=");
-    for (size_t i = 0; i < sizeof options_with_values / sizeof *options_with_values; i++) {
-        if (!span_equal((Span){name, name_end}, span_of(options_with_values[i].name))) continue;
-        const char *value = *name_end ? name_end + 1 : *++*cursor;
-        return value ? options_with_values[i].apply(options, value) : bad_usage("missing value after", argument);
-    }
-    return bad_usage("unknown option", argument);
+static _Noreturn void answer(const char *text) {
+    fputs(text, stdout);
+    flush_standard_output();
+    exit(EXIT_SUCCESS);
 }
 
-static Status parse_arguments(Options *options, char **arguments) {
+// Reads the option at `**cursor`, and leaves the cursor on its last word. As in FileCheck, one dash does for two.
+static void parse_option(Options *options, char ***cursor) {
+    const char *argument = **cursor, *name = argument + (argument[1] == '-' ? 2 : 1);
+    if (strcmp(name, "help") == 0 || strcmp(name, "h") == 0) answer(usage);
+    if (strcmp(name, "version") == 0) answer("vcheck (Lanewise) " VCHECK_VERSION "\n");
+    const char *name_end = span_find(span_of(name), "=");
+    Nearest nearest = {.wanted = argument, .length = (size_t)(name_end - argument)};
+    for (size_t i = 0; i < sizeof known_options / sizeof *known_options; i++) {
+        offer_name(&nearest, known_options[i].name);
+        if (!span_equal((Span){name, name_end}, span_of(known_options[i].name + 2))) continue;
+        if (!known_options[i].has_value && *name_end) bad_usage("unexpected value in", argument);
+        const char *value = !known_options[i].has_value ? "" : *name_end ? name_end + 1 : *++*cursor;
+        if (!value) bad_usage("missing value after", argument);
+        known_options[i].apply(options, value);
+        return;
+    }
+    die_of_usage("unknown option '%s'%s", argument, suggest(likely_name(&nearest)).text);
+}
+
+static void parse_arguments(Options *options, char **arguments) {
     for (; *arguments; arguments++) {
-        if (**arguments == '-' && (*arguments)[1]) {
-            Status status = parse_option(options, &arguments);
-            if (status != KEEP_GOING) return status;
+        if (!strncmp(*arguments, "-D", 2)) {
+            define_variable(options, *arguments + 2);
+        } else if (**arguments == '-' && (*arguments)[1]) {
+            parse_option(options, &arguments);
         } else if (options->patterns_path) {
-            return bad_usage("a second pattern file,", *arguments);
+            bad_usage("a second pattern file,", *arguments);
         } else {
             options->patterns_path = *arguments;
         }
     }
-    if (!options->patterns_path) return bad_usage("missing argument", "PATTERNS");
+    if (!options->patterns_path) bad_usage("missing argument", "PATTERNS");
     if (strcmp(options->patterns_path, "-") == 0 && strcmp(options->input_path, "-") == 0)
-        return bad_usage("PATTERNS and TEXT cannot both be", "-");
+        bad_usage("PATTERNS and TEXT cannot both be", "-");
     if (options->updates && (options->prefixes.count > 1 || strcmp(options->patterns_path, "-") == 0))
-        return bad_usage("expected a pattern file and one prefix for", "--update");
-    return options->prefixes.count ? KEEP_GOING : add_prefixes(options, "CHECK");
+        bad_usage("expected a pattern file and one prefix for", "--update");
+    if (!options->prefixes.count) add_prefixes(options, "CHECK");
 }
 
 static bool read_patterns(const Options *options, Source *patterns, Directives *directives) {
-    return source_read(patterns, options->patterns_path) && directives_parse(directives, patterns, options->prefixes);
+    source_read(patterns, options->patterns_path);
+    return directives_parse(directives, patterns, options->prefixes);
 }
 
 // It has variables of its own, since those that it defines point into the old patterns.
@@ -163,8 +164,8 @@ static bool update(const Options *options, const Source *input) {
 static bool run(Options *options) {
     Source patterns = {0}, input = {0};
     Directives directives = {0};
-    bool ok = (options->updates || read_patterns(options, &patterns, &directives)) &&
-              source_read(&input, options->input_path);
+    bool ok = options->updates || read_patterns(options, &patterns, &directives);
+    if (ok) source_read(&input, options->input_path);
     // A tool that crashed prints nothing, and that satisfies any -NOT.
     if (ok && !span_size(input.all) && !options->allow_empty)
         ok = source_error(&input, input.text, "the input is empty");
@@ -177,13 +178,15 @@ static bool run(Options *options) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {.input_path = "-", .forbidden_sources = resize(NULL, (size_t)argc * sizeof(Source))};
-    Status status = parse_arguments(&options, argv + 1);
-    if (status == KEEP_GOING) status = run(&options) ? EXIT_PASSED : EXIT_BAD_INPUT;
+    set_tool_name("vcheck");
+    static Options options;
+    options = (Options){.input_path = "-", .forbidden_sources = resize(NULL, (size_t)argc * sizeof(Source))};
+    parse_arguments(&options, argv + 1);
+    bool passes = run(&options);
     for (size_t i = 0; i < options.forbidden.count; i++) source_free(&options.forbidden_sources[i]);
     free(options.forbidden_sources);
     free(options.forbidden.items);
     free(options.variables.items);
     free(options.prefixes.items);
-    return (int)status;
+    return passes ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }

@@ -1,6 +1,5 @@
 // Searches for one directive's pattern, by translating it to a regular expression.
-#ifndef LANEWISE_TOOLS_CHECK_PATTERN_H
-#define LANEWISE_TOOLS_CHECK_PATTERN_H
+#pragma once
 
 #include "tools/check/variables.h"
 
@@ -17,5 +16,3 @@ SearchResult pattern_search(const Pattern *pattern, Variables *variables, const 
 
 // Notes the values of the variables that the pattern uses, and the line of `range` that comes nearest to matching.
 void pattern_explain_miss(const Pattern *pattern, const Variables *variables, const Source *input, Span range);
-
-#endif

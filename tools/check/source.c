@@ -1,20 +1,14 @@
 #include "tools/check/source.h"
 
-#include <errno.h>
+#include "tools/common/files.h"
+#include "tools/common/report.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILE_SIZE = 1 << 30 };
-
-static void *check_allocation(void *memory) {
-    if (memory) return memory;
-    fputs("vcheck: error: out of memory\n", stderr);
-    exit(1);
-}
-
-void *resize(void *memory, size_t size) { return check_allocation(realloc(memory, size ? size : 1)); }
-FILE *open_string(char **string, size_t *size) { return check_allocation(open_memstream(string, size)); }
+void *resize(void *memory, size_t size) { return require_memory(realloc(memory, size ? size : 1)); }
+FILE *open_string(char **string, size_t *size) { return require_memory(open_memstream(string, size)); }
 
 Span span_of(const char *string) { return (Span){string, string + strlen(string)}; }
 bool span_equal(Span a, Span b) { return span_size(a) == span_size(b) && memcmp(a.begin, b.begin, span_size(a)) == 0; }
@@ -88,21 +82,11 @@ static void normalize(Source *source) {
     source->all = (Span){source->text, out};
 }
 
-bool source_read(Source *source, const char *path) {
-    bool is_stdin = strcmp(path, "-") == 0;
-    *source = (Source){.name = is_stdin ? "<stdin>" : path};
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    for (size_t capacity = 65536; file && !feof(file) && !ferror(file) && capacity <= MAX_FILE_SIZE; capacity *= 2) {
-        source->original = resize(source->original, capacity);
-        source->original_size +=
-            fread(source->original + source->original_size, 1, capacity - source->original_size, file);
-    }
-    bool ok = file && !ferror(file) && feof(file);
-    if (source->original_size == MAX_FILE_SIZE) errno = EFBIG;
-    if (!ok) fprintf(stderr, "vcheck: error: cannot read %s: %s\n", source->name, strerror(errno));
-    if (file && !is_stdin) fclose(file);
-    if (ok) normalize(source);
-    return ok;
+void source_read(Source *source, const char *path) {
+    Input input = read_file(path);
+    refuse_utf16(&input);
+    *source = (Source){.name = input.name, .original = input.bytes, .original_size = input.size};
+    normalize(source);
 }
 
 void source_from_string(Source *source, const char *name, const char *string) {
@@ -131,13 +115,12 @@ void source_report(const Source *source, const char *at, const char *severity, c
     line.end = span_line_end(line);
     if (line.end > line.begin && line.end[-1] == '\r') line.end--;
 
-    fprintf(stderr, "%s:%u:%td: %s: ", source->name, source_line_number(source, at), rest.begin - line.begin + 1,
-            severity);
+    char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "\n%.*s\n", SPAN_ARGS(line));
-    for (const char *c = line.begin; c < rest.begin; c++) fputc(*c == '\t' ? '\t' : ' ', stderr);
-    fputs("^\n", stderr);
+    uint32_t column = (uint32_t)(rest.begin - line.begin) + 1;
+    print_message((Spot){source->name, source_line_number(source, at), column, line.begin, line.end}, severity,
+                  message);
 }

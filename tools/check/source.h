@@ -1,6 +1,5 @@
 // A file as vcheck sees it, and messages that point into it.
-#ifndef LANEWISE_TOOLS_CHECK_SOURCE_H
-#define LANEWISE_TOOLS_CHECK_SOURCE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,8 +18,8 @@ typedef struct {
     Span all;   // the whole of `text`
 } Source;
 
-// Reads standard input if `path` is "-". Reports a failure.
-bool source_read(Source *source, const char *path);
+// Reads standard input if `path` is "-". A failure ends the program.
+void source_read(Source *source, const char *path);
 void source_from_string(Source *source, const char *name, const char *string);
 void source_free(Source *source);
 
@@ -51,5 +50,3 @@ const char *span_line_end(Span span);
 // The fewest insertions, deletions, replacements and swaps of neighbours that turn `wanted` into `text`, or with
 // `anywhere` into some part of it.
 size_t edit_distance(Span wanted, Span text, bool anywhere);
-
-#endif

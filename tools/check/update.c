@@ -1,14 +1,11 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for realpath
 
 #include "tools/check/update.h"
 
 #include "tools/check/check.h"
+#include "tools/common/files.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // Copies the pattern file to `out`, with changes.
 typedef struct {
@@ -110,24 +107,6 @@ static bool update_blocks(Editor *editor, Directives directives, const Source *i
     }
 }
 
-static bool replace_file(const char *name, Span contents) {
-    char *path = realpath(name, NULL), *temporary;
-    size_t size;
-    FILE *stream = open_string(&temporary, &size);
-    fprintf(stream, "%s.XXXXXX", path ? path : name);
-    fclose(stream);
-    struct stat status;
-    int file = path && !stat(path, &status) ? mkstemp(temporary) : -1;
-    bool ok = file >= 0 && !fchmod(file, status.st_mode) &&
-              write(file, contents.begin, span_size(contents)) == (ssize_t)span_size(contents);
-    ok = file >= 0 && !close(file) && ok && !rename(temporary, path);
-    if (!ok) fprintf(stderr, "vcheck: error: cannot write '%s': %s\n", name, strerror(errno));
-    if (!ok && file >= 0) unlink(temporary);
-    free(temporary);
-    free(path);
-    return ok;
-}
-
 bool update_patterns(const Source *patterns, Span prefix, Directives directives, const Source *input,
                      Variables *variables) {
     Span original = {patterns->original, patterns->original + patterns->original_size};
@@ -139,8 +118,8 @@ bool update_patterns(const Source *patterns, Span prefix, Directives directives,
     fwrite(editor.rest.begin, 1, span_size(editor.rest), editor.out);
     fclose(editor.out);
     if (ok && !span_equal(original, (Span){text, text + size})) {
-        ok = replace_file(patterns->name, (Span){text, text + size});
-        if (ok) fprintf(stderr, "vcheck: updated '%s'\n", patterns->name);
+        replace_file(patterns->name, text, size);
+        fprintf(stderr, "vcheck: updated '%s'\n", patterns->name);
     }
     free(text);
     return ok;

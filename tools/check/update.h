@@ -1,6 +1,5 @@
 // Rewrites the directives of a pattern file to say what the input is.
-#ifndef LANEWISE_TOOLS_CHECK_UPDATE_H
-#define LANEWISE_TOOLS_CHECK_UPDATE_H
+#pragma once
 
 #include "tools/check/directives.h"
 
@@ -8,5 +7,3 @@
 // the label's to the end of its function. Saves the file if that changes it.
 bool update_patterns(const Source *patterns, Span prefix, Directives directives, const Source *input,
                      Variables *variables);
-
-#endif

@@ -1,6 +1,5 @@
 // String and numeric variables, and the arithmetic of `[[#...]]`.
-#ifndef LANEWISE_TOOLS_CHECK_VARIABLES_H
-#define LANEWISE_TOOLS_CHECK_VARIABLES_H
+#pragma once
 
 #include "tools/check/source.h"
 
@@ -43,5 +42,3 @@ bool read_number(Span text, NumberFormat format, Number *number);
 // Reports what is wrong with `expression`, a part of `source`. A format that is not yet set becomes that of the first
 // variable used.
 bool evaluate(const Source *source, Span expression, const Variables *variables, Number *value, NumberFormat *format);
-
-#endif

@@ -63,6 +63,13 @@ Input read_source(const char *path) {
     return input;
 }
 
+void refuse_utf16(const Input *input) {
+    const char *text = input->bytes;
+    bool has_mark = !strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2);
+    if (has_mark || (input->size >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3]))
+        die("'%s' is in UTF-16; save it as UTF-8", input->name);
+}
+
 void set_source_aside(const Input *source) {
     if (source->is_mapped) madvise(source->bytes, source->size, MADV_DONTNEED);
 }
@@ -168,6 +175,12 @@ void finish_output(Output *output) {
     if (fclose(output->stream)) die_writing(output);
     if (*output->temporary && rename(output->temporary, output->path)) die_writing(output);
     *output->temporary = '\0';
+}
+
+void replace_file(const char *path, const void *bytes, size_t size) {
+    Output *output = open_output(path);
+    write_bytes(output, bytes, size);
+    finish_output(output);
 }
 
 void flush_standard_output(void) {

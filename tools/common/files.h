@@ -14,6 +14,8 @@ typedef struct {
 Input read_file(const char *path);
 // The bytes cannot be changed, and last until the tool ends: diagnostics quote from them.
 Input read_source(const char *path);
+// For text that the library does not read; it checks for itself.
+void refuse_utf16(const Input *input);
 // Gives back the memory of a source that was read through; its bytes come back if they are looked at again.
 void set_source_aside(const Input *source);
 
@@ -24,5 +26,7 @@ Output *open_output(const char *path);
 lw_output writer_for(Output *output);
 void finish_output(Output *output);
 
+// All three steps at once.
+void replace_file(const char *path, const void *bytes, size_t size);
 // For what was printed without an Output.
 void flush_standard_output(void);

@@ -70,19 +70,23 @@ static uint32_t first_column(Source line) {
     return (uint32_t)(first - line.begin) + 1;
 }
 
+void print_message(Spot at, const char *severity, const char *message) {
+    fprintf(stderr, "%s%s:", colour("\033[1m"), at.file ? at.file : tool_name);
+    if (at.line) fprintf(stderr, "%u:%u:", at.line, at.column);
+    fprintf(stderr, " %s%s:%s ", colour(strcmp(severity, "error") ? "\033[34m" : "\033[31m"), severity,
+            colour("\033[0m"));
+    print_plain(message, strchr(message, '\0'));
+    fputc('\n', stderr);
+    if (at.line_begin != at.line_end) quote_line((Source){at.file, at.line_begin, at.line_end}, at.column);
+    fflush(stderr);
+}
+
 void print_diagnostic(void *unused, const lw_diagnostic *diagnostic) {
     (void)unused;
     Source line = find_line(diagnostic->file, diagnostic->line);
     uint32_t column = diagnostic->column ? diagnostic->column : line.name ? first_column(line) : 1;
-    bool is_error = diagnostic->severity == LW_ERROR;
-    fprintf(stderr, "%s%s:", colour("\033[1m"), diagnostic->file ? diagnostic->file : tool_name);
-    if (diagnostic->line) fprintf(stderr, "%u:%u:", diagnostic->line, column);
-    fprintf(stderr, " %s%s:%s ", colour(is_error ? "\033[31m" : "\033[34m"), is_error ? "error" : "remark",
-            colour("\033[0m"));
-    print_plain(diagnostic->message, strchr(diagnostic->message, '\0'));
-    fputc('\n', stderr);
-    if (line.begin != line.end) quote_line(line, column);
-    fflush(stderr);
+    print_message((Spot){diagnostic->file, diagnostic->line, column, line.begin, line.end},
+                  diagnostic->severity == LW_ERROR ? "error" : "remark", diagnostic->message);
 }
 
 static void print_error(const char *format, va_list arguments) {

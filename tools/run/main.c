@@ -51,11 +51,7 @@ static lw_argument load_argument(const char *word) {
 
 static void write_back(const char *word, const lw_argument *argument) {
     const char *path = after_prefix(word, "inout:");
-    if (!path) return;
-    Output *output = open_output(path);
-    lw_output writer = writer_for(output);
-    writer.write(writer.user, argument->buffer, argument->size);
-    finish_output(output);
+    if (path) replace_file(path, argument->buffer, argument->size);
 }
 
 static uint64_t interpret(const Call *call) {
@@ -82,6 +78,7 @@ static const Simulator *find_simulator(void) {
 static uint64_t simulate(const Call *call) {
     const Simulator *simulator = find_simulator();
     Input source = read_source(call->path);
+    refuse_utf16(&source);
     SimArgument *arguments = require_memory(calloc(call->count + 1, sizeof *arguments));
     for (size_t i = 0; i < call->count; i++)
         arguments[i] = (SimArgument){call->arguments[i].literal, call->arguments[i].buffer, call->arguments[i].size};
