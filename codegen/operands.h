@@ -45,3 +45,6 @@ bool is_local_symbol(const Builder *builder, const Node *symbol);
 // The first 64 lanes of a constant mask.
 uint64_t mask_constant_bits(const Builder *builder, const Node *mask);
 static inline bool is_pooled(const Node *packed) { return packed->flags & FLAG_POOLED; }
+static inline bool is_const_or_splat(const Builder *builder, Ref vector) {
+    return node_of(builder, vector)->op == OP_CONST || node_of(builder, vector)->op == OP_SPLAT;
+}

@@ -95,6 +95,9 @@ static inline Ref build_concat(Builder *builder, Ref a, Ref b) {
 
 // `bits` is cut to the lane width.
 Ref build_const(Builder *builder, Type type, uint64_t bits);
+static inline Ref build_with_number(Builder *builder, Op op, Ref a, uint64_t bits) {
+    return build_binary(builder, op, a, build_const(builder, type_of(builder, a), bits));
+}
 // `value` is rounded to the float type.
 Ref build_float(Builder *builder, Type type, double value);
 // One entry for each lane, already cut to the lane width. Gives a const if all are equal.

@@ -45,5 +45,3 @@ void interpret(const Function *function, Execution *execution, Arena *arena);
 // Whether a lane may stand for the `expected` one: it has all of its specified bits, or any NaN for a computed NaN.
 bool lane_refines(Type type, uint64_t expected, uint64_t expected_unspecified, uint64_t actual,
                   uint64_t actual_unspecified);
-// The same for every lane.
-bool value_refines(const Value *expected, const Value *actual);

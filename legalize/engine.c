@@ -29,7 +29,7 @@ void refuse_node(Builder *builder, const Node *node) {
             op_info(function, node->op)->name, type_name(type).text);
 }
 
-Ref expand_by_rule(Builder *builder, const Node *node) {
+static Ref expand_by_rule(Builder *builder, const Node *node) {
     Ref value = builder->machine->expand ? builder->machine->expand(builder, node) : 0;
     if (!value) value = structure_expand(builder, node);
     return value ? value : generic_expand(builder, node);

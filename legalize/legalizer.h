@@ -26,8 +26,6 @@ typedef struct {
 static inline Legalizer *legalizer_of(Builder *builder) { return (Legalizer *)builder; }
 
 // engine.c
-// By the target's rules or the generic ones; 0 if none applies.
-Ref expand_by_rule(Builder *builder, const Node *node);
 // Always succeeds, or fails with a message.
 Ref expand_node(Builder *builder, const Node *node);
 void remark_lane_by_lane(Builder *builder, const Node *node);

@@ -31,15 +31,6 @@ bool lane_refines(Type type, uint64_t expected, uint64_t expected_unspecified, u
     return is_surely_nan(type, (Cell){actual, actual_unspecified}) && !(wrong & lane_sign_bit(type));
 }
 
-bool value_refines(const Value *expected, const Value *actual) {
-    if (lane_count(expected->type) != lane_count(actual->type)) return false;
-    for (unsigned i = 0; i < lane_count(expected->type); i++)
-        if (!lane_refines(expected->type, expected->lanes[i], expected->unspecified ? expected->unspecified[i] : 0,
-                          actual->lanes[i], actual->unspecified ? actual->unspecified[i] : 0))
-            return false;
-    return true;
-}
-
 // For operations that only move bits about: the unspecified ones move the same way.
 static uint64_t move_unknown(const Node *node, Type operand, uint64_t a, uint64_t b, uint64_t c) {
     uint64_t moved;

@@ -3,7 +3,7 @@
 
 enum { MAX_SLOT_BYTES = 1 << 30 };
 
-Ref ll_offset_address(Reader *reader, Ref address, uint64_t offset) {
+static Ref ll_offset_address(Reader *reader, Ref address, uint64_t offset) {
     if (!offset) return address;
     Builder *builder = &reader->builder;
     const Node *node = node_of(builder, address);

@@ -375,7 +375,6 @@ Value ll_read_element_address(Reader *reader, unsigned flags);
 Value ll_read_alloca(Reader *reader);
 Value ll_read_load(Reader *reader, unsigned flags);
 void ll_read_store(Reader *reader, unsigned flags);
-Ref ll_offset_address(Reader *reader, Ref address, uint64_t offset);
 // A plain load if `stored` is 0, else a store. `alignment` is that of `address`.
 Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offset, uint32_t alignment, unsigned flags);
 Attributes ll_read_attributes(Reader *reader);

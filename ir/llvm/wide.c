@@ -1,9 +1,6 @@
 // Integers of more than 64 bits, limb by limb.
 #include "ir/llvm/state.h"
 
-static Ref with_constant(Builder *builder, Op op, Ref a, uint64_t bits) {
-    return build_binary(builder, op, a, build_const(builder, type_of(builder, a), bits));
-}
 static bool is_zero(const Builder *builder, Ref ref) {
     return node_of(builder, ref)->op == OP_CONST && !const_bits(node_of(builder, ref));
 }
@@ -21,7 +18,7 @@ static Ref extended_limb(Reader *reader, Value value, unsigned index, bool is_si
     if (index < top) return value.parts[index];
     if (!is_signed) return index == top ? value.parts[top] : build_const(&reader->builder, value.type.held, 0);
     Ref limb = ll_fill_sign(reader, top_limb_type(value.type), value.parts[top]);
-    return index == top ? limb : with_constant(&reader->builder, OP_ASHR, limb, 63);
+    return index == top ? limb : build_with_number(&reader->builder, OP_ASHR, limb, 63);
 }
 
 Value ll_wide_resize(Reader *reader, Value value, LlvmType type, bool is_signed) {
@@ -104,13 +101,13 @@ static Value shift(Reader *reader, Op op, Value a, Ref amount) {
     for (unsigned i = 0; i < count; i++)
         limbs[i] = extended_limb(reader, a, is_left ? count - 1 - i : i, op == OP_ASHR);
     for (unsigned step = 1; step < count; step *= 2) {
-        Ref bit = with_constant(builder, OP_AND, amount, step * UINT64_C(64));
+        Ref bit = build_with_number(builder, OP_AND, amount, step * UINT64_C(64));
         Ref moves = build_compare(builder, COND_NE, bit, build_const(builder, a.type.held, 0));
         for (unsigned i = 0; i < count; i++)
             limbs[i] = build_select(builder, moves, i + step < count ? limbs[i + step] : fill, limbs[i]);
     }
     Value result = ll_new_value(reader, a.type);
-    Ref bits = with_constant(builder, OP_AND, amount, 63);
+    Ref bits = build_with_number(builder, OP_AND, amount, 63);
     for (unsigned i = 0; i < count; i++) {
         Ref *limb = &result.parts[is_left ? count - 1 - i : i];
         if (i + 1 == count || is_zero(builder, bits))

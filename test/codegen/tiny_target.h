@@ -4,7 +4,7 @@
 #include "codegen/codegen.h"
 
 // Six scalars, of which two are preserved; eight vectors, of which two are half preserved; one mask.
-enum { SCALARS = 1, VECTORS, MASKS, SCALAR_COUNT = 6, VECTOR_COUNT = 8 };
+enum { SCALARS = 1, VECTORS, MASKS, SCALAR_COUNT = 6 };
 enum {
     V4I32 = LANE_I32 | TYPE_VECTOR | 4 << TYPE_COUNT_SHIFT,
     V4I1 = LANE_I1 | TYPE_VECTOR | 4 << TYPE_COUNT_SHIFT,

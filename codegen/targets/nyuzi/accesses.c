@@ -23,21 +23,17 @@ typedef struct {
 
 static const Type words = LANE_I32 | TYPE_VECTOR | LANES << TYPE_COUNT_SHIFT;
 
-static Ref with_number(Builder *builder, Op op, Ref a, int64_t number) {
-    return build_binary(builder, op, a, build_const(builder, type_of(builder, a), (uint64_t)number));
-}
-
 static Ref with_scalar(Builder *builder, Op op, Ref vector, Ref scalar) {
     return build_binary(builder, op, vector, build_cast(builder, OP_SPLAT, type_of(builder, vector), scalar));
 }
 
 static Ref multiples_of(Builder *builder, unsigned step) {
-    return with_number(builder, OP_MUL, build_op(builder, OP_IOTA, words, 0, 0, 0, 0), step);
+    return build_with_number(builder, OP_MUL, build_op(builder, OP_IOTA, words, 0, 0, 0, 0), step);
 }
 
 // Where in its word the byte at an address starts.
 static Ref bit_position(Builder *builder, Ref address) {
-    return with_number(builder, OP_AND, with_number(builder, OP_SHL, address, 3), 31);
+    return build_with_number(builder, OP_AND, build_with_number(builder, OP_SHL, address, 3), 31);
 }
 
 static Ref negated(Builder *builder, Ref a) {
@@ -45,7 +41,7 @@ static Ref negated(Builder *builder, Ref a) {
 }
 
 static Ref look_up(Builder *builder, Ref table, Ref indices) {
-    return build_binary(builder, OP_PERMUTE, table, with_number(builder, OP_AND, indices, LANES - 1));
+    return build_binary(builder, OP_PERMUTE, table, build_with_number(builder, OP_AND, indices, LANES - 1));
 }
 
 // The low bits of each word, as lanes of `type`.
@@ -80,13 +76,14 @@ static void find_block(Span *span) {
     BaseAndOffset start = split_address(builder->function, address);
     int64_t whole_blocks = fits_signed(start.offset, OFFSET_BITS) ? start.offset & -BLOCK_BYTES : 0;
     address = offset_address(builder, start.base, start.offset - whole_blocks);
-    span->offset = with_number(builder, OP_AND, address, BLOCK_BYTES - 1);
-    span->block = offset_address(builder, with_number(builder, OP_AND, address, -BLOCK_BYTES), whole_blocks);
+    span->offset = build_with_number(builder, OP_AND, address, BLOCK_BYTES - 1);
+    span->block = offset_address(builder, build_with_number(builder, OP_AND, address, -BLOCK_BYTES), whole_blocks);
 }
 
 // The lane of the word that holds the byte `distance` past the first; 16 is the first of the next block.
 static Ref lane_at(const Span *span, unsigned distance) {
-    return with_number(span->builder, OP_LSHR, with_number(span->builder, OP_ADD, span->offset, distance), 2);
+    return build_with_number(span->builder, OP_LSHR, build_with_number(span->builder, OP_ADD, span->offset, distance),
+                             2);
 }
 
 // One bit for each word, from the first.
@@ -95,7 +92,9 @@ static Ref active_words(const Span *span) {
     return build_const(span->builder, LANE_I32, low_bits(span->bytes / WORD_BYTES));
 }
 
-static Ref second_block_bits(const Span *span, Ref bits) { return with_number(span->builder, OP_LSHR, bits, LANES); }
+static Ref second_block_bits(const Span *span, Ref bits) {
+    return build_with_number(span->builder, OP_LSHR, bits, LANES);
+}
 
 // `data` is what a store writes, or what a load keeps in the lanes that are off. Without `bits` all are on.
 static Ref access_block(const Span *span, unsigned number, Ref bits, Ref data) {
@@ -137,7 +136,7 @@ static Ref load_second_block(const Span *span, unsigned bytes, Ref rotated) {
     if (bytes <= span->alignment) return rotated;
     Ref bytes_left =
         build_binary(builder, OP_SUB, build_const(builder, LANE_I32, 2 * BLOCK_BYTES - bytes), span->offset);
-    Ref words_left = with_number(builder, OP_LSHR, bytes_left, 2);
+    Ref words_left = build_with_number(builder, OP_LSHR, bytes_left, 2);
     Ref bits = build_binary(builder, OP_LSHR, build_const(builder, LANE_I32, low_bits(LANES)), words_left);
     return access_block(span, 1, bits, rotated);
 }
@@ -148,11 +147,11 @@ static Ref pick_lanes(const Span *span, Ref rotated, unsigned first, unsigned co
     Ref distances = multiples_of(builder, span->lane_bytes), lanes;
     if (span->alignment < WORD_BYTES) {
         distances = with_scalar(builder, OP_ADD, distances, span->offset);
-        lanes = with_number(builder, OP_LSHR, distances, 2);
+        lanes = build_with_number(builder, OP_LSHR, distances, 2);
     } else {
-        lanes = with_scalar(builder, OP_ADD, with_number(builder, OP_LSHR, distances, 2), lane_at(span, 0));
+        lanes = with_scalar(builder, OP_ADD, build_with_number(builder, OP_LSHR, distances, 2), lane_at(span, 0));
     }
-    lanes = with_number(builder, OP_ADD, lanes, first * span->lane_bytes / WORD_BYTES);
+    lanes = build_with_number(builder, OP_ADD, lanes, first * span->lane_bytes / WORD_BYTES);
     Ref picked = build_binary(builder, OP_LSHR, look_up(builder, rotated, lanes), bit_position(builder, distances));
     return words_as(builder, vector_of(span->type, count), picked);
 }
@@ -205,7 +204,7 @@ static Packed pack(const Span *span) {
     Ref positions = bit_position(builder, multiples_of(builder, span->lane_bytes));
     Packed packed = {build_binary(builder, OP_SHL, build_resize(builder, words, data, false), positions), 1};
     for (; packed.stride * span->lane_bytes < WORD_BYTES; packed.stride *= 2) {
-        Ref partners = with_number(builder, OP_XOR, multiples_of(builder, 1), packed.stride);
+        Ref partners = build_with_number(builder, OP_XOR, multiples_of(builder, 1), packed.stride);
         packed.lanes = build_binary(builder, OP_OR, packed.lanes, look_up(builder, packed.lanes, partners));
     }
     return packed;
@@ -215,7 +214,7 @@ static Packed pack(const Span *span) {
 static Ref rotate(const Span *span, Packed packed, Ref first) {
     Builder *builder = span->builder;
     if (span->alignment >= BLOCK_BYTES && packed.stride == 1) return packed.lanes;
-    Ref start = with_number(builder, OP_SHL, first, floor_log2(packed.stride));
+    Ref start = build_with_number(builder, OP_SHL, first, floor_log2(packed.stride));
     return look_up(builder, packed.lanes, with_scalar(builder, OP_SUB, multiples_of(builder, packed.stride), start));
 }
 
@@ -241,10 +240,11 @@ Ref store_to_blocks(Builder *builder, const Node *store) {
     Packed packed = pack(&span);
     Ref first = lane_at(&span, 0), bits = active_words(&span), rotated = rotate(&span, packed, first);
     if (!is_word_aligned) {
-        Ref position = with_number(builder, OP_SHL, with_number(builder, OP_AND, span.offset, WORD_BYTES - 1), 3);
+        Ref position =
+            build_with_number(builder, OP_SHL, build_with_number(builder, OP_AND, span.offset, WORD_BYTES - 1), 3);
         Ref is_ragged = build_op(builder, OP_SETCC, LANE_I1, position, build_const(builder, LANE_I32, 0), 0, COND_NE);
-        Ref previous =
-            with_number(builder, OP_AND, with_number(builder, OP_ADD, multiples_of(builder, 1), -1), LANES - 1);
+        Ref previous = build_with_number(builder, OP_AND,
+                                         build_with_number(builder, OP_ADD, multiples_of(builder, 1), -1), LANES - 1);
         store_ragged_ends(&span, packed, is_ragged);
         rotated = build_op(builder, NODE_STRADDLE, words, rotated, previous, position, 0);
         bits = build_binary(builder, OP_XOR, bits, build_resize(builder, LANE_I32, is_ragged, false));
@@ -260,7 +260,7 @@ static Ref gather_words(Builder *builder, const Node *load, Ref addresses) {
     gather.op = OP_GATHER;
     gather.type = type_of(builder, addresses);
     gather.access = (Access){.align_log2 = floor_log2(WORD_BYTES), .region = load->access.region};
-    return by_addresses(builder, &gather, with_number(builder, OP_AND, addresses, -WORD_BYTES));
+    return by_addresses(builder, &gather, build_with_number(builder, OP_AND, addresses, -WORD_BYTES));
 }
 
 Ref load_by_gathers(Builder *builder, const Node *load) {
@@ -270,7 +270,7 @@ Ref load_by_gathers(Builder *builder, const Node *load) {
     Ref addresses = lane_addresses(builder, load), value = gather_words(builder, load, addresses);
     value = build_binary(builder, OP_LSHR, value, bit_position(builder, addresses));
     if (alignment < size) {
-        Ref rest = gather_words(builder, load, with_number(builder, OP_ADD, addresses, size - 1));
+        Ref rest = gather_words(builder, load, build_with_number(builder, OP_ADD, addresses, size - 1));
         rest = build_binary(builder, OP_SHL, rest, bit_position(builder, negated(builder, addresses)));
         value = build_binary(builder, OP_OR, value, rest);
     }

@@ -22,9 +22,6 @@ static inline bool is_loaded(const Builder *builder, Ref value) {
 }
 // What a register gets for a constant mask: one instruction's worth if the bits past the last lane can make it so.
 int64_t mask_immediate(const Builder *builder, const Node *mask);
-static inline bool is_uniform(const Builder *builder, Ref vector) {
-    return node_of(builder, vector)->op == OP_CONST || node_of(builder, vector)->op == OP_SPLAT;
-}
 // The last source of an instruction: an immediate of up to `immediate_bits`, a scalar to broadcast, or the value
 // itself.
 Operand last_source(Selector *selector, Ref value, unsigned immediate_bits);

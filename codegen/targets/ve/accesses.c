@@ -10,10 +10,6 @@ enum { MIN_PACKED_LANES = 8 };
 static unsigned lane_bytes(Type type) { return lane_bits(type) / 8; }
 static bool is_aligned(const Node *access, Type type) { return access_alignment(access) >= lane_bytes(type); }
 
-static Ref with_constant(Builder *builder, Op op, Ref value, int64_t constant) {
-    return build_binary(builder, op, value, build_const(builder, type_of(builder, value), (uint64_t)constant));
-}
-
 static Ref merge_after_load(Builder *builder, const Node *node) {
     Ref mask = predicate_part(builder->function, node, PREDICATE_MASK);
     Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH);
@@ -34,22 +30,22 @@ static Ref gather_words(Builder *builder, const Node *load, Lane word, Ref addre
     gather.op = OP_GATHER;
     gather.type = with_lane(load->type, word);
     gather.access.align_log2 = floor_log2(lane_bytes(word));
-    return by_addresses(builder, &gather, with_constant(builder, OP_AND, addresses, -(int64_t)lane_bytes(word)));
+    return by_addresses(builder, &gather, build_with_number(builder, OP_AND, addresses, -(int64_t)lane_bytes(word)));
 }
 
 static Ref load_within_words(Builder *builder, const Node *load, Ref addresses) {
     Ref words = gather_words(builder, load, LANE_I32, addresses);
-    Ref position = with_constant(builder, OP_SHL, build_resize(builder, LANE_I32, addresses, false), 3);
-    return build_binary(builder, OP_LSHR, words, with_constant(builder, OP_AND, position, 31));
+    Ref position = build_with_number(builder, OP_SHL, build_resize(builder, LANE_I32, addresses, false), 3);
+    return build_binary(builder, OP_LSHR, words, build_with_number(builder, OP_AND, position, 31));
 }
 
 static Ref load_across_words(Builder *builder, const Node *load, Ref addresses) {
-    Ref ends = with_constant(builder, OP_ADD, addresses, lane_bytes(load->type) - 1);
-    Ref position = with_constant(builder, OP_AND, with_constant(builder, OP_SHL, addresses, 3), 63);
+    Ref ends = build_with_number(builder, OP_ADD, addresses, lane_bytes(load->type) - 1);
+    Ref position = build_with_number(builder, OP_AND, build_with_number(builder, OP_SHL, addresses, 3), 63);
     Ref low = build_binary(builder, OP_LSHR, gather_words(builder, load, LANE_I64, addresses), position);
-    Ref high = with_constant(builder, OP_SHL, gather_words(builder, load, LANE_I64, ends), 1);
+    Ref high = build_with_number(builder, OP_SHL, gather_words(builder, load, LANE_I64, ends), 1);
     return build_binary(builder, OP_OR, low,
-                        build_binary(builder, OP_SHL, high, with_constant(builder, OP_XOR, position, 63)));
+                        build_binary(builder, OP_SHL, high, build_with_number(builder, OP_XOR, position, 63)));
 }
 
 Ref gather_loaded_lanes(Builder *builder, const Node *load) {
@@ -105,8 +101,8 @@ Ref as_strided(Builder *builder, const Node *access) {
     Ref address = access->args[writes];
     if (start)
         address = build_binary(builder, OP_ADD, address,
-                               with_constant(builder, OP_SHL, build_resize(builder, LANE_I64, start, is_signed),
-                                             access->access.scale_log2));
+                               build_with_number(builder, OP_SHL, build_resize(builder, LANE_I64, start, is_signed),
+                                                 access->access.scale_log2));
     Node strided = *access;
     strided.op = writes ? OP_STORE_STRIDED : OP_LOAD_STRIDED;
     strided.flags &= ~FLAG_UNORDERED;

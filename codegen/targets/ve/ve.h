@@ -19,9 +19,6 @@ static inline bool is_run(int64_t bits) {
 static inline int64_t held_bits(Type type, int64_t bits) {
     return lane_of(type) == LANE_F32 ? (int64_t)((uint64_t)bits << 32) : sign_extend((uint64_t)bits, lane_bits(type));
 }
-static inline bool is_uniform(const Builder *builder, Ref vector) {
-    return node_of(builder, vector)->op == OP_CONST || node_of(builder, vector)->op == OP_SPLAT;
-}
 // An immediate of 7 bits, or else a scalar register with the constant.
 Operand small_constant(Selector *selector, Type type, int64_t bits);
 // The same for any value; a splat is its scalar.
