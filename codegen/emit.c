@@ -57,7 +57,7 @@ static inline void print_operand(Printer *printer, const Operand *operand, unsig
     case OPERAND_NUMBER: text_signed(printer->out, operand->number); break;
     case OPERAND_TEXT: text_string(printer->out, operand->text); break;
     case OPERAND_SYMBOL:
-        print_symbol(printer, operand->id);
+        print_symbol_operand(printer, operand->id);
         print_addend(printer->out, operand->number);
         break;
     default: printer->syntax->print_address(printer, operand);

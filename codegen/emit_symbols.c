@@ -10,15 +10,20 @@ static bool is_plain(const Printer *printer, const char *name) {
     return !printer->syntax->is_reserved_name || !printer->syntax->is_reserved_name(name);
 }
 
-// Even in quotes, assemblers disagree on escapes, and these names are their sections or our labels.
-static bool can_be_quoted(const char *name) {
+// Even in quotes, assemblers disagree on escapes, and these names are their sections and registers, or our labels.
+static bool can_be_quoted(const Printer *printer, const char *name) {
     static const char *const taken[] = {"", ".", ".text", ".data", ".bss", ".rodata", ".data.rel.ro"};
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         if (!strcmp(name, taken[i])) return false;
-    return !strpbrk(name, "\"\\\n\r") && strncmp(name, ".L", 2) != 0;
+    return !strpbrk(name, "\"\\\n\r") && strncmp(name, ".L", 2) != 0 && *name != *printer->syntax->register_prefix;
 }
 
-void print_symbol(Printer *printer, SymbolId id) {
+void fail_to_spell(const Printer *printer, const Symbol *symbol) {
+    Arena *arena = printer->function ? printer->function->arena : printer->out->arena;
+    fail_at(arena->failure, symbol->line, 1, "the assembler cannot spell the name '%.100s'", symbol->name);
+}
+
+static void spell_symbol(Printer *printer, SymbolId id, bool is_operand) {
     const Symbol *symbol = symbol_at(printer->module, id);
     Text *out = printer->out;
     if (is_plain(printer, symbol->name)) {
@@ -26,15 +31,19 @@ void print_symbol(Printer *printer, SymbolId id) {
     } else if (symbol->linkage == LINKAGE_INTERNAL && (symbol->function || symbol->data)) {
         text_string(out, ".LS");
         text_unsigned(out, id);
-    } else if (can_be_quoted(symbol->name)) {
+    } else if (can_be_quoted(printer, symbol->name)) {
+        if (is_operand && printer->syntax->prepare_quoted_operand)
+            printer->syntax->prepare_quoted_operand(printer, symbol);
         text_char(out, '"');
         text_string(out, symbol->name);
         text_char(out, '"');
     } else {
-        Arena *arena = printer->function ? printer->function->arena : out->arena;
-        fail_at(arena->failure, symbol->line, 1, "the assembler cannot spell the name of this symbol");
+        fail_to_spell(printer, symbol);
     }
 }
+
+void print_symbol(Printer *printer, SymbolId id) { spell_symbol(printer, id, false); }
+void print_symbol_operand(Printer *printer, SymbolId id) { spell_symbol(printer, id, true); }
 
 void print_pool_label(Text *out, SymbolId function, uint32_t index) {
     text_string(out, ".LC");

@@ -56,6 +56,9 @@ struct Syntax {
     // Optional. May rewrite the function's text, from `start` on, for what depends on distances and neighbours.
     void (*revise_text)(Printer *printer, size_t start);
     bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
+    // Optional. Runs before an instruction's operand that is a name in quotes, which not every assembler takes as it
+    // is.
+    void (*prepare_quoted_operand)(Printer *printer, const Symbol *symbol);
 };
 
 // The target's Syntax, with the defaults and its templates in place of what it leaves out.
@@ -70,6 +73,9 @@ static inline void print_register(Printer *printer, Reg reg, unsigned bits) {
 void print_start(Printer *printer, const char *text, Reg reg, unsigned bits);
 void print_number(Printer *printer, const char *before, int64_t number, const char *after);
 void print_symbol(Printer *printer, SymbolId id);
+// The same, as the operand of an instruction.
+void print_symbol_operand(Printer *printer, SymbolId id);
+_Noreturn void fail_to_spell(const Printer *printer, const Symbol *symbol);
 // The label of an address whose base is a symbol or a pool entry.
 void print_base_label(Printer *printer, const Operand *address);
 void print_pool_label(Text *out, SymbolId function, uint32_t index);

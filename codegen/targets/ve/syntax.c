@@ -164,6 +164,12 @@ static void print_return(Printer *printer, const Inst *inst) {
     text_string(printer->out, "\tb.l.t (, %s10)\n");
 }
 
+// The assembler takes no operand that starts with a quote.
+static void start_with_zero(Printer *printer, const Symbol *symbol) {
+    (void)symbol;
+    text_string(printer->out, "0+");
+}
+
 const Syntax ve_syntax = {
     .comment = "#",
     .jump = "\tbr.l.t ",
@@ -177,6 +183,7 @@ const Syntax ve_syntax = {
     .print_address = print_address,
     .prepare_address = prepare_address,
     .print_modified = print_modified,
+    .prepare_quoted_operand = start_with_zero,
 };
 
 // Operand 0 of a form.

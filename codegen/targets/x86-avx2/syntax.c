@@ -152,6 +152,11 @@ static void print_return(Printer *printer, const Inst *inst) {
     text_string(printer->out, "\tret\n");
 }
 
+// GNU as looks for `@PLT` and `@GOTPCREL` without heeding quotes.
+static void check_quoted_operand(Printer *printer, const Symbol *symbol) {
+    if (symbol->linkage != LINKAGE_HIDDEN && strpbrk(symbol->name, "@,;")) fail_to_spell(printer, symbol);
+}
+
 const Syntax x86_avx2_syntax = {
     .comment = "#",
     .register_prefix = "%",
@@ -167,4 +172,5 @@ const Syntax x86_avx2_syntax = {
     .print_copy = print_copy,
     .print_address = print_address,
     .prepare_call = clear_upper_halves,
+    .prepare_quoted_operand = check_quoted_operand,
 };
