@@ -164,7 +164,8 @@ TEST(command_line) {
     expect("--update=no patterns", "", "", 2, "unexpected value");
     fails("\xff\xfe"
           "C",
-          "a", "'patterns' is in UTF-16; save it as UTF-8");
+          "a", "patterns:1:1: error: this file is in UTF-16");
+    fails("CHECK: a\rCHECK: b", "a", "a carriage return alone");
     fails("CHECK: b", "\033[2Ja", "?[2Ja");
 }
 

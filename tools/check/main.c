@@ -144,6 +144,7 @@ static void parse_arguments(Options *options, char **arguments) {
 
 static bool read_patterns(const Options *options, Source *patterns, Directives *directives) {
     source_read(patterns, options->patterns_path);
+    require_plain_text(&(Input){patterns->name, patterns->original, patterns->original_size, false});
     return directives_parse(directives, patterns, options->prefixes);
 }
 

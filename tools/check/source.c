@@ -84,7 +84,6 @@ static void normalize(Source *source) {
 
 void source_read(Source *source, const char *path) {
     Input input = read_file(path);
-    refuse_utf16(&input);
     *source = (Source){.name = input.name, .original = input.bytes, .original_size = input.size};
     normalize(source);
 }

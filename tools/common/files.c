@@ -2,6 +2,7 @@
 
 #include "tools/common/files.h"
 
+#include "driver/sniff.h"
 #include "tools/common/report.h"
 
 #include <errno.h>
@@ -63,11 +64,13 @@ Input read_source(const char *path) {
     return input;
 }
 
-void refuse_utf16(const Input *input) {
-    const char *text = input->bytes;
-    bool has_mark = !strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2);
-    if (has_mark || (input->size >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3]))
-        die("'%s' is in UTF-16; save it as UTF-8", input->name);
+void require_plain_text(const Input *input) {
+    static Failure failure;
+    if (setjmp(failure.landing)) {
+        print_diagnostic(NULL, &(lw_diagnostic){LW_ERROR, input->name, failure.line, failure.column, failure.message});
+        exit(EXIT_BAD_INPUT);
+    }
+    require_text(&failure, input->bytes, input->size);
 }
 
 void set_source_aside(const Input *source) {

@@ -14,8 +14,8 @@ typedef struct {
 Input read_file(const char *path);
 // The bytes cannot be changed, and last until the tool ends: diagnostics quote from them.
 Input read_source(const char *path);
-// For text that the library does not read; it checks for itself.
-void refuse_utf16(const Input *input);
+// Refuses UTF-16, a binary file and lines that end in a carriage return alone, as the library does in what it reads.
+void require_plain_text(const Input *input);
 // Gives back the memory of a source that was read through; its bytes come back if they are looked at again.
 void set_source_aside(const Input *source);
 

@@ -78,7 +78,7 @@ static const Simulator *find_simulator(void) {
 static uint64_t simulate(const Call *call) {
     const Simulator *simulator = find_simulator();
     Input source = read_source(call->path);
-    refuse_utf16(&source);
+    require_plain_text(&source);
     SimArgument *arguments = require_memory(calloc(call->count + 1, sizeof *arguments));
     for (size_t i = 0; i < call->count; i++)
         arguments[i] = (SimArgument){call->arguments[i].literal, call->arguments[i].buffer, call->arguments[i].size};

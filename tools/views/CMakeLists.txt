@@ -4,6 +4,5 @@ file(READ page.html page HEX)
 string(REGEX REPLACE "(..)" "0x\\1," page "${page}")
 file(CONFIGURE OUTPUT page_html.inc CONTENT "${page}0\n")
 
-add_library(lanewise_views STATIC diff.c graph.c listing.c matching.c names.c page.c views.c
-  ${PROJECT_SOURCE_DIR}/support/arena.c ${PROJECT_SOURCE_DIR}/support/failure.c ${PROJECT_SOURCE_DIR}/support/text.c)
+add_library(lanewise_views STATIC diff.c graph.c listing.c matching.c names.c page.c views.c)
 target_link_libraries(lanewise_views PUBLIC lanewise_tool)
