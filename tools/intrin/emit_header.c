@@ -78,13 +78,31 @@ static void write_names(const Library *library, const Intrinsic *intrinsic, cons
     if (intrinsic->overload) write_wrapper(library, intrinsic, format("%s%s", prefix, intrinsic->overload), true, out);
 }
 
+typedef enum { IGNORES_MEMORY, READS_MEMORY, WRITES_MEMORY } Effect;
+
+// Without a body, anything that can hold an address may be written through.
+static Effect effect_of(const Intrinsic *intrinsic) {
+    Effect most = IGNORES_MEMORY;
+    for (unsigned i = 0; !intrinsic->entry->parsed_body && i < intrinsic->count; i++) {
+        Type type = intrinsic->parameters[i].type;
+        if (type.is_pointer || type.role == ROLE_ADDRESSES) return WRITES_MEMORY;
+    }
+    for (const Step *step = intrinsic->steps.items; step != intrinsic->steps.items + intrinsic->steps.count; step++) {
+        Effect effect = step->kind == STEP_CALL                                  ? effect_of(step->callee)
+                        : step->kind == STEP_STORE || step->kind == STEP_SCATTER ? WRITES_MEMORY
+                        : step->kind == STEP_LOAD || step->kind == STEP_GATHER   ? READS_MEMORY
+                                                                                 : IGNORES_MEMORY;
+        if (effect > most) most = effect;
+    }
+    return intrinsic->result.kind ? most : WRITES_MEMORY;
+}
+
 static const char *write_node(CWriter *writer, const Intrinsic *intrinsic, Text *out) {
+    static const char *const attributes[] = {"__attribute__((__const__)) ", "__attribute__((__pure__)) ", ""};
     const char *symbol = node_symbol(intrinsic), *name = primitive_identifier(symbol);
     const char *result = public_type(writer->library, intrinsic->result);
     const char *parameters = parameter_list(writer->library, intrinsic, "__"),
-               *attribute = "__attribute__((__const__)) ";
-    for (unsigned i = 0; i < intrinsic->count; i++)
-        if (intrinsic->parameters[i].type.is_pointer) attribute = "";
+               *attribute = attributes[effect_of(intrinsic)];
     if (intrinsic->entry->parsed_body) {
         text_string(out, begin_primitive("__LW_NODE", symbol, attribute, result, parameters));
         write_c_body(writer, intrinsic, out);
