@@ -2,13 +2,18 @@
 #include "codegen/layout.h"
 #include "codegen/syntax.h"
 
+#include <stdlib.h>
+
 // Bounds what one run of a form's own characters, or one register's name, adds to the text.
 enum { TEXT_STEP = 64, NARROWEST_OWN_WIDTH = 32 };
+// Bounds the machine instructions of one Inst, with what it takes to reach its address.
+enum { LONGEST_INST = 32 };
 
 typedef struct {
     Printer printer;
     const Piece *pieces;
     PieceId piece;
+    const uint32_t *starts; // by piece: how many Insts and jumps precede it; NULL if every branch reaches
     bool line_comments;
     uint32_t line;
 } Emitter;
@@ -73,7 +78,7 @@ static inline const char *print_plain_text(Text *out, const char *text) {
     return text + length;
 }
 
-static void print_form(Emitter *emitter, const Inst *inst, const char *text, PieceId target) {
+static void print_form(Emitter *emitter, const Inst *inst, const char *text, char label_kind, PieceId target) {
     Printer *printer = &emitter->printer;
     if (!*text) return;
     for (unsigned i = 0; printer->syntax->prepare_address && i < inst->operand_count; i++)
@@ -86,7 +91,7 @@ static void print_form(Emitter *emitter, const Inst *inst, const char *text, Pie
             print_operand(printer, &inst->operands[(unsigned char)text[0] - 1], (unsigned char)text[1]);
             text += 2;
         } else if (c == FORM_TARGET) {
-            print_label(emitter, inst->kind == INST_TABLE_JUMP ? 'T' : 'B', target);
+            print_label(emitter, label_kind, target);
         } else {
             text_char(printer->out, c);
             if (c == '\n') text_char(printer->out, '\t');
@@ -108,13 +113,31 @@ static void print_jump(Emitter *emitter, PieceId target) {
     text_char(printer->out, '\n');
 }
 
+static bool is_far(const Emitter *emitter, PieceId target) {
+    if (!emitter->starts) return false;
+    int64_t here = emitter->starts[emitter->piece] + emitter->pieces[emitter->piece].insts->count;
+    return llabs(here - emitter->starts[target]) >= emitter->printer.syntax->branch_reach / LONGEST_INST;
+}
+
+// The opposite branch, over a jump.
+static void print_far_branch(Emitter *emitter, const Inst *inst, const char *opposite, PieceId target) {
+    print_form(emitter, inst, opposite, 'F', emitter->piece);
+    print_jump(emitter, target);
+    print_label(emitter, 'F', emitter->piece);
+    text_string(emitter->printer.out, ":\n");
+}
+
 // The conditional half goes to the earlier piece if neither is next, as that is most likely a loop.
 static void print_branch(Emitter *emitter, const Inst *inst, const bool *is_printed) {
     const Piece *piece = &emitter->pieces[emitter->piece];
     const PieceId *to = piece->successors;
     bool flips = inst->form->inverse_text && to[1] != piece->next &&
                  (to[0] == piece->next || (is_printed[to[1]] && !is_printed[to[0]]));
-    print_form(emitter, inst, flips ? inst->form->inverse_text : inst->form->text, to[flips]);
+    const char *texts[] = {inst->form->text, inst->form->inverse_text};
+    if (is_far(emitter, to[flips]) && texts[!flips] && to[flips] != piece->next)
+        print_far_branch(emitter, inst, texts[!flips], to[flips]);
+    else
+        print_form(emitter, inst, texts[flips], 'B', to[flips]);
     print_jump(emitter, to[!flips]);
 }
 
@@ -157,16 +180,16 @@ static void print_piece(Emitter *emitter, const bool *is_printed) {
         const Inst *inst = &piece->insts->items[i];
         if (emitter->line_comments) print_line_comment(emitter, inst->line);
         switch (inst->kind) {
-        case INST_FORM: print_form(emitter, inst, inst->form->text, NO_PIECE); break;
+        case INST_FORM: print_form(emitter, inst, inst->form->text, 0, NO_PIECE); break;
         case INST_CALL:
             if (syntax->prepare_call) syntax->prepare_call(printer, inst);
-            print_form(emitter, inst, inst->form->text, NO_PIECE);
+            print_form(emitter, inst, inst->form->text, 0, NO_PIECE);
             break;
         case INST_ENTRY: break;
         case INST_RETURN: syntax->print_return(printer, inst); return;
         case INST_BRANCH: print_branch(emitter, inst, is_printed); return;
         case INST_TABLE_JUMP:
-            print_form(emitter, inst, inst->form->text, emitter->piece);
+            print_form(emitter, inst, inst->form->text, 'T', emitter->piece);
             print_jump_table(emitter);
             return;
         default:
@@ -195,6 +218,15 @@ static bool *find_labels(const Piece *pieces, Arena *arena, uint32_t *id_count) 
             needs_label[piece->successors[i]] |= names_all || piece->successors[i] != piece->next;
     }
     return needs_label;
+}
+
+static const uint32_t *find_starts(const Emitter *emitter, uint32_t id_count) {
+    uint32_t *starts = NEW_ARRAY(emitter->printer.function->arena, uint32_t, id_count), total = 0;
+    for (PieceId id = 0; id != NO_PIECE; id = emitter->pieces[id].next) {
+        starts[id] = total;
+        total += emitter->pieces[id].insts->count + 1;
+    }
+    return total < emitter->printer.syntax->branch_reach / LONGEST_INST ? NULL : starts;
 }
 
 static void list_pool_uses(const Printer *printer, PoolUses *pool) {
@@ -231,6 +263,7 @@ void emit_function(const MFunction *function, bool line_comments, Text *out, Poo
     uint32_t id_count;
     const bool *needs_label = find_labels(emitter.pieces, function->arena, &id_count);
     bool *is_printed = NEW_ZEROED(function->arena, bool, id_count);
+    if (syntax->branch_reach) emitter.starts = find_starts(&emitter, id_count);
     text_string(out, "\t.text\n");
     if (syntax->print_preamble) syntax->print_preamble(&emitter.printer);
     size_t start = out->length;

@@ -40,6 +40,7 @@ struct Syntax {
     const char *relocated_constants; // the line that opens the section for read-only data with addresses in it; .rodata
     const char *word_directive;      // for 4 bytes of data; ".long"
     const char *module_start, *module_end;
+    uint32_t branch_reach; // the most machine instructions that a conditional branch can span; no limit
 
     // Completes `printer->frame`.
     void (*print_prologue)(Printer *printer);

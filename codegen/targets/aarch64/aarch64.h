@@ -56,5 +56,5 @@ bool is_expendable(const Builder *builder, Ref value);
 static inline bool is_block_param(const Builder *builder, Ref value) { return node_of(builder, value)->op == OP_PARAM; }
 // Whether a float is plainly no signalling NaN.
 bool is_quiet(const Builder *builder, Ref value);
-// Whether the function is certain to have fewer than 2^`bits` instructions.
-bool is_within_reach(const Builder *builder, unsigned bits);
+// Whether tbz, which is shorter than the other branches, reaches across the whole function.
+bool can_branch_on_bit(const Builder *builder);

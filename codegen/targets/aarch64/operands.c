@@ -3,7 +3,7 @@
 #include "ir/evaluate.h"
 
 // With its spills, reloads and rebuilt constants.
-enum { MOST_INSTRUCTIONS_PER_NODE = 16 };
+enum { MOST_INSTRUCTIONS_PER_NODE = 16, BIT_BRANCH_REACH = 1 << 13 };
 
 const char *condition_code(Cond cond) {
     // clang-format off
@@ -84,7 +84,7 @@ bool is_quiet(const Builder *builder, Ref value) {
     return computes && !node->predicate;
 }
 
-bool is_within_reach(const Builder *builder, unsigned bits) {
+bool can_branch_on_bit(const Builder *builder) {
     const Function *function = builder->function;
-    return (uint64_t)(function->nodes.count + function->blocks.count) * MOST_INSTRUCTIONS_PER_NODE < 1U << bits;
+    return (uint64_t)(function->nodes.count + function->blocks.count) * MOST_INSTRUCTIONS_PER_NODE < BIT_BRANCH_REACH;
 }

@@ -220,6 +220,7 @@ const Syntax aarch64_syntax = {
     .relocated_constants = "\t.section .data.rel.ro,\"aw\"\n",
     .module_end = "\t.section .note.GNU-stack,\"\",@progbits\n",
     .has_relative_tables = true,
+    .branch_reach = 1 << 18,
     .print_prologue = print_aarch64_prologue,
     .print_return = print_aarch64_return,
     .print_copy = print_copy,

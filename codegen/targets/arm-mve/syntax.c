@@ -244,6 +244,7 @@ const Syntax arm_mve_syntax = {
     .function_alignment = "\t.p2align 2\n\t.thumb_func\n",
     .module_start = "\t.syntax unified\n\t.arch armv8.1-m.main\n\t.fpu fpv5-d16\n\t.arch_extension mve.fp\n"
                     "\t.eabi_attribute Tag_ABI_VFP_args, 1\n\t.thumb\n",
+    .branch_reach = 1 << 18,
     .print_prologue = print_prologue,
     .print_return = print_return,
     .print_copy = print_copy,
