@@ -67,6 +67,11 @@ static Ref uniform_scalar(Builder *builder, Ref vector) {
     return op == OP_SPLAT || op == OP_CONST ? build_extract(builder, vector, 0) : 0;
 }
 
+static bool is_extension(const Builder *builder, const Node *node) {
+    return (node->op == OP_ZEXT || node->op == OP_SEXT) && !node->predicate &&
+           !is_mask(type_of(builder, node->args[0]));
+}
+
 // Moves a shift and an extension of the offsets into the access.
 static void narrow_offsets(const Builder *builder, Node *access) {
     const Node *offsets = node_of(builder, access->args[1]);
@@ -77,9 +82,13 @@ static void narrow_offsets(const Builder *builder, Node *access) {
             offsets = node_of(builder, access->args[1] = offsets->args[0]);
         }
     }
+    if (offsets->op == OP_TRUNC && !offsets->predicate) { // of an index that was extended past a pointer's width
+        const Node *wide = node_of(builder, offsets->args[0]);
+        if (is_extension(builder, wide) && lane_bits(type_of(builder, wide->args[0])) <= lane_bits(offsets->type))
+            offsets = wide;
+    }
     access->access.signed_offsets = true;
-    while ((offsets->op == OP_ZEXT || (offsets->op == OP_SEXT && access->access.signed_offsets)) &&
-           !offsets->predicate && !is_mask(type_of(builder, offsets->args[0]))) {
+    while (is_extension(builder, offsets) && (offsets->op == OP_ZEXT || access->access.signed_offsets)) {
         access->access.signed_offsets = offsets->op == OP_SEXT;
         offsets = node_of(builder, access->args[1] = offsets->args[0]);
     }
