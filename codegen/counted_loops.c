@@ -54,6 +54,19 @@ static bool is_within(const Selector *selector, Ref mask, Ref length_mask) {
            (node->op == OP_AND && (node->args[0] == length_mask || node->args[1] == length_mask));
 }
 
+static bool is_sum(const Selector *selector, const Node *node) {
+    const TailLoops *loops = &selector->target->tail_loops;
+    for (unsigned i = 0; i < COUNT_OF(loops->sums); i++)
+        if (loops->sums[i] == node->op) return true;
+    return node->op == OP_REDUCE && node->aux == OP_ADD;
+}
+
+static bool has_zero_tail(const Selector *selector, Ref vector, Ref mask) {
+    const Node *node = selected_node(selector, vector), *rest = selected_node(selector, node->args[2]);
+    return node->op == OP_SELECT && is_within(selector, node->args[0], mask) && rest->op == OP_CONST &&
+           !const_bits(rest);
+}
+
 // Whether the node can do without the lanes that are past the length.
 static bool ignores_tail(const Selector *selector, const Node *node, Ref mask) {
     const Function *function = source_of(selector);
@@ -66,19 +79,15 @@ static bool ignores_tail(const Selector *selector, const Node *node, Ref mask) {
         has_vectors |= is_vector(type);
     }
     if (!has_vectors || has_trait(function, node, TRAIT_LANEWISE)) return true;
-    const Node *summed = selected_node(selector, node->args[0]), *rest = selected_node(selector, summed->args[2]);
     switch (node->op) {
-    case OP_BITCAST: return is_vector(node->type) && is_vector(summed->type);
+    case OP_BITCAST: return is_vector(node->type) && is_vector(selected_node(selector, node->args[0])->type);
     case OP_FIRST:
     case OP_SPLAT: return true;
     case OP_LOAD:
     case OP_GATHER: return !(node->flags & FLAG_VOLATILE);
     case OP_STORE:
     case OP_SCATTER: return is_within(selector, predicate_part(function, node, PREDICATE_MASK), mask);
-    case OP_REDUCE:
-        return node->aux == OP_ADD && summed->op == OP_SELECT && is_within(selector, summed->args[0], mask) &&
-               rest->op == OP_CONST && !const_bits(rest);
-    default: return false;
+    default: return is_sum(selector, node) && has_zero_tail(selector, node->args[0], mask);
     }
 }
 

@@ -91,6 +91,7 @@ enum { MAX_TAIL_LANES = 16 };
 typedef struct {
     const Form *start[5]; // by the log2 of the lane count; NULL where there is none
     const Form *end;      // replaces the branch
+    uint16_t sums[4];     // target nodes to whose result a lane of 0 in the first operand adds nothing
 } TailLoops;
 
 struct Target {

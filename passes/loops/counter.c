@@ -53,19 +53,31 @@ bool count_trips(Reducer *reducer, const ExitTest *test, Ref last) {
     return true;
 }
 
+// The count for a loop that ends after its first trip if `length` is above `most`, and so has every lane on in that.
+static Ref one_trip_above(Builder *builder, Op compare, Ref length, uint64_t most, unsigned lanes) {
+    Ref is_above = build_op(builder, compare, LANE_I1, length, build_const(builder, LANE_I32, most), 0, COND_UGT);
+    return build_select(builder, is_above, build_const(builder, LANE_I32, lanes), length);
+}
+
 // For a length of `n - counter`, in a loop that ends when the counter reaches n.
 static Ref lanes_from_counter(Reducer *reducer, const Node *length, unsigned lanes) {
     Builder *builder = in_preheader(reducer);
     Ref total = length->args[0];
     ExitTest test;
     if (!find_exit_test(reducer, &test) || test.counter != length->args[1] || test.step != lanes) return 0;
-    if (!test.is_next || !(node_of(builder, test.next)->flags & FLAG_NUW) || !is_invariant(reducer, total)) return 0;
+    if (!test.is_next || !is_invariant(reducer, total)) return 0;
+    unsigned flags = node_of(builder, test.next)->flags;
+    bool starts_at_zero = is_number(builder, test.first, 0);
+    if (length->op == OP_SUB && !starts_at_zero) return 0;
+    if (test.cond == COND_SLT && test.limit == total && starts_at_zero && flags & FLAG_NSW)
+        return one_trip_above(builder, node_of(builder, test.compare)->op, total, INT32_MAX, lanes);
+    if (!(flags & FLAG_NUW)) return 0;
     const Node *limit = node_of(builder, test.limit);
     bool is_rounded_up = limit->op == OP_AND && is_number(builder, limit->args[1], -(int64_t)lanes) &&
                          is_op_with(builder, limit->args[0], OP_ADD, total, lanes - 1);
     if (limit->op == OP_CONST && node_of(builder, total)->op == OP_CONST)
         is_rounded_up = const_bits(limit) == round_up(const_bits(node_of(builder, total)), lanes);
-    if (test.cond == COND_NE) return is_rounded_up && is_number(builder, test.first, 0) ? total : 0;
+    if (test.cond == COND_NE) return is_rounded_up && starts_at_zero ? total : 0;
     return test.cond == COND_ULT && test.limit == total ? build_binary(builder, OP_USUB_SAT, total, test.first) : 0;
 }
 
@@ -85,11 +97,7 @@ static Ref lanes_from_param(Reducer *reducer, Ref length, unsigned lanes) {
     bool tests_new = compare->args[0] == next && is_number(builder, compare->args[1], 0);
     if ((tests_old && cond == COND_UGT) || (tests_new && saturates && cond == COND_NE)) return first;
     if (cond != COND_SGT || !(tests_old || (tests_new && !saturates))) return 0;
-    // A negative length turns every lane on, for one trip.
-    Op op = compare->op;
-    Ref most = build_const(builder, LANE_I32, INT32_MAX + (tests_new ? lanes : 0));
-    Ref is_negative = build_op(builder, op, LANE_I1, first, most, 0, COND_UGT);
-    return build_select(builder, is_negative, build_const(builder, LANE_I32, lanes), first);
+    return one_trip_above(builder, compare->op, first, INT32_MAX + (tests_new ? lanes : 0), lanes);
 }
 
 bool count_lanes(Reducer *reducer) {
@@ -102,7 +110,8 @@ bool count_lanes(Reducer *reducer) {
     const Node node = *node_of(builder, length);
     unsigned lanes = lane_count(type_of(builder, mask));
     if ((op != OP_ICMP && op != OP_SETCC) || node.type != LANE_I32 || node.block != reducer->header) return false;
-    if (node.op == OP_USUB_SAT && !node.predicate) first = lanes_from_counter(reducer, &node, lanes);
+    if ((node.op == OP_USUB_SAT || node.op == OP_SUB) && !node.predicate)
+        first = lanes_from_counter(reducer, &node, lanes);
     if (node.op == OP_PARAM) first = lanes_from_param(reducer, length, lanes);
     if (!first) return false;
     Ref left = count_from(reducer, first, lanes);

@@ -86,6 +86,8 @@ Operand mve_loop_counter(Selector *selector, Ref next);
 Operand mve_shuffle_offsets(Selector *selector, const Node *shuffle);
 // Whether lane i of a shuffle, wherever it is specified, is lane i ^ flip of the first operand.
 bool mve_flips_lanes(const Builder *builder, const Node *shuffle, unsigned flip);
+// Whether a shuffle makes 0, 0, 1, 1 of two lanes, as the mask of doublewords needs.
+bool mve_doubles_two_lanes(const Builder *builder, const Node *shuffle);
 // The lane that a shuffle gives everywhere, or -1.
 int mve_repeated_lane(const Builder *builder, const Node *shuffle);
 // Whether the even and odd lanes of a shuffle are the lanes of its operands from `even` and from `odd`, in twos.

@@ -145,6 +145,12 @@ bool mve_flips_lanes(const Builder *builder, const Node *shuffle, unsigned flip)
     return true;
 }
 
+bool mve_doubles_two_lanes(const Builder *builder, const Node *shuffle) {
+    const int16_t *lanes = shuffle_lanes(builder->function, shuffle);
+    return lane_count(shuffle->type) == 4 && lane_count(type_of(builder, shuffle->args[0])) == 2 && lanes[0] == 0 &&
+           lanes[1] == 0 && lanes[2] == 1 && lanes[3] == 1;
+}
+
 int mve_repeated_lane(const Builder *builder, const Node *shuffle) {
     const int16_t *lanes = shuffle_lanes(builder->function, shuffle);
     int lane = ANY_LANE;
@@ -183,7 +189,6 @@ Operand mve_loop_counter(Selector *selector, Ref next) {
 Ref mve_as_word_pairs(Builder *builder, const Node *access) {
     static const int16_t even[] = {0, ANY_LANE, 1, ANY_LANE}, doubled[] = {0, 0, 1, 1};
     if (predicate_part(builder->function, access, PREDICATE_LENGTH)) return 0;
-    if (predicate_part(builder->function, access, PREDICATE_ELSE)) return select_after_load(builder, access);
     Type words = vector_of(LANE_I32, 4);
     Node pairs = *access;
     Ref *offsets = &pairs.args[access->type ? 1 : 2], mask = predicate_part(builder->function, access, PREDICATE_MASK);
@@ -192,7 +197,9 @@ Ref mve_as_word_pairs(Builder *builder, const Node *access) {
     *offsets = build_op(builder, NODE_PAIR_OFFSETS, words, spread, 0, 0, access->access.scale_log2);
     pairs.access.scale_log2 = 0;
     pairs.access.align_log2 = 2;
-    if (mask) pairs.predicate = build_predicate(builder, build_shuffle(builder, mask, 0, doubled, 4), 0, 0);
+    Ref otherwise = predicate_part(builder->function, access, PREDICATE_ELSE);
+    if (otherwise) otherwise = build_cast(builder, OP_BITCAST, words, otherwise);
+    if (mask) pairs.predicate = build_predicate(builder, build_shuffle(builder, mask, 0, doubled, 4), 0, otherwise);
     if (access->type)
         pairs.type = words;
     else

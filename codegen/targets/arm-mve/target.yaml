@@ -56,6 +56,7 @@ states:
 tail-loops:
   start: [0, 0, !Form {text: "dlstp.32 lr, lr"}, !Form {text: "dlstp.16 lr, lr"}, !Form {text: "dlstp.8 lr, lr"}]
   end: !c "&mve_end_tail_loop"
+  sums: [NODE_SUM_SIGNED, NODE_SUM_UNSIGNED, NODE_DOT_SIGNED, NODE_DOT_UNSIGNED]
 
 merges-accesses: true
 address-modes:
