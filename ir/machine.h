@@ -37,6 +37,7 @@ typedef struct {
     bool flushes_denormals; // of f32, in vectors
     bool counts_lanes;     // without a length, `first` is an instruction, so the mask of a length costs next to nothing
     bool groups_arguments; // its calls keep the parts of a value together, with their bytes as in memory
+    bool extends_to_64;    // its calls extend a narrow integer to 64 bits, not to 32
     bool has_c_library;    // memcpy and the like can be called
     unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     bool has_loop_counter; // one instruction counts down and branches
@@ -52,8 +53,8 @@ typedef struct {
         TypeSet types;
     } fields;
     const ShuffleTable *shuffles;
-    // Optional: a walk of its own before wide vectors are split, which may fit their lanes into fewer registers.
-    void (*pack_lanes)(PassContext *context, Function *function);
+    // Optional: a walk of its own before wide vectors are split, for what needs more than a rule.
+    void (*before_splitting)(PassContext *context, Function *function);
     // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
     Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
     OpTable ops;

@@ -161,7 +161,7 @@ static Edge rebuild_edge(Rewrite *rewrite, const Edge *old) {
     for (uint32_t i = 0; i < old->args.count; i++) {
         Ref param = old->target == NO_BLOCK ? 0 : block_at(&rewrite->old, old->target)->params.items[i];
         if (param && !rewrite->old_uses[param]) continue;
-        Ref value = renamed(rewrite, old->args.items[i]);
+        Ref value = renamed(rewrite, rewrite->sent = old->args.items[i]);
         if (rewrite->send)
             rewrite->send(rewrite, param, value, &edge.args);
         else
@@ -207,6 +207,7 @@ static void rebuild_result_types(Rewrite *rewrite) {
     Builder *builder = &rewrite->builder;
     Function *function = builder->function;
     Refs values = {0};
+    rewrite->sent = 0;
     for (uint32_t i = 0; i < function->results.count; i++) {
         Ref value = build_undef(builder, for_machine(builder, function->results.items[i]));
         if (rewrite->send)

@@ -16,6 +16,7 @@ struct Rewrite {
     const uint32_t *old_uses;
     Ref *renamed;   // by old node
     Ref current;    // the old node being rebuilt, or 0
+    Ref sent;       // the old value that `send` is given, or 0
     unsigned depth; // of rules that are running inside each other; see enter_rules
 
     // A pass marks what it builds (`builder.marks`), and a node keeps its marks while neither it nor anything that it

@@ -217,7 +217,7 @@ static void unmark_unlowered(Function *function) {
 void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
-    if (fresh & LEGALIZE_TYPES && machine->pack_lanes) machine->pack_lanes(context, function);
+    if (fresh & LEGALIZE_TYPES && machine->before_splitting) machine->before_splitting(context, function);
     if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
     if (fresh & LEGALIZE_LENGTH && !machine->has_length && !machine->counts_lanes)
         separate_full_trips(context, function);

@@ -353,13 +353,13 @@ static void connect_blocks(Body *body) {
 
 static void define_signature(Body *body) {
     Reader *reader = body->reader;
-    LlvmType result = ll_passed_type(body->header.result.type, &body->header.result.attributes);
+    LlvmType result = ll_passed_type(reader, body->header.result.type, &body->header.result.attributes);
     for (uint32_t i = 0; i < ll_part_count(reader, result); i++)
         PUSH(reader->scratch, body->function->results, ll_part(reader, result, i).type.held);
     const Parameter *parameters = body->header.parameters.items;
     Value *passed = NEW_ARRAY(reader->scratch, Value, body->header.parameters.count);
     for (uint32_t i = 0; i < body->header.parameters.count; i++) {
-        passed[i] = add_params(reader, ll_passed_type(parameters[i].type, &parameters[i].attributes));
+        passed[i] = add_params(reader, ll_passed_type(reader, parameters[i].type, &parameters[i].attributes));
         if (ll_part_count(reader, passed[i].type))
             ll_mark_passed(reader, node_at(body->function, parts_of(&passed[i])[0]), passed[i].type,
                            &parameters[i].attributes);

@@ -86,13 +86,13 @@ Header ll_read_header(Reader *reader, Arena *arena) {
     return header;
 }
 
-LlvmType ll_passed_type(LlvmType type, const Attributes *attributes) {
+LlvmType ll_passed_type(const Reader *reader, LlvmType type, const Attributes *attributes) {
     if (!attributes->extension || !is_integer(type.held) || is_vector(type.held) || is_wide(type)) return type;
-    return plain_type(type.bits <= 32 ? LANE_I32 : LANE_I64);
+    return plain_type(type.bits > 32 || (reader->machine && reader->machine->extends_to_64) ? LANE_I64 : LANE_I32);
 }
 
 Value ll_send(Reader *reader, Value value, const Attributes *attributes) {
-    return ll_resize(reader, value, ll_passed_type(value.type, attributes), attributes->extension == OP_SEXT);
+    return ll_resize(reader, value, ll_passed_type(reader, value.type, attributes), attributes->extension == OP_SEXT);
 }
 
 // Code from other compilers leaves junk above an odd integer.
@@ -285,7 +285,7 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     Ref call = build(&reader->builder, &(Node){.op = OP_CALL,
                                                .flags = named_count == UINT32_MAX ? 0 : FLAG_VARIADIC,
                                                .args = {address, build_arguments(reader, named_count)}});
-    Value passed = ll_new_value(reader, ll_passed_type(type, &attributes));
+    Value passed = ll_new_value(reader, ll_passed_type(reader, type, &attributes));
     for (uint32_t i = 0; i < ll_part_count(reader, passed.type); i++)
         parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, passed.type, i).type.held, i);
     return ll_receive(reader, passed, type);

@@ -76,7 +76,7 @@ static const char fill_text[] = "internal void @lanewise.fill(ptr %to, i32 %valu
 
 // Long division of the magnitudes. The quotient's bits enter the dividend from below as its own leave at the top.
 static const char divide_text[] =
-    "internal i128 @lanewise.divide(i128 %a, i128 %b, i1 zeroext %is_signed, i1 zeroext %wants_remainder) {\n"
+    "internal i128 @lanewise.divide(i128 %a, i128 %b, i1 %is_signed, i1 %wants_remainder) {\n"
     "entry:\n"
     "  %a.size = call i128 @llvm.abs.i128(i128 %a, i1 false)\n"
     "  %b.size = call i128 @llvm.abs.i128(i128 %b, i1 false)\n"

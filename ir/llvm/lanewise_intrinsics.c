@@ -130,6 +130,8 @@ static Ref call_math_once(Reader *reader, const char *name, Lane lane, Ref *argu
     for (unsigned i = 0; i < count; i++)
         if (is_float(type_of(builder, arguments[i])))
             arguments[i] = build_cast(builder, OP_FPEXT, passed, arguments[i]);
+        else if (reader->machine && reader->machine->extends_to_64)
+            arguments[i] = build_resize(builder, LANE_I64, arguments[i], true);
     Ref result = ll_call_result(reader, ll_call_by_name(reader, symbol, arguments, count), passed, 0);
     return build_cast(builder, OP_FPTRUNC, lane, result);
 }

@@ -381,7 +381,7 @@ Attributes ll_read_attributes(Reader *reader);
 // From after `define` or `declare` to the closing parenthesis.
 Header ll_read_header(Reader *reader, Arena *arena);
 // The type in which a value crosses a call.
-LlvmType ll_passed_type(LlvmType type, const Attributes *attributes);
+LlvmType ll_passed_type(const Reader *reader, LlvmType type, const Attributes *attributes);
 Value ll_send(Reader *reader, Value value, const Attributes *attributes);
 Value ll_receive(Reader *reader, Value passed, LlvmType type);
 // Puts what the attributes say on a parameter or argument.

@@ -149,8 +149,8 @@ static Value divide(Reader *reader, Op op, Value a, Value b) {
     bool is_signed = op == OP_SDIV || op == OP_SREM, wants_remainder = op == OP_SREM || op == OP_UREM;
     Ref arguments[6];
     for (unsigned i = 0; i < 4; i++) arguments[i] = extended_limb(reader, i < 2 ? a : b, i % 2, is_signed);
-    arguments[4] = build_const(&reader->builder, LANE_I32, is_signed);
-    arguments[5] = build_const(&reader->builder, LANE_I32, wants_remainder);
+    arguments[4] = build_const(&reader->builder, LANE_I1, is_signed);
+    arguments[5] = build_const(&reader->builder, LANE_I1, wants_remainder);
     // Only the run-time libraries of 64-bit machines have these routines.
     bool has_routine = reader->machine && reader->machine->has_c_library && reader->machine->integer_bits == 64;
     Ref call = has_routine ? ll_call_by_name(reader, routines[wants_remainder * 2 + !is_signed], arguments, 4)

@@ -11,4 +11,5 @@ lanewise_target(ve
   packing.c
   shuffles.c
   syntax.c
+  twins.c
 )

@@ -14,12 +14,13 @@ machine:
   masks: MASKS_IN_BITS
   has-length: true
   counts-elements: true
+  extends-to-64: true
   index-scales: 1
   vector-registers: 64
   scalar-registers: 54
   stack-alignment: 16
   min-jump-table: 8
-  pack-lanes: !c "ve_pack_lanes"
+  before-splitting: !c "ve_pack_lanes"
   place-lanes: !c "ve_place_lanes"
 
 classes:

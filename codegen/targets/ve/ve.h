@@ -55,6 +55,8 @@ Ref move_picked_in_memory(Builder *builder, const Node *node);
 
 // packing.c
 void ve_pack_lanes(PassContext *context, Function *function);
+
+// twins.c
 // NULL if the operation has no packed instruction.
 const char *packed_mnemonic(unsigned op);
 Ref packed_meaning(Builder *builder, const Node *node);
