@@ -7,6 +7,7 @@ lanewise_target(connex
   calls.c
   delays.c
   function.c
+  in_order.c
   module.c
   operands.c
   routes.c

@@ -60,3 +60,10 @@ Ref rotation_as_shuffle(Builder *builder, Type type, Ref vector, int64_t immedia
 // Whether a few rotations make a shuffle, slice or concat.
 bool has_route(const Builder *builder, const Node *node);
 Ref route_lanes(Builder *builder, const Node *node);
+// Whether the vectors of a node are short enough for all their lanes to pass round the ring.
+bool can_sweep(const Builder *builder, const Node *node);
+// A shuffle or a permute, done that way.
+Ref sweep_lanes(Builder *builder, const Node *node);
+
+// in_order.c
+void loop_over_ordered_lanes(PassContext *context, Function *function);

@@ -35,7 +35,7 @@ enum Part { low, high, mask, offset, offset_high, part_count };
 
 struct Access {
     uint64_t base, step;
-    int bytes, count;
+    int bytes, count; // the lanes of a mask have no bytes, but a bit each
     bool has_signed_offsets, has_parts;
     const uint16_t *parts[part_count];
     uint64_t start, end; // of the bytes that it may touch
@@ -91,7 +91,7 @@ inline void connect() {
 // 0 for a lane that is off.
 inline uint64_t address_of(const Access &access, int lane) {
     if (access.parts[mask] && !access.parts[mask][lane]) return 0;
-    if (!access.parts[offset]) return access.base + lane * access.step;
+    if (!access.parts[offset]) return access.base + (access.bytes ? lane * access.step : lane / 8);
     uint32_t bits = access.parts[offset][lane];
     if (access.parts[offset_high]) bits |= (uint32_t)access.parts[offset_high][lane] << 16;
     int64_t with_sign = access.parts[offset_high] ? (int32_t)bits : (int16_t)bits;
@@ -101,7 +101,9 @@ inline uint64_t address_of(const Access &access, int lane) {
 inline void finish_store(const Access &access) {
     for (int lane = 0; lane < access.count; lane++) {
         uint32_t bits = access.parts[low][lane] | (access.parts[high] ? (uint32_t)access.parts[high][lane] << 16 : 0);
-        if (uint64_t address = address_of(access, lane)) memcpy((void *)address, &bits, access.bytes);
+        uint8_t *place = (uint8_t *)address_of(access, lane);
+        if (place && access.bytes) memcpy(place, &bits, access.bytes);
+        if (place && !access.bytes) *place = (uint8_t)((*place & ~(1 << lane % 8)) | bits << lane % 8);
     }
 }
 
@@ -170,7 +172,7 @@ inline Access describe(uint64_t base, uint64_t step, int bytes, int count, bool 
     uint64_t last = base + (access.count ? access.count - 1 : 0) * step;
     bool is_anywhere = access.parts[offset] || (int64_t)step != (int32_t)step;
     access.start = is_anywhere ? 0 : last < base ? last : base;
-    access.end = is_anywhere ? UINT64_MAX : (last < base ? base : last) + bytes;
+    access.end = is_anywhere ? UINT64_MAX : (last < base ? base : last) + (bytes ? bytes : (access.count + 7) / 8);
     return access;
 }
 
@@ -186,8 +188,11 @@ inline int load(uint64_t base, uint64_t step, int bytes, int count, bool has_sig
     if (access.has_parts) run();
     settle(access.start, access.end);
     int row = new_row();
-    for (int lane = 0; lane < access.count; lane++)
-        if (uint64_t address = address_of(access, lane)) memcpy(row_at(row) + lane, (void *)address, bytes);
+    for (int lane = 0; lane < access.count; lane++) {
+        const uint8_t *place = (const uint8_t *)address_of(access, lane);
+        if (place && bytes) memcpy(row_at(row) + lane, place, bytes);
+        if (place && !bytes) row_at(row)[lane] = *place >> lane % 8 & 1;
+    }
     return row;
 }
 
@@ -291,6 +296,20 @@ inline void wait(int cycles) {
     while (cycles-- > 0) {
         NOP
     }
+}
+
+// The words pass round the ring, and each lane keeps the one that reaches it after its number of turns.
+template <class Register>
+inline Register sweep(Register words, Register turns, Register one, int steps) {
+    Kernel *__kernel = state.kernel;
+    R31 = words;
+    REPEAT(steps);
+    turns = turns - one;
+    CELL_SHL(words, one);
+    EXECUTE_WHERE_CRY(R31 = words;);
+    EXECUTE_IN_ALL(words = SHIFT_REG;);
+    END_REPEAT;
+    return R31;
 }
 
 // Lasts for a call of a function that has vectors. Spilled registers that find no row go to the host.

@@ -26,6 +26,7 @@ static const Keyword keywords[] = {
     {"LS[", IS_ORDERED},
     {"LS[R", REACHES_ROW},
     {"lw::table", IS_ORDERED},
+    {"lw::sweep", IS_CALL},
     {"REDUCE", IS_ORDERED},
 };
 

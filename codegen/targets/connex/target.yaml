@@ -22,6 +22,7 @@ machine:
   vector-registers: 31
   scalar-registers: 64
   stack-alignment: 16
+  before-splitting: !c "loop_over_ordered_lanes"
 
 classes:
   - types: scalar

@@ -20,11 +20,16 @@ static bool has_short_offsets(const Builder *builder, const Node *access) {
     return offsets_of(access) && lane_bits(type_of(builder, offsets_of(access))) < 16;
 }
 
+// The host moves a mask bit by bit, so it would not pad the last byte.
+static bool is_awkward_mask(const Node *access, Type type) {
+    return is_mask(type) && (!is_contiguous(access) || lane_count(type) % 8);
+}
+
 bool is_transfer(const Builder *builder, const Node *access) {
     Type type = governed_type(builder, access);
-    return !is_mask(type) && lane_count(type) <= machine_lanes(builder) && !access->access.narrow_lane &&
-           !predicate_part(builder->function, access, PREDICATE_ELSE) && !has_short_offsets(builder, access) &&
-           has_words(builder, offsets_of(access)) &&
+    return !is_awkward_mask(access, type) && lane_count(type) <= machine_lanes(builder) &&
+           !access->access.narrow_lane && !predicate_part(builder->function, access, PREDICATE_ELSE) &&
+           !has_short_offsets(builder, access) && has_words(builder, offsets_of(access)) &&
            (is_store(access) ? has_words(builder, access->args[0]) : lane_bits(type) <= 16);
 }
 
@@ -56,8 +61,9 @@ static Ref load_words(Builder *builder, const Node *access) {
 
 Ref make_transfers(Builder *builder, const Node *access) {
     Type type = governed_type(builder, access);
-    if (is_mask(type) && is_contiguous(access)) return 0;
-    if (is_mask(type) || access->access.narrow_lane) return expand_access(builder, access);
+    if (is_mask(type) && is_contiguous(access) && (lane_count(type) % 8 || lane_count(type) > machine_lanes(builder)))
+        return 0;
+    if (is_awkward_mask(access, type) || access->access.narrow_lane) return expand_access(builder, access);
     if (lane_count(type) > machine_lanes(builder)) return split_access(builder, access);
     if (predicate_part(builder->function, access, PREDICATE_ELSE)) return select_after_transfer(builder, access);
     if (has_short_offsets(builder, access)) return with_offset_bits(builder, access, 16);
