@@ -24,6 +24,7 @@ target_sources(lanewise_objects PRIVATE
   schedule.c
   select.c
   state.c
+  state_operands.c
   syntax.c
   templates.c
 )

@@ -1,137 +1,82 @@
-// Machine state: a register, such as a predicate or a length, that instructions use without naming it.
-//
-// Rules fix operands to it. This step, before allocation, follows which value it holds through the function. It sets
-// the register where an instruction wants another value, and saves a result from it only if something needs that in an
-// ordinary register. The operands themselves become text, and keep their value's number in `id`.
-#include "codegen/selector.h"
+#include "codegen/state.h"
 
-enum { NOTHING = 0, UNVISITED = INT32_MAX };
+enum { UNVISITED = INT32_MAX };
 
-typedef struct {
-    MFunction *function;
-    const StateRegister *state;
-    VReg *on_exit;        // by block: what the register holds
-    bool *is_touched;     // by block: whether it has an instruction that decides that
-    bool *is_in_register; // by vreg: whether anything reads it from an ordinary one
-} Tracker;
-
-// What one instruction does with the state.
-typedef struct {
-    VReg wanted, result;
-    bool is_clobbered;
-} Effect;
-
-static inline bool is_state(const Tracker *tracker, const Operand *operand) {
-    return operand->reg == tracker->state->reg && operand->kind == OPERAND_REGISTER;
+static Held held_after(StateEffect effect, Held before) {
+    return effect.result ? effect.result : effect.is_clobbered ? NOTHING_KNOWN : effect.wanted ? effect.wanted : before;
 }
 
-static inline Effect effect_of(const Tracker *tracker, const Inst *inst) {
-    Effect effect = {.is_clobbered = inst->kind == INST_CALL};
-    for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
-        if (is_state(tracker, operand)) *(operand->role == ROLE_USE ? &effect.wanted : &effect.result) = operand->vreg;
-    for (unsigned i = 0; inst->form && i < MAX_CLOBBERS && inst->form->clobbers[i]; i++)
-        effect.is_clobbered |= inst->form->clobbers[i] == tracker->state->reg;
-    return effect;
-}
-
-static inline VReg held_after(Effect effect, VReg before) {
-    return effect.result ? effect.result : effect.is_clobbered ? NOTHING : effect.wanted ? effect.wanted : before;
-}
-
-// Returns whether any instruction has the state as an operand.
-static bool survey_block(Tracker *tracker, BlockId id) {
-    const MBlock *block = &tracker->function->blocks.items[id];
-    VReg held = UNVISITED;
-    bool has_operands = false;
-    FOR_EACH (const Inst, inst, block->insts) {
-        Effect effect = effect_of(tracker, inst);
-        has_operands |= effect.wanted || effect.result;
-        held = held_after(effect, held);
-    }
-    tracker->on_exit[id] = held;
-    tracker->is_touched[id] = held != UNVISITED;
-    return has_operands;
-}
-
-static VReg held_on_entry(const Tracker *tracker, BlockId id) {
-    const BlockFacts *facts = &tracker->function->cfg->blocks[id];
-    VReg held = id ? UNVISITED : NOTHING;
-    for (uint32_t i = 0; i < facts->predecessor_count; i++) {
-        VReg arriving = tracker->on_exit[facts->predecessors[i].block];
-        if (arriving != UNVISITED) held = held == UNVISITED || held == arriving ? arriving : NOTHING;
-    }
+Held follow_state(const State *state, const Insts *insts, Held held) {
+    for (uint32_t i = 0; i < insts->count; i++)
+        held = held_after(state->effect_of(state, &insts->items[i], held), held);
     return held;
 }
 
-static void follow_edges(Tracker *tracker) {
-    const Cfg *cfg = tracker->function->cfg;
+static Held set_on_edge(const State *state, BlockId from, const MEdge *edge) {
+    if (!state->before_loop || dominates(state->function->cfg, edge->target, from)) return NOTHING_KNOWN;
+    return state->before_loop[edge->target];
+}
+
+// Returns whether that changed what another block starts with.
+static bool follow_block(const State *state, BlockId id, Held *on_entry) {
+    const MBlock *block = &state->function->blocks.items[id];
+    Held on_exit = follow_state(state, &block->insts, on_entry[id]);
+    bool has_changed = false;
+    FOR_EACH (const MEdge, edge, block->edges) {
+        Held held = set_on_edge(state, id, edge), *entry = &on_entry[edge->target];
+        if (!held) held = follow_state(state, &edge->moves, on_exit);
+        if (*entry != UNVISITED && *entry != held) held = NOTHING_KNOWN;
+        has_changed |= *entry != held;
+        *entry = held;
+    }
+    return has_changed;
+}
+
+// What each block starts with. That changes at most twice, and only then is the block followed again.
+static Held *solve(const State *state) {
+    const Cfg *cfg = state->function->cfg;
+    Held *on_entry = NEW_ARRAY(state->function->arena, Held, cfg->block_count),
+         *followed = NEW_ARRAY(state->function->arena, Held, cfg->block_count);
+    for (BlockId id = 0; id < cfg->block_count; id++) on_entry[id] = followed[id] = UNVISITED;
+    on_entry[0] = NOTHING_KNOWN;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (const BlockId *id = cfg->order; id < cfg->order + cfg->reachable_count; id++) {
-            if (tracker->is_touched[*id]) continue;
-            VReg held = held_on_entry(tracker, *id);
-            has_changed |= held != tracker->on_exit[*id];
-            tracker->on_exit[*id] = held;
+            if (followed[*id] == on_entry[*id]) continue;
+            followed[*id] = on_entry[*id];
+            has_changed |= follow_block(state, *id, on_entry);
         }
     }
+    return on_entry;
 }
 
-static void note_reads(Tracker *tracker, BlockId id) {
-    const MBlock *block = &tracker->function->blocks.items[id];
-    VReg held = held_on_entry(tracker, id);
-    FOR_EACH (const Inst, inst, block->insts) {
-        for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
-            if (operand->role == ROLE_USE && (operand->vreg != held || !is_state(tracker, operand)))
-                tracker->is_in_register[operand->vreg] = true;
-            tracker->is_in_register[operand->index] = true;
+// A list that needs no set is not copied.
+static Held add_sets(const State *state, Insts *insts, Held held) {
+    Insts code = {0};
+    uint32_t copied = 0;
+    for (uint32_t i = 0; i < insts->count; i++) {
+        StateEffect effect = state->effect_of(state, &insts->items[i], held);
+        if (effect.wanted && effect.wanted != held) {
+            while (copied < i) PUSH(state->function->arena, code, insts->items[copied++]);
+            state->add_set(state, &code, effect.wanted, insts->items[i].line);
         }
-        if (tracker->is_touched[id]) held = held_after(effect_of(tracker, inst), held);
-    }
-    FOR_EACH (const MEdge, edge, block->edges)
-        for (uint32_t i = 0; i < edge->args.count; i++) tracker->is_in_register[edge->args.items[i]] = true;
-}
-
-static void add_transfer(const Tracker *tracker, Insts *code, VReg vreg, OperandRole role, uint32_t line) {
-    Arena *arena = tracker->function->arena;
-    Operand *operand = NEW_ARRAY(arena, Operand, 1);
-    *operand = (Operand){.role = role, .type = tracker->function->vregs.items[vreg].type, .vreg = vreg};
-    const Form *form = role == ROLE_USE ? tracker->state->set : tracker->state->save;
-    PUSH(arena, *code, (Inst){.form = form, .operands = operand, .operand_count = 1, .line = line});
-}
-
-static void rewrite_block(const Tracker *tracker, BlockId id) {
-    Insts *insts = &tracker->function->blocks.items[id].insts, code = {.capacity = insts->count + 8};
-    code.items = NEW_ARRAY(tracker->function->arena, Inst, code.capacity);
-    VReg held = held_on_entry(tracker, id);
-    FOR_EACH (const Inst, inst, *insts) {
-        Effect effect = effect_of(tracker, inst);
-        if (effect.wanted && effect.wanted != held) add_transfer(tracker, &code, effect.wanted, ROLE_USE, inst->line);
-        for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
-            if (is_state(tracker, operand))
-                *operand = (Operand){.kind = OPERAND_TEXT,
-                                     .role = operand->role,
-                                     .id = operand->vreg,
-                                     .text = operand->text ? operand->text : ""};
-        PUSH(tracker->function->arena, code, *inst);
-        if (effect.result && tracker->is_in_register[effect.result])
-            add_transfer(tracker, &code, effect.result, ROLE_DEF, inst->line);
         held = held_after(effect, held);
     }
+    if (!code.count) return held;
+    while (copied < insts->count) PUSH(state->function->arena, code, insts->items[copied++]);
     *insts = code;
+    return held;
 }
 
-void place_state(MFunction *function, const StateRegister *state) {
-    const Cfg *cfg = function->cfg;
-    Tracker tracker = {.function = function,
-                       .state = state,
-                       .on_exit = NEW_ARRAY(function->arena, VReg, cfg->block_count),
-                       .is_touched = NEW_ARRAY(function->arena, bool, cfg->block_count)};
-    bool is_used = false;
-    for (uint32_t i = 0; i < cfg->reachable_count; i++) is_used |= survey_block(&tracker, cfg->order[i]);
-    if (!is_used) return;
-    follow_edges(&tracker);
-    tracker.is_in_register = NEW_ZEROED(function->arena, bool, function->vregs.count);
-    for (uint32_t i = 0; i < cfg->reachable_count; i++) note_reads(&tracker, cfg->order[i]);
-    for (uint32_t i = 0; i < cfg->reachable_count; i++)
-        if (tracker.is_touched[cfg->order[i]]) rewrite_block(&tracker, cfg->order[i]);
+void set_state(const State *state) {
+    const Cfg *cfg = state->function->cfg;
+    const Held *on_entry = solve(state);
+    for (const BlockId *id = cfg->order; id < cfg->order + cfg->reachable_count; id++) {
+        MBlock *block = &state->function->blocks.items[*id];
+        Held on_exit = add_sets(state, &block->insts, on_entry[*id]);
+        FOR_EACH (MEdge, edge, block->edges) {
+            Held held = add_sets(state, &edge->moves, on_exit), wanted = set_on_edge(state, *id, edge);
+            if (wanted && wanted != held) state->add_set(state, &edge->moves, wanted, 0);
+        }
+    }
 }

@@ -71,7 +71,7 @@ typedef struct {
 
 // A register that holds one value at a time for the instructions around it, such as a predicate or a length. It is
 // never allocated. An operand that is fixed to it is a value of an ordinary class, which stays out of ordinary
-// registers as far as it can; see state.c.
+// registers as far as it can; see state_operands.c.
 typedef struct {
     Reg reg;
     const Form *set;  // from the register of operand 0
