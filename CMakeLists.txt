@@ -54,7 +54,9 @@ add_subdirectory(intrinsics)
 
 include(cmake/Install.cmake)
 
-option(BUILD_TESTING "Build the tests and examples" ON)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and examples" ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND NOT TARGET Lanewise::cmocka)
   message(STATUS "CMocka is missing, so the tests are left out")
 elseif(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)

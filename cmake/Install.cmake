@@ -17,7 +17,7 @@ install(TARGETS ${tools})
 install(TARGETS lanewise lanewise_static EXPORT LanewiseTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/lanewise TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 install(DIRECTORY editors DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise)
 install(FILES driver/pipeline.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise)
 

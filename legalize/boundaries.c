@@ -94,12 +94,17 @@ void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
     }
 }
 
+// The copy is one instruction for each word, and is on the stack twice, so a larger one would overflow a usual stack.
+enum { MAX_COPIED_BYTES = 4 << 20 };
+
 // Copies a byval argument into a slot of whole words, which the selector can then pass as the ABI wants.
 static Ref copy_for_callee(Builder *builder, const Node *argument) {
     Ref source = argument->args[0];
     uint32_t size = byval_size(argument), word = builder->machine->pointer_bits / 8;
     const Node *address = node_of(builder, source);
     if (address->op == OP_SLOT && builder->function->slots.items[address->aux].is_argument) return source;
+    if (size > MAX_COPIED_BYTES)
+        fail_at(builder->scratch->failure, builder->line, 0, "a byval argument is larger than the limit of 4 MiB");
     uint32_t slot =
         add_slot(builder->function, (uint32_t)round_up(size, word), (uint32_t)max_of(byval_alignment(argument), word));
     builder->function->slots.items[slot].is_argument = true;
