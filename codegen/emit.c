@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-// Bounds what one run of a form's own characters, or one register's name, adds to the text.
-enum { TEXT_STEP = 64, NARROWEST_OWN_WIDTH = 32 };
+// A byte of a form grows to at most FORM_GROWTH bytes of text, unless it is part of an operand that is no register.
+enum { MAX_PREFIX = 8, REGISTER_TEXT_SIZE = MAX_PREFIX + REGISTER_NAME_SIZE, FORM_GROWTH = 6 };
+enum { NARROWEST_OWN_WIDTH = 32 };
 // Bounds the machine instructions of one Inst, with what it takes to reach its address.
 enum { LONGEST_INST = 32 };
 
@@ -18,21 +19,21 @@ typedef struct {
     uint32_t line;
 } Emitter;
 
-static inline char *copy_name(char *to, const char *name) {
-    while (*name) *to++ = *name++;
-    return to;
+// Returns the end of the name, but may write all of REGISTER_TEXT_SIZE.
+static inline char *write_register(char *to, const Printer *printer, Reg reg, unsigned bits, unsigned piece) {
+    const RegisterView *view = class_at(printer->target, reg_class(reg))->views, *last = view + MAX_VIEWS - 1;
+    while (view->bits < bits && view < last && view[1].bits) view++;
+    const char *prefix = printer->syntax->register_prefix;
+    for (unsigned i = 0; prefix[i] && i < MAX_PREFIX; i++) *to++ = prefix[i];
+    uint64_t name;
+    memcpy(&name, view->names[view->pieces ? reg_number(reg) * view->pieces + piece : reg_number(reg)], sizeof name);
+    memcpy(to, &name, sizeof name);
+    return to + (bit_width(name) + 7) / 8;
 }
 
 void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned piece) {
-    const RegisterView *view = class_at(printer->target, reg_class(reg))->views, *last = view + MAX_VIEWS - 1;
-    while (view < last && view->bits < bits && view[1].bits) view++;
-    char *start = text_reserve(printer->out, TEXT_STEP);
-    char *name = copy_name(start, printer->syntax->register_prefix);
-    uint64_t bytes;
-    memcpy(&bytes, view->names[view->pieces ? reg_number(reg) * view->pieces + piece : reg_number(reg)],
-           REGISTER_NAME_SIZE);
-    memcpy(name, &bytes, REGISTER_NAME_SIZE);
-    printer->out->length += (size_t)(name - start) + (bit_width(bytes) + 7) / 8;
+    Text *out = printer->out;
+    text_written_to(out, write_register(text_reserve(out, REGISTER_TEXT_SIZE), printer, reg, bits, piece));
 }
 
 static void print_label(Emitter *emitter, char kind, PieceId piece) {
@@ -43,61 +44,69 @@ static void print_label(Emitter *emitter, char kind, PieceId piece) {
     text_unsigned(out, piece);
 }
 
-static inline void print_operand(Printer *printer, const Operand *operand, unsigned width) {
-    if (printer->syntax->print_modified &&
-        (width >= 'A' || (width == FORM_OWN_WIDTH && operand->kind == OPERAND_REGISTER))) {
-        printer->syntax->print_modified(printer, operand, (char)width);
-        return;
-    }
-    switch (operand->kind) {
-    case OPERAND_REGISTER: {
-        unsigned piece = operand->piece + width / FORM_PIECE;
-        width %= FORM_PIECE;
-        unsigned bits = width == FORM_OWN_WIDTH
-                            ? (unsigned)max_of(type_bits(operand_type(printer, operand)), NARROWEST_OWN_WIDTH)
-                            : 4U << width;
-        print_register_piece(printer, operand->reg, bits, piece);
-        break;
-    }
-    case OPERAND_NUMBER: text_signed(printer->out, operand->number); break;
-    case OPERAND_TEXT: text_string(printer->out, operand->text); break;
-    case OPERAND_SYMBOL:
-        print_symbol_operand(printer, operand->id);
-        print_addend(printer->out, operand->number);
-        break;
-    default: printer->syntax->print_address(printer, operand);
-    }
+static inline bool is_modified(const Printer *printer, const Operand *operand, unsigned width) {
+    return printer->syntax->print_modified &&
+           (width >= 'A' || (width == FORM_OWN_WIDTH && operand->kind == OPERAND_REGISTER));
 }
 
-// Returns where it stopped: at a control character, or earlier.
-static inline const char *print_plain_text(Text *out, const char *text) {
-    char *to = text_reserve(out, TEXT_STEP);
-    size_t length = 0;
-    for (; length < TEXT_STEP && (unsigned char)text[length] > '\n'; length++) to[length] = text[length];
-    out->length += length;
-    return text + length;
+static inline char *write_register_operand(char *to, const Printer *printer, const Operand *operand, unsigned width) {
+    unsigned bits = width % FORM_PIECE == FORM_OWN_WIDTH
+                        ? (unsigned)max_of(type_bits(operand_type(printer, operand)), NARROWEST_OWN_WIDTH)
+                        : 4U << width % FORM_PIECE;
+    return write_register(to, printer, operand->reg, bits, operand->piece + width / FORM_PIECE);
+}
+
+static void print_other_operand(Printer *printer, const Operand *operand, unsigned width) {
+    if (is_modified(printer, operand, width)) {
+        printer->syntax->print_modified(printer, operand, (char)width);
+    } else if (operand->kind == OPERAND_NUMBER) {
+        text_signed(printer->out, operand->number);
+    } else if (operand->kind == OPERAND_TEXT) {
+        text_string(printer->out, operand->text);
+    } else if (operand->kind == OPERAND_SYMBOL) {
+        print_symbol_operand(printer, operand->id);
+        print_addend(printer->out, operand->number);
+    } else {
+        printer->syntax->print_address(printer, operand);
+    }
 }
 
 static void print_form(Emitter *emitter, const Inst *inst, const char *text, char label_kind, PieceId target) {
     Printer *printer = &emitter->printer;
+    Text *out = printer->out;
     if (!*text) return;
     for (unsigned i = 0; printer->syntax->prepare_address && i < inst->operand_count; i++)
         if (inst->operands[i].kind == OPERAND_ADDRESS)
             printer->syntax->prepare_address(printer, inst, &inst->operands[i]);
-    text_char(printer->out, '\t');
-    while (*(text = print_plain_text(printer->out, text))) {
-        char c = *text++;
+    size_t room = (strlen(text) + 1) * FORM_GROWTH;
+    char *to = text_reserve(out, room);
+    *to++ = '\t';
+    for (;;) {
+        unsigned char c;
+        while ((c = (unsigned char)*text++) > '\n') *to++ = (char)c;
         if (c == FORM_OPERAND) {
-            print_operand(printer, &inst->operands[(unsigned char)text[0] - 1], (unsigned char)text[1]);
-            text += 2;
+            const Operand *operand = &inst->operands[(unsigned char)*text++ - 1];
+            unsigned width = (unsigned char)*text++;
+            if (operand->kind == OPERAND_REGISTER && !is_modified(printer, operand, width)) {
+                to = write_register_operand(to, printer, operand, width);
+                continue;
+            }
+            text_written_to(out, to);
+            print_other_operand(printer, operand, width);
+            to = text_reserve(out, room);
+        } else if (!c) {
+            break;
         } else if (c == FORM_TARGET) {
+            text_written_to(out, to);
             print_label(emitter, label_kind, target);
+            to = text_reserve(out, room);
         } else {
-            text_char(printer->out, c);
-            if (c == '\n') text_char(printer->out, '\t');
+            *to++ = (char)c;
+            if (c == '\n') *to++ = '\t';
         }
     }
-    text_char(printer->out, '\n');
+    *to++ = '\n';
+    text_written_to(out, to);
 }
 
 static void print_jump(Emitter *emitter, PieceId target) {

@@ -7,22 +7,24 @@
 enum { MAX_OPERANDS = 6, MAX_WAITING_LOADS = 48, SHORT_BLOCK = 24 };
 
 typedef struct {
-    uint32_t first_user; // in Scheduler.users
+    uint32_t first_user, first_operand; // in Scheduler.links
     uint32_t unplaced_users;
-    uint8_t unplaced_operands;
+    uint8_t operand_count, unplaced_operands;
     bool is_placed, escapes;
+    bool is_vector, is_load;
+    bool may_run_early;
 } Progress;
 
+// A use within one block; a predicate's parts count as its user's. Those by one user lie together, last operand first.
 typedef struct {
-    Ref user;
-    uint32_t next;
-} User;
+    Ref user, operand;
+    uint32_t next; // use of the same operand
+} Link;
 
 typedef struct {
     const Function *function;
     Progress *nodes;
-    User *users; // lists of the users within a node's own block
-    uint32_t user_count;
+    Link *links;
     BlockId block;
     Ref *order, *stack, *eager;
     uint32_t placed;
@@ -30,42 +32,20 @@ typedef struct {
     uint32_t waiting_count;
 } Scheduler;
 
-// Those in the node's own block; a predicate's parts count as its user's.
-static inline unsigned local_operands(const Scheduler *scheduler, const Node *node, Ref operands[MAX_OPERANDS]) {
-    unsigned count = 0;
-    for (unsigned i = 0; node->op != OP_PREDICATE && i < 3; i++) {
-        operands[count] = node->args[i];
-        count += node_at(scheduler->function, node->args[i])->block == scheduler->block;
-    }
-    for (unsigned i = 0; node->predicate && i < 3; i++) {
-        operands[count] = predicate_part(scheduler->function, node, i);
-        count += node_at(scheduler->function, operands[count])->block == scheduler->block;
-    }
-    return count;
-}
-
-static bool frees_register(const Scheduler *scheduler, const Node *node) {
-    Ref operands[MAX_OPERANDS];
-    for (unsigned i = local_operands(scheduler, node, operands); i--;) {
-        const Progress *operand = &scheduler->nodes[operands[i]];
-        if (operand->unplaced_users == 1 && !operand->escapes &&
-            is_vector(node_at(scheduler->function, operands[i])->type))
-            return true;
+static inline bool is_worth_running_now(const Scheduler *scheduler, Ref ref) {
+    const Progress *node = &scheduler->nodes[ref];
+    if (node->is_placed | node->unplaced_operands | !node->may_run_early) return false;
+    for (unsigned i = 0; i < node->operand_count; i++) {
+        const Progress *operand = &scheduler->nodes[scheduler->links[node->first_operand + i].operand];
+        if ((operand->unplaced_users == 1) & !operand->escapes & operand->is_vector) return true;
     }
     return false;
 }
 
-static inline bool is_worth_running_now(const Scheduler *scheduler, Ref ref) {
-    if (scheduler->nodes[ref].is_placed || scheduler->nodes[ref].unplaced_operands) return false;
-    const Node *node = node_at(scheduler->function, ref);
-    return is_vector(node->type) && !has_trait(scheduler->function, node, TRAIT_READS | TRAIT_WRITES | TRAIT_TRAPS) &&
-           frees_register(scheduler, node);
-}
-
 static inline void release_users(Scheduler *scheduler, Ref ref) {
     scheduler->nodes[ref].is_placed = true;
-    for (uint32_t at = scheduler->nodes[ref].first_user; at; at = scheduler->users[at].next)
-        scheduler->nodes[scheduler->users[at].user].unplaced_operands--;
+    for (uint32_t at = scheduler->nodes[ref].first_user; at; at = scheduler->links[at].next)
+        scheduler->nodes[scheduler->links[at].user].unplaced_operands--;
 }
 
 static void place(Scheduler *scheduler, Ref first) {
@@ -73,17 +53,19 @@ static void place(Scheduler *scheduler, Ref first) {
     scheduler->eager[count++] = first;
     scheduler->nodes[first].is_placed = true;
     while (count) {
-        Ref ref = scheduler->order[scheduler->placed++] = scheduler->eager[--count], operands[MAX_OPERANDS];
-        const Node *node = node_at(scheduler->function, ref);
-        unsigned sources = local_operands(scheduler, node, operands), freed = 0;
-        for (unsigned i = 0; i < sources; i++)
-            if (--scheduler->nodes[operands[i]].unplaced_users == 1) operands[freed++] = operands[i];
+        Ref ref = scheduler->order[scheduler->placed++] = scheduler->eager[--count], changed[MAX_OPERANDS + 1];
+        const Progress *node = &scheduler->nodes[ref];
+        unsigned changes = 0;
+        for (unsigned i = node->operand_count; i--;) {
+            Ref operand = changed[changes] = scheduler->links[node->first_operand + i].operand;
+            changes += --scheduler->nodes[operand].unplaced_users == 1;
+        }
+        changed[changes++] = ref;
         release_users(scheduler, ref);
-        if (!is_vector(node->type) && node->op != OP_STORE) continue;
-        for (unsigned i = 0; i <= freed; i++) {
-            for (uint32_t at = scheduler->nodes[i < freed ? operands[i] : ref].first_user; at;
-                 at = scheduler->users[at].next) {
-                Ref user = scheduler->users[at].user;
+        if (!node->is_vector && node_at(scheduler->function, ref)->op != OP_STORE) continue;
+        for (unsigned i = 0; i < changes; i++) {
+            for (uint32_t at = scheduler->nodes[changed[i]].first_user; at; at = scheduler->links[at].next) {
+                Ref user = scheduler->links[at].user;
                 if (!is_worth_running_now(scheduler, user)) continue;
                 scheduler->nodes[user].is_placed = true;
                 scheduler->eager[count++] = user;
@@ -93,17 +75,18 @@ static void place(Scheduler *scheduler, Ref first) {
 }
 
 // The earliest one that is not yet placed; but loads come last, next to the user that may fold them.
-static Ref next_operand(const Scheduler *scheduler, Ref ref) {
-    if (!scheduler->nodes[ref].unplaced_operands) return 0;
-    Ref operands[MAX_OPERANDS], best = 0;
-    uint64_t best_key = UINT64_MAX;
-    for (unsigned i = local_operands(scheduler, node_at(scheduler->function, ref), operands); i--;) {
-        uint64_t key = (uint64_t)(node_at(scheduler->function, operands[i])->op == OP_LOAD) << 32 | operands[i];
-        if (scheduler->nodes[operands[i]].is_placed || key >= best_key) continue;
-        best = operands[i];
-        best_key = key;
+static inline Ref next_operand(const Scheduler *scheduler, Ref ref) {
+    const Progress *node = &scheduler->nodes[ref];
+    if (!node->unplaced_operands) return 0;
+    const uint64_t none = UINT64_C(2) << 32;
+    uint64_t best = none;
+    for (unsigned i = 0; i < node->operand_count; i++) {
+        Ref operand = scheduler->links[node->first_operand + i].operand;
+        const Progress *progress = &scheduler->nodes[operand];
+        uint64_t key = (uint64_t)(progress->is_placed * 2 + progress->is_load) << 32 | operand;
+        best = key < best ? key : best;
     }
-    return best;
+    return (Ref)best;
 }
 
 static void require(Scheduler *scheduler, Ref root) {
@@ -139,20 +122,34 @@ static void settle_loads(Scheduler *scheduler, const Node *write) {
     scheduler->waiting_count = kept;
 }
 
+static inline void link_operands(Scheduler *scheduler, Ref user, const Ref *operands, uint32_t *link_count) {
+    Progress *node = &scheduler->nodes[user];
+#pragma GCC unroll 3
+    for (unsigned i = 3; i--;) {
+        if (node_at(scheduler->function, operands[i])->block != scheduler->block) continue;
+        Progress *operand = &scheduler->nodes[operands[i]];
+        scheduler->links[*link_count] = (Link){user, operands[i], operand->first_user};
+        operand->first_user = (*link_count)++;
+        operand->unplaced_users++;
+        node->unplaced_operands += !operand->is_placed;
+    }
+}
+
 static void link_users(Scheduler *scheduler, const Ref *refs, uint32_t count, const uint32_t *uses) {
-    scheduler->user_count = 1;
+    const Function *function = scheduler->function;
+    uint32_t link_count = 1;
     for (uint32_t i = count; i--;) {
-        const Node *node = node_at(scheduler->function, refs[i]);
+        const Node *node = node_at(function, refs[i]);
         Progress *progress = &scheduler->nodes[refs[i]];
         progress->escapes = uses[refs[i]] > progress->unplaced_users;
-        Ref operands[MAX_OPERANDS];
-        for (unsigned k = local_operands(scheduler, node, operands); k--;) {
-            Progress *operand = &scheduler->nodes[operands[k]];
-            scheduler->users[scheduler->user_count] = (User){refs[i], operand->first_user};
-            operand->first_user = scheduler->user_count++;
-            operand->unplaced_users++;
-            progress->unplaced_operands += !operand->is_placed;
-        }
+        progress->is_vector = is_vector(node->type);
+        progress->is_load = node->op == OP_LOAD;
+        progress->may_run_early =
+            progress->is_vector & !has_trait(function, node, TRAIT_READS | TRAIT_WRITES | TRAIT_TRAPS);
+        progress->first_operand = link_count;
+        if (node->predicate) link_operands(scheduler, refs[i], node_at(function, node->predicate)->args, &link_count);
+        if (node->op != OP_PREDICATE) link_operands(scheduler, refs[i], node->args, &link_count);
+        progress->operand_count = (uint8_t)(link_count - progress->first_operand);
     }
 }
 
@@ -177,10 +174,10 @@ static void place_effects(Scheduler *scheduler, const Ref *refs, uint32_t count)
         place(scheduler, refs[i]);
         if (node->op != OP_CALL) continue;
         uint32_t first = scheduler->nodes[refs[i]].first_user;
-        for (uint32_t at = first; at; at = scheduler->users[at].next)
-            scheduler->order[scheduler->placed++] = scheduler->users[at].user;
-        for (uint32_t at = first; at; at = scheduler->users[at].next)
-            release_users(scheduler, scheduler->users[at].user);
+        for (uint32_t at = first; at; at = scheduler->links[at].next)
+            scheduler->order[scheduler->placed++] = scheduler->links[at].user;
+        for (uint32_t at = first; at; at = scheduler->links[at].next)
+            release_users(scheduler, scheduler->links[at].user);
     }
 }
 
@@ -192,15 +189,18 @@ static void schedule_block(Scheduler *scheduler, Ref *refs, uint32_t count, cons
     for (uint32_t i = 0; i < params->count; i++) {
         Progress *param = &scheduler->nodes[params->items[i]];
         param->escapes = uses[params->items[i]] > param->unplaced_users;
+        param->is_vector = is_vector(node_at(function, params->items[i])->type);
     }
     scheduler->placed = scheduler->waiting_count = 0;
     place_effects(scheduler, refs, count);
     for (uint32_t i = 0; i < count; i++) {
+        if (!scheduler->nodes[refs[i]].escapes) continue;
         const Node *node = node_at(function, refs[i]);
         bool may_be_step = !is_vector(node->type) && (node->op == OP_ADD || node->op == OP_SETCC);
-        if (scheduler->nodes[refs[i]].escapes && !may_be_step) require(scheduler, refs[i]);
+        if (!may_be_step) require(scheduler, refs[i]);
     }
-    for (uint32_t i = 0; i < count; i++) require(scheduler, refs[i]);
+    for (uint32_t i = 0; scheduler->placed < count; i++)
+        if (!scheduler->nodes[refs[i]].is_placed) require(scheduler, refs[i]);
     memcpy(refs, scheduler->order, count * sizeof *refs);
 }
 
@@ -222,7 +222,7 @@ void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *u
     Scheduler scheduler = {
         .function = function,
         .nodes = NEW_ZEROED(arena, Progress, function->nodes.count),
-        .users = NEW_ARRAY(arena, User, longest * MAX_OPERANDS + 1),
+        .links = NEW_ARRAY(arena, Link, longest * MAX_OPERANDS + 1),
         .order = NEW_ARRAY(arena, Ref, longest),
         .stack = NEW_ARRAY(arena, Ref, longest),
         .eager = NEW_ARRAY(arena, Ref, longest),

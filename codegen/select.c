@@ -203,6 +203,7 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
     if (selector->target->tail_loops.end) note_tail_loop(selector, refs, count);
     if (selector->candidates.count > 1) merge_accesses(selector, refs, count);
     if (!id) select_entry(selector);
+    RESERVE(arena, code->params, block->params.count);
     for (uint32_t i = 0; id && i < block->params.count; i++)
         if (selector->uses[block->params.items[i]])
             PUSH(arena, code->params, vreg_for(selector, block->params.items[i]));

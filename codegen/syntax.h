@@ -34,7 +34,7 @@ struct Syntax {
     const Templates *templates; // if not NULL, they stand in for the hooks that are left out
 
     // These may be left out. Those that name no default are then empty.
-    const char *register_prefix;     // before every register's name
+    const char *register_prefix;     // before every register's name; at most 8 bytes
     const char *function_alignment;  // lines of directives; ".p2align 2"
     const char *loop_alignment;      // likewise, before an innermost loop
     const char *relocated_constants; // the line that opens the section for read-only data with addresses in it; .rodata

@@ -187,6 +187,7 @@ static void bind(lw_module *module, SymbolId id, Arena *arena) {
         if (primitive.target) owner.target_ops = primitive.target->machine.ops;
         Function *function = build_function(&owner, id, &primitive, &signature, take_meaning, arena);
         function->module = module->ir;
+        function->target_ops = module->ir->target_ops.ops;
         if (primitive.target && primitive.target == module->target)
             function = build_function(module->ir, id, &primitive, &signature, NULL, arena);
         symbol->function = copy_function(function, module->ir->arena);

@@ -18,11 +18,9 @@ void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t
 }
 
 static inline uint32_t hash_node(const Node *node) {
-    uint64_t shape = node->op | (uint64_t)node->type << 8 | (uint64_t)node->aux << 32;
-    uint64_t operands =
-        (node->args[0] | (uint64_t)node->args[1] << 32) + (node->args[2] + node->predicate) * UINT64_C(0x10003);
-    uint64_t hash = shape * UINT64_C(0xc2b2ae3d27d4eb4f) ^ operands;
-    return (uint32_t)((hash ^ hash >> 31) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    uint32_t first = node->args[0] + (node->args[2] << 11) + ((uint32_t)node->op << 24) + node->predicate;
+    uint32_t second = node->args[1] + node->aux * 0x10101U + (node->type << 14);
+    return (uint32_t)((first * UINT64_C(0x9e3779b97f4a7c15) + second * UINT64_C(0xc2b2ae3d27d4eb4f)) >> 32);
 }
 
 static inline Ref *find_bucket(const Builder *builder, const Node *node) {
@@ -32,7 +30,7 @@ static inline Ref *find_bucket(const Builder *builder, const Node *node) {
     }
 }
 
-APART static void grow_table(Builder *builder) {
+static void grow_table(Builder *builder) {
     const Ref *old = builder->table;
     uint32_t old_size = builder->table_mask + 1;
     builder->table = NEW_ZEROED(builder->scratch, Ref, old_size * 4);
@@ -55,23 +53,21 @@ static inline bool is_available(const Builder *builder, Ref ref, unsigned traits
     return cfg && home < cfg->block_count && builder->block < cfg->block_count && dominates(cfg, home, builder->block);
 }
 
-APART static void grow_nodes(Function *function) {
+static inline bool has_room(const Function *function) { return function->nodes.count < function->nodes.capacity; }
+
+RARE static void grow_nodes(Function *function) {
     function->nodes.items = arena_grow(function->arena, function->nodes.items, &function->nodes.capacity, sizeof(Node));
 }
 
+// There must be room.
 static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     Function *function = builder->function;
-    if (function->nodes.count == function->nodes.capacity) grow_nodes(function);
     Ref ref = function->nodes.count++;
     Node *added = memcpy(node_at(function, ref), node, KEY_SIZE);
     added->block = block;
     added->line = builder->line;
     added->marks = builder->marks;
     return ref;
-}
-
-APART static Ref add_effect(Builder *builder, const Node *node) {
-    return block_at(builder->function, builder->block)->last_write = append(builder, node, builder->block);
 }
 
 // A predicate or argument is part of its user, so it stays in the user's block.
@@ -81,18 +77,31 @@ APART static Ref share_or_replace(Builder *builder, const Node *node, Ref *bucke
     return can_share ? *bucket : (*bucket = append(builder, node, builder->block));
 }
 
+// Called last, so that the common path saves no registers.
+RARE static Ref grow_and_build(Builder *builder, const Node *node) {
+    if (has_room(builder->function))
+        grow_table(builder);
+    else
+        grow_nodes(builder->function);
+    return build_verbatim(builder, node);
+}
+
 Ref build_verbatim(Builder *builder, const Node *node) {
-    if (has_effect(builder->function, node)) return add_effect(builder, node);
+    if (!has_room(builder->function) || builder->table_count * 2 > builder->table_mask)
+        return grow_and_build(builder, node);
+    if (has_effect(builder->function, node)) return build_unshared(builder, node);
     unsigned traits = op_info(builder->function, node->op)->traits;
     Ref *bucket = find_bucket(builder, node);
     if (*bucket) return traits & TRAIT_FLOATING ? *bucket : share_or_replace(builder, node, bucket, traits);
-    Ref ref = *bucket = append(builder, node, traits & TRAIT_FLOATING ? NO_BLOCK : builder->block);
-    if (++builder->table_count * 2 > builder->table_mask) grow_table(builder);
-    return ref;
+    builder->table_count++;
+    return *bucket = append(builder, node, traits & TRAIT_FLOATING ? NO_BLOCK : builder->block);
 }
 
 Ref build_unshared(Builder *builder, const Node *node) {
-    return has_effect(builder->function, node) ? add_effect(builder, node) : append(builder, node, builder->block);
+    Function *function = builder->function;
+    if (!has_room(function)) grow_nodes(function);
+    if (has_effect(function, node)) block_at(function, builder->block)->last_write = function->nodes.count;
+    return append(builder, node, builder->block);
 }
 
 Ref build_in_place(Builder *builder, Node *node) {
@@ -157,6 +166,7 @@ Ref build_predicate(Builder *builder, Ref mask, Ref length, Ref otherwise) {
 }
 
 Ref build_param(Builder *builder, BlockId block, Type type) {
+    if (!has_room(builder->function)) grow_nodes(builder->function);
     Ref param = append(builder, &(Node){.op = OP_PARAM, .type = type}, block);
     PUSH(builder->function->arena, block_at(builder->function, block)->params, param);
     return param;

@@ -119,7 +119,8 @@ Ref build_param(Builder *builder, BlockId block, Type type);
 bool can_reload(const Builder *builder, Ref load);
 
 // Generated code calls this when a rule has matched; false means that the rule must not fire.
-bool log_rule(RuleLog *log, Builder *builder, const Rule *rule);
-static inline bool rule_fires(Builder *builder, const Rule *rule) {
-    return !builder->log || log_rule(builder->log, builder, rule);
+// Rules are passed in pieces, since thousands of static ones would each need relocating at start-up.
+RARE bool log_rule(Builder *builder, const char *name, const char *file, bool is_optional, uint32_t line);
+static inline bool rule_fires(Builder *builder, Rule rule) {
+    return !builder->log || log_rule(builder, rule.name, rule.file, rule.is_optional, rule.line);
 }

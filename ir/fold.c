@@ -154,7 +154,20 @@ static Ref shuffle_constants(Builder *builder, const Node *node, const int16_t *
     return build_lanes(builder, node->type, picked);
 }
 
+// Every walk sees each shuffle again, so this answers quickly for most of those that fold_shuffle has left.
+static inline bool is_folded_shuffle(const Builder *builder, const Node *node) {
+    int count = (int)lane_count(node->type), width = (int)lane_count(type_of(builder, node->args[0]));
+    const int16_t *lanes = shuffle_lanes(builder->function, node);
+    if (lanes[0] == ANY_LANE || lanes[0] >= width || node->args[0] == node->args[1]) return false;
+    if (is_constant_or_undef(builder, node->args[0])) return false;
+    int lane = 1;
+    while (lane < count && lanes[lane] < width) lane++;
+    if ((lane == count) != is_undef(builder, node->args[1])) return false;
+    return lane < count || count != width || lanes[0] || (count > 1 && lanes[1] != 1 && lanes[1] != ANY_LANE);
+}
+
 APART static Ref fold_shuffle(Builder *builder, Node *node) {
+    if (is_folded_shuffle(builder, node)) return 0;
     Type source = type_of(builder, node->args[0]);
     int count = (int)lane_count(node->type), width = (int)lane_count(source), first = -1;
     const int16_t *given = shuffle_lanes(builder->function, node);

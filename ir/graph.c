@@ -4,7 +4,7 @@
 
 Function *new_function(const Module *module, Arena *arena, SymbolId symbol) {
     Function *function = NEW_ARRAY(arena, Function, 1);
-    *function = (Function){.module = module, .arena = arena, .symbol = symbol};
+    *function = (Function){.module = module, .target_ops = module->target_ops.ops, .arena = arena, .symbol = symbol};
     PUSH(arena, function->nodes, (Node){.block = NO_BLOCK});
     return function;
 }
@@ -49,8 +49,4 @@ Edge *add_edge(Function *function, BlockId from, BlockId target) {
     Block *block = block_at(function, from);
     PUSH(function->arena, block->edges, (Edge){.target = target});
     return &block->edges.items[block->edges.count - 1];
-}
-
-const OpInfo *target_op_info(const Function *function, unsigned op) {
-    return &function->module->target_ops.ops[op - OP_FIRST_TARGET];
 }

@@ -128,6 +128,7 @@ typedef struct {
 
 typedef struct {
     const Module *module;
+    const OpInfo *target_ops; // the module's
     Arena *arena;
     SymbolId symbol;
     uint32_t line;
@@ -147,9 +148,8 @@ uint32_t add_slot(Function *function, uint32_t size, uint32_t alignment);
 // The edge stays where it is until the block gets another one.
 Edge *add_edge(Function *function, BlockId from, BlockId target);
 
-const OpInfo *target_op_info(const Function *function, unsigned op);
 static inline const OpInfo *op_info(const Function *function, unsigned op) {
-    return op < OP_FIRST_TARGET ? &generic_ops[op] : target_op_info(function, op);
+    return op < OP_FIRST_TARGET ? &generic_ops[op] : &function->target_ops[op - OP_FIRST_TARGET];
 }
 
 static inline Node *node_at(const Function *function, Ref ref) { return &function->nodes.items[ref]; }
@@ -162,8 +162,7 @@ static inline unsigned operand_count(const Function *function, const Node *node)
 }
 // Whether the node must run even if nothing uses it.
 static inline bool has_effect(const Function *function, const Node *node) {
-    return has_trait(function, node, TRAIT_WRITES) ||
-           (has_trait(function, node, TRAIT_READS) && node->flags & FLAG_VOLATILE);
+    return has_trait(function, node, TRAIT_WRITES | (node->flags & FLAG_VOLATILE ? TRAIT_READS : 0));
 }
 // One part of a node's predicate, or 0.
 static inline Ref predicate_part(const Function *function, const Node *node, unsigned part) {

@@ -40,7 +40,7 @@ static inline Type for_machine(const Builder *builder, Type type) {
     return is_pointer(type) && builder->machine ? with_integer_lanes(type, builder->machine->pointer_bits) : type;
 }
 
-APART static void grow_uses(Builder *builder) {
+RARE static void grow_uses(Builder *builder) {
     Refs *uses = &builder->uses;
     uint32_t count = (uint32_t)max_of(builder->function->nodes.count, uses->count) * 2;
     Ref *items = NEW_ZEROED(builder->scratch, Ref, count);
@@ -138,6 +138,8 @@ Ref rewritten(Rewrite *rewrite, Ref old) { return renamed(rewrite, old); }
 static void rebuild_params(Rewrite *rewrite, BlockId id) {
     Builder *builder = &rewrite->builder;
     const Refs *params = &block_at(&rewrite->old, id)->params;
+    Refs *new_params = &block_at(builder->function, id)->params;
+    if (!new_params->count) RESERVE(builder->function->arena, *new_params, params->count);
     for (uint32_t i = 0; i < params->count; i++) {
         Ref old = params->items[i];
         if (id && !rewrite->old_uses[old]) continue;

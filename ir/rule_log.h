@@ -9,7 +9,7 @@ struct RuleLog {
     uint64_t fired;
     uint64_t combine_limit; // combines after this many rules do not fire; UINT64_MAX for no limit
     uint64_t budget;        // more rules than this is an error that names the latest ones
-    const Rule *recent[RECENT_RULES];
+    Rule recent[RECENT_RULES];
     void (*observe)(void *user, const Rule *rule, uint32_t line); // may be NULL
     void (*retract)(void *user, const Rule *rule);                // likewise: an observed rule did not apply after all
     void *user;

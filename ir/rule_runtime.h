@@ -15,8 +15,8 @@ Ref build_typed(Builder *builder, unsigned op, Type type, Ref a, Ref b, Ref c, u
 // An integer or a float.
 Ref build_number(Builder *builder, Type type, int64_t number);
 
-static inline void rule_gave_none(const Builder *builder, const Rule *rule) {
-    if (builder->log && builder->log->retract) builder->log->retract(builder->log->user, rule);
+static inline void rule_gave_none(const Builder *builder, Rule rule) {
+    if (builder->log && builder->log->retract) builder->log->retract(builder->log->user, &rule);
 }
 
 static inline int64_t const_signed(const Node *node) { return sign_extend(const_bits(node), lane_bits(node->type)); }

@@ -69,7 +69,10 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
         }
         if (!uses[ref]) continue;
         if (node->op > OP_PARAM) {
-            for (unsigned i = 0; i < 3; i++) uses[node->args[i]]++;
+            uses[node->args[0]]++;
+            uses[node->args[1]]++;
+            if (!(node->args[2] | node->predicate)) continue;
+            uses[node->args[2]]++;
             uses[node->predicate]++;
         } else if (node->op == OP_PARAM) {
             follow_param(&marker, ref);
@@ -80,18 +83,35 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
     return uses;
 }
 
+// Live nodes that follow each other in one block.
+typedef struct {
+    BlockId block;
+    uint32_t first;
+} Run;
+
 BlockNodes list_block_nodes(const Function *function, const uint32_t *uses, Arena *arena) {
-    Ref *live = NEW_ARRAY(arena, Ref, function->nodes.count);
-    uint32_t count = 0;
-    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+    uint32_t node_count = function->nodes.count, count = 0, run_count = 0;
+    Ref *live = NEW_ARRAY(arena, Ref, node_count);
+    const Node *nodes = function->nodes.items;
+    for (Ref ref = 1; ref < node_count; ref++) {
         live[count] = ref;
-        count += (uses[ref] != 0) & (node_at(function, ref)->op > OP_PARAM);
+        count += (uses[ref] != 0) & (nodes[ref].op > OP_PARAM);
     }
+    Run *runs = NEW_ARRAY(arena, Run, count + 1);
     // Counted two places ahead, so that filling moves each entry to its final value.
     uint32_t *start = NEW_ZEROED(arena, uint32_t, function->blocks.count + 2);
-    for (uint32_t i = 0; i < count; i++) start[node_at(function, live[i])->block + 2]++;
+    for (uint32_t i = 0; i < count;) {
+        Run run = runs[run_count++] = (Run){nodes[live[i]].block, i};
+        while (++i < count && nodes[live[i]].block == run.block) continue;
+        start[run.block + 2] += i - run.first;
+    }
+    runs[run_count].first = count;
     for (BlockId id = 0; id < function->blocks.count; id++) start[id + 2] += start[id + 1];
     Ref *refs = NEW_ARRAY(arena, Ref, count);
-    for (uint32_t i = 0; i < count; i++) refs[start[node_at(function, live[i])->block + 1]++] = live[i];
+    for (const Run *run = runs; run < runs + run_count; run++) {
+        uint32_t length = run[1].first - run->first;
+        memcpy(refs + start[run->block + 1], live + run->first, length * sizeof *refs);
+        start[run->block + 1] += length;
+    }
     return (BlockNodes){refs, start};
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CHUNK_SIZE = 128 * 1024, HUGE_PAGE_SIZE = 2 << 20 };
+enum { CHUNK_SIZE = 128 * 1024, HUGE_PAGE_SIZE = 2 << 20, SMALL_CHUNKS = 4 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -55,7 +55,7 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
     return chunk;
 }
 
-// Page faults and TLB misses are a fifth of the time for a very long function, unless its arrays have huge pages.
+// Without huge pages, faults and TLB misses are a fifth of the time for a very long function.
 static void *allocate_from_system(size_t size) {
 #ifdef MADV_HUGEPAGE
     void *block;
@@ -77,10 +77,17 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size) {
     return chunk;
 }
 
+static bool has_grown_large(const Arena *arena) {
+    unsigned count = 0;
+    for (const ArenaChunk *chunk = arena->used; chunk && count < SMALL_CHUNKS; chunk = chunk->next) count++;
+    return count == SMALL_CHUNKS;
+}
+
 void *arena_refill(Arena *arena, size_t size) {
     size_t wanted = size > CHUNK_SIZE ? size : CHUNK_SIZE;
     ArenaChunk *chunk = take_spare(arena, wanted);
-    if (!chunk) chunk = new_chunk(arena, wanted);
+    const size_t huge = HUGE_PAGE_SIZE - sizeof(ArenaChunk);
+    if (!chunk) chunk = new_chunk(arena, wanted < huge && has_grown_large(arena) ? huge : wanted);
     chunk->next = arena->used;
     arena->used = chunk;
     if (chunk->size - size > (size_t)(arena->end - arena->next)) {
@@ -88,11 +95,6 @@ void *arena_refill(Arena *arena, size_t size) {
         arena->end = chunk->bytes + chunk->size;
     }
     return chunk->bytes;
-}
-
-void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = arena_allocate(arena, size);
-    return size ? memcpy(copy, bytes, size) : copy;
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length) {

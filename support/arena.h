@@ -2,6 +2,7 @@
 // grown still reads its old contents.
 #pragma once
 
+#include "support/bits.h"
 #include "support/failure.h"
 
 #include <stddef.h>
@@ -26,7 +27,7 @@ void arena_init(Arena *arena, Allocator allocator, Failure *failure);
 // Forgets every allocation, and keeps the memory for the next ones.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
-void *arena_refill(Arena *arena, size_t size);
+RARE void *arena_refill(Arena *arena, size_t size);
 
 static inline void *arena_allocate(Arena *arena, size_t size) {
     size = (size + 7) & ~(size_t)7;
@@ -37,7 +38,10 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
 }
 
 static inline void *arena_zeroed(Arena *arena, size_t size) { return memset(arena_allocate(arena, size), 0, size); }
-void *arena_copy(Arena *arena, const void *bytes, size_t size);
+static inline void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_allocate(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
 char *arena_string(Arena *arena, const char *text, size_t length);
 
 #define NEW_ARRAY(arena, Item, count) ((Item *)arena_allocate(arena, sizeof(Item) * (size_t)(count)))
@@ -49,6 +53,11 @@ char *arena_string(Arena *arena, const char *text, size_t length);
         Item *items; /* NOLINT(bugprone-macro-parentheses) */                                                          \
         uint32_t count, capacity;                                                                                      \
     }
+
+// Starts an array over, with room for `size` items.
+#define RESERVE(arena, array, size)                                                                                    \
+    ((array).count = 0, (array).capacity = (size),                                                                     \
+     (array).items = arena_allocate(arena, (array).capacity * sizeof *(array).items))
 
 // An empty array may have no items, and C allows no arithmetic on that null pointer.
 #define FOR_EACH(Item, item, array) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                   \

@@ -5,6 +5,8 @@
 
 // Keeps a rare case out of a hot function, which then has fewer registers to save.
 #define APART __attribute__((noinline))
+// Also moves the code that calls it out of the way.
+#define RARE __attribute__((cold, noinline))
 
 static inline uint64_t low_bits(unsigned count) { return count >= 64 ? ~UINT64_C(0) : (UINT64_C(1) << count) - 1; }
 static inline int64_t sign_extend(uint64_t value, unsigned bits) {

@@ -9,13 +9,15 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
-void text_grow(Text *text, size_t more);
+RARE void text_grow(Text *text, size_t more);
 
 // Makes room for `more` bytes and returns where they go; the caller adds to `length` what it writes.
 static inline char *text_reserve(Text *text, size_t more) {
     if (text->capacity - text->length <= more) text_grow(text, more);
     return text->bytes + text->length;
 }
+
+static inline void text_written_to(Text *text, const char *end) { text->length = (size_t)(end - text->bytes); }
 
 static inline void text_bytes(Text *text, const char *bytes, size_t length) {
     memcpy(text_reserve(text, length), bytes, length);

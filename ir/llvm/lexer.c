@@ -103,7 +103,7 @@ static inline void scan_after_sigil(Lexer *lexer, unsigned kind, const char *nam
     finish_token(lexer, kind, end);
 }
 
-APART static void scan_word(Lexer *lexer, const char *start) {
+APART static void scan_any_word(Lexer *lexer, const char *start) {
     Token *token = &lexer->token;
     const char *digits_end = *start == 'i' ? scan_digits(start + 1, &token->number) : start;
     const char *end = scan_name(token, start, digits_end);
@@ -115,6 +115,43 @@ APART static void scan_word(Lexer *lexer, const char *start) {
         finish_token(lexer, TOKEN_WORD, end);
         token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
     }
+}
+
+// The first byte is the lowest.
+static inline uint64_t eight_bytes(const char *at) {
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
+}
+
+// All ones in the bytes before the first that is not from a to z.
+static inline uint64_t leading_letters(uint64_t bytes) {
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t others = (~(bytes + (0x80 - 'a') * each) | (bytes + (0x7f - 'z') * each) | bytes) & 0x80 * each;
+    return ((others & -others) >> 7) - 1;
+}
+
+// Most words are keywords of lower-case letters, which need no loop.
+static inline bool scan_plain_keyword(Lexer *lexer, const char *start) {
+    if (lexer->end - start < 16) return false;
+    uint64_t head = eight_bytes(start), tail = eight_bytes(start + 8), letters = leading_letters(head);
+    size_t length = trailing_zeros(~letters) / 8;
+    uint64_t more = length == 8 ? leading_letters(tail) : 0;
+    length += trailing_zeros(~more) / 8;
+    if (!length || is_name_character(start[length]) || start[length] == ':') return false;
+    Keyword keyword = lexer->keywords[hash_word(start, length)];
+    const char *spelling = ll_keywords[keyword].spelling;
+    if (eight_bytes(spelling) != (head & letters) || eight_bytes(spelling + 8) != (tail & more) || length == 16)
+        return false;
+    lexer->token.name = start;
+    lexer->token.length = length;
+    lexer->token.keyword = (uint8_t)keyword;
+    finish_token(lexer, TOKEN_WORD, start + length);
+    return true;
+}
+
+APART static void scan_word(Lexer *lexer, const char *start) {
+    if (is_decimal_digit(start[1]) || !scan_plain_keyword(lexer, start)) scan_any_word(lexer, start);
 }
 
 APART static void scan_number(Lexer *lexer, const char *start) {

@@ -17,7 +17,7 @@ typedef enum {
 } Keyword;
 
 typedef struct {
-    const char *spelling;
+    char spelling[24]; // padded with zeros
     uint16_t length, meaning;
 } KeywordInfo;
 

@@ -24,7 +24,7 @@ static Ref use_length(Builder *builder, const Node *node, Ref mask, Ref otherwis
         rest = first->args[!is_second];
         first = node_of(builder, first->args[is_second]);
     }
-    if (first->op != OP_FIRST || !is_mask(first->type) || !rule_fires(builder, &mask_to_length)) return 0;
+    if (first->op != OP_FIRST || !is_mask(first->type) || !rule_fires(builder, mask_to_length)) return 0;
     Node limited = *node;
     limited.predicate = build_predicate(builder, rest, first->args[0], otherwise);
     return build(builder, &limited);
@@ -34,7 +34,7 @@ Ref simplify_predicate(Builder *builder, const Node *node) {
     if (node->op >= OP_FIRST_TARGET || node->flags & FLAG_VOLATILE) return 0;
     const Ref *parts = node_of(builder, node->predicate)->args;
     Ref mask = parts[PREDICATE_MASK], length = parts[PREDICATE_LENGTH], otherwise = parts[PREDICATE_ELSE];
-    if ((is_zero(builder, mask) || is_zero(builder, length)) && rule_fires(builder, &no_active_lane))
+    if ((is_zero(builder, mask) || is_zero(builder, length)) && rule_fires(builder, no_active_lane))
         return value_without_lanes(builder, node, otherwise);
     if (length || (builder->machine && !builder->machine->has_length)) return 0;
     return use_length(builder, node, mask, otherwise);

@@ -20,14 +20,14 @@ typedef struct {
     Random random;
     Failure failure;
     Arena arena;
-    const Rule *fired; // the latest
+    Rule fired; // the latest
     bool was_exhausted[LANE_KINDS][LANE_KINDS];
     RuleVerdict verdict;
 } Checker;
 
 static void observe(void *user, const Rule *rule, uint32_t line) {
     (void)line;
-    ((Checker *)user)->fired = rule;
+    ((Checker *)user)->fired = *rule;
 }
 
 static const Machine *pick_machine(Checker *checker, MockMachine *mock) {
@@ -68,11 +68,12 @@ static Ref apply_rule(Checker *checker, Instance *instance) {
     RuleLog log = {.combine_limit = UINT64_MAX, .budget = UINT64_MAX, .observe = observe, .user = checker};
     const RuleCase *rule = checker->rule;
     instance->rewrite.builder.log = &log;
-    checker->fired = NULL;
+    checker->fired = (Rule){0};
     Ref value = rule->rules(&instance->rewrite.builder, &instance->root);
     instance->rewrite.builder.log = NULL;
-    const Rule *fired = checker->fired;
-    return fired && fired->line == rule->line && !strcmp(fired->name, rule->name) && !strcmp(fired->file, rule->file)
+    const Rule *fired = &checker->fired;
+    return fired->name && fired->line == rule->line && !strcmp(fired->name, rule->name) &&
+                   !strcmp(fired->file, rule->file)
                ? value
                : 0;
 }

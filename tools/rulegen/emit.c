@@ -24,9 +24,9 @@ bool has_rules(const Program *program, RuleKind kind) {
 }
 
 static void emit_action(Coder *coder, const RuleDefinition *rule) {
-    EMIT(coder, "static const Rule rule = {.name = %s, .file = %s, .is_optional = %d, .line = %u}; ",
-         quoted(rule->name), quoted(rule->at.file), rule->kind == RULE_COMBINE, rule->at.line);
-    require(coder, "rule_fires(builder, &rule)");
+    EMIT(coder, "const Rule rule = {.name = %s, .file = %s, .is_optional = %d, .line = %u}; ", quoted(rule->name),
+         quoted(rule->at.file), rule->kind == RULE_COMBINE, rule->at.line);
+    require(coder, "rule_fires(builder, rule)");
     if (rule->instruction) {
         code_instruction(coder, rule->instruction);
         EMIT(coder, "return true; ");
@@ -38,7 +38,7 @@ static void emit_action(Coder *coder, const RuleDefinition *rule) {
         return;
     }
     EMIT(coder, "if (%s) { return %s; } ", result, result);
-    if (may_be_none(coder->program, rule->result)) EMIT(coder, "rule_gave_none(builder, &rule); ");
+    if (may_be_none(coder->program, rule->result)) EMIT(coder, "rule_gave_none(builder, rule); ");
 }
 
 // A rule is one line of C, so that the C compiler and debuggers give its own line for all of it.
