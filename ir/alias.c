@@ -93,7 +93,7 @@ BaseAndOffset split_address(const Function *function, Ref address) {
     if ((sum->op != OP_ADD && sum->op != OP_PTRADD) || sum->predicate) return (BaseAndOffset){address, 0};
     const Node *offset = node_at(function, sum->args[1]);
     if (offset->op != OP_CONST) return (BaseAndOffset){address, 0};
-    return (BaseAndOffset){sum->args[0], sign_extend(const_bits(offset), lane_bits(offset->type))};
+    return (BaseAndOffset){sum->args[0], const_signed(offset)};
 }
 
 // 0 if the access is not one run of bytes of a known length.

@@ -61,6 +61,9 @@ Ref build_unshared(Builder *builder, const Node *node);
 
 static inline const Node *node_of(const Builder *builder, Ref ref) { return node_at(builder->function, ref); }
 static inline Type type_of(const Builder *builder, Ref ref) { return node_of(builder, ref)->type; }
+static inline bool is_zero_constant(const Builder *builder, Ref value) {
+    return node_of(builder, value)->op == OP_CONST && !const_bits(node_of(builder, value));
+}
 // Whether replacing this value's user would leave it dead.
 static inline bool is_used_once(const Builder *builder, Ref ref) {
     return ref >= builder->uses.count || builder->uses.items[ref] <= 1;

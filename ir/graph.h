@@ -172,6 +172,7 @@ static inline Ref predicate_part(const Function *function, const Node *node, uns
 static inline bool is_constant(const Node *node) { return node->op == OP_CONST || node->op == OP_LANES; }
 // Extended with zeros.
 static inline uint64_t const_bits(const Node *node) { return node->args[0] | (uint64_t)node->args[1] << 32; }
+static inline int64_t const_signed(const Node *node) { return sign_extend(const_bits(node), lane_bits(node->type)); }
 static inline const void *list_items(const Function *function, ListId list) {
     return interned(&function->lists, list)->bytes;
 }

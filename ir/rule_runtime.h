@@ -19,7 +19,6 @@ static inline void rule_gave_none(const Builder *builder, Rule rule) {
     if (builder->log && builder->log->retract) builder->log->retract(builder->log->user, &rule);
 }
 
-static inline int64_t const_signed(const Node *node) { return sign_extend(const_bits(node), lane_bits(node->type)); }
 static inline bool const_is_real(const Node *node, double number) {
     return is_float(node->type) && const_bits(node) == float_bits(node->type, number);
 }

@@ -59,7 +59,7 @@ static void follow_addresses(Finder *finder, Ref ref) {
     Place base = finder->places[node->args[0]];
     const Node *step = node_at(function, node->args[1]);
     if (base.slot_number && node->op == OP_PTRADD && !node->predicate && step->op == OP_CONST) {
-        uint64_t offset = base.offset + (uint64_t)sign_extend(const_bits(step), lane_bits(step->type));
+        uint64_t offset = base.offset + (uint64_t)const_signed(step);
         if (offset <= MAX_SLOT_BYTES) {
             finder->places[ref] = (Place){base.slot_number, (uint32_t)offset};
             return;

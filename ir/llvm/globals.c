@@ -57,7 +57,7 @@ static Address resolve_address(Reader *reader, Ref ref) {
         if (!(adds || converts) || (is_integer(node->type) && lane_of(node->type) != address_lane(reader)))
             REFUSE(reader, "an initializer that computes more than an address plus a constant is not supported");
         if (adds) {
-            uint64_t step = (uint64_t)sign_extend(const_bits(second), lane_bits(second->type));
+            uint64_t step = (uint64_t)const_signed(second);
             number += node->op == OP_SUB ? -step : step;
         }
         ref = node->args[0];

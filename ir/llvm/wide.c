@@ -1,9 +1,6 @@
 // Integers of more than 64 bits, limb by limb.
 #include "ir/llvm/state.h"
 
-static bool is_zero(const Builder *builder, Ref ref) {
-    return node_of(builder, ref)->op == OP_CONST && !const_bits(node_of(builder, ref));
-}
 static LlvmType top_limb_type(LlvmType type) { return (LlvmType){type.held, (type.bits - 1) % 64 + 1}; }
 
 static Value wrapped(Reader *reader, Value value) {
@@ -56,7 +53,7 @@ Ref ll_wide_compare(Reader *reader, Cond cond, Value a, Value b) {
 // Adds or subtracts, and counts the carry or borrow in `*carries`.
 static Ref step_with_carry(Builder *builder, Op op, Ref a, Ref b, Ref *carries) {
     Ref result = build_binary(builder, op, a, b);
-    if (is_zero(builder, b) || (op == OP_ADD && is_zero(builder, a))) return result;
+    if (is_zero_constant(builder, b) || (op == OP_ADD && is_zero_constant(builder, a))) return result;
     Ref carry = build_compare(builder, COND_ULT, op == OP_ADD ? result : a, b);
     *carries = build_binary(builder, OP_ADD, *carries, build_cast(builder, OP_ZEXT, type_of(builder, a), carry));
     return result;
@@ -79,11 +76,11 @@ static Value multiply(Reader *reader, Value a, Value b) {
     Builder *builder = &reader->builder;
     Value result = ll_constant(reader, a.type, 0);
     for (unsigned row = 0; row < limb_count(a.type); row++) {
-        if (is_zero(builder, b.parts[row])) continue;
+        if (is_zero_constant(builder, b.parts[row])) continue;
         Ref carry = build_const(builder, a.type.held, 0);
         for (unsigned i = row; i < limb_count(a.type); i++) {
             Ref x = a.parts[i - row], y = b.parts[row];
-            Ref high = is_zero(builder, x) ? x : build_binary(builder, OP_UMULH, x, y);
+            Ref high = is_zero_constant(builder, x) ? x : build_binary(builder, OP_UMULH, x, y);
             Ref sum = step_with_carry(builder, OP_ADD, result.parts[i], build_binary(builder, OP_MUL, x, y), &high);
             result.parts[i] = step_with_carry(builder, OP_ADD, sum, carry, &high);
             carry = high;
@@ -110,7 +107,7 @@ static Value shift(Reader *reader, Op op, Value a, Ref amount) {
     Ref bits = build_with_number(builder, OP_AND, amount, 63);
     for (unsigned i = 0; i < count; i++) {
         Ref *limb = &result.parts[is_left ? count - 1 - i : i];
-        if (i + 1 == count || is_zero(builder, bits))
+        if (i + 1 == count || is_zero_constant(builder, bits))
             *limb = build_binary(builder, op, limbs[i], bits);
         else
             *limb = build_op(builder, is_left ? OP_FSHL : OP_FSHR, a.type.held, limbs[i + !is_left], limbs[i + is_left],

@@ -1,17 +1,13 @@
 #include "legalize/expand/helpers.h"
 
 #include "ir/division.h"
+#include "legalize/parts.h"
 
 enum { NIBBLE_VALUES = 16 };
 
 static unsigned lanes_in(const Builder *builder, Ref vector) { return lane_count(type_of(builder, vector)); }
 
-Ref every_other_lane(Builder *builder, Ref a) {
-    unsigned count = lanes_in(builder, a) / 2;
-    int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
-    for (unsigned i = 0; i < count; i++) picks[i] = (int16_t)(2 * i);
-    return build_shuffle(builder, a, 0, picks, count);
-}
+Ref every_other_lane(Builder *builder, Ref a) { return every_nth_lane(builder, a, 2, lanes_in(builder, a) / 2); }
 
 Ref alternate_lanes(Builder *builder, Ref a, Ref b) {
     unsigned count = lanes_in(builder, a);

@@ -15,9 +15,6 @@ static inline bool has_remote_lanes(const Builder *builder) { return builder->ma
 static inline unsigned widest_integer(const Builder *builder, Type type) {
     return widest_integer_like(builder->machine, type);
 }
-static inline bool is_zero_constant(const Builder *builder, Ref value) {
-    return node_of(builder, value)->op == OP_CONST && !const_bits(node_of(builder, value));
-}
 
 // a0 a2 a4 ...
 Ref every_other_lane(Builder *builder, Ref a);

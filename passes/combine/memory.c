@@ -7,9 +7,7 @@
 enum { MAX_ADDRESS_DEPTH = 5, MAX_FORWARDING_DISTANCE = 24 };
 
 static bool is_const(const Builder *builder, Ref ref) { return node_of(builder, ref)->op == OP_CONST; }
-static uint64_t signed_const(const Builder *builder, Ref ref) {
-    return (uint64_t)sign_extend(const_bits(node_of(builder, ref)), lane_bits(type_of(builder, ref)));
-}
+static uint64_t signed_const(const Builder *builder, Ref ref) { return (uint64_t)const_signed(node_of(builder, ref)); }
 
 // The constant term of a sum, or 0. With `rest`, also builds the sum without it.
 static uint64_t constant_term(Builder *builder, Ref value, unsigned depth, Ref *rest) {

@@ -5,10 +5,6 @@
 static const Rule no_active_lane = {"no_active_lane", "passes/combine/predicates.c", true, __LINE__};
 static const Rule mask_to_length = {"mask_to_length", "passes/combine/predicates.c", true, __LINE__};
 
-static bool is_zero(const Builder *builder, Ref ref) {
-    return node_of(builder, ref)->op == OP_CONST && !const_bits(node_of(builder, ref));
-}
-
 static Ref value_without_lanes(Builder *builder, const Node *node, Ref otherwise) {
     if (node->op == OP_REDUCE) return build_const(builder, node->type, reduction_identity(node->aux, node->type));
     // A store has no value, so anything can stand for it.
@@ -34,7 +30,7 @@ Ref simplify_predicate(Builder *builder, const Node *node) {
     if (node->op >= OP_FIRST_TARGET || node->flags & FLAG_VOLATILE) return 0;
     const Ref *parts = node_of(builder, node->predicate)->args;
     Ref mask = parts[PREDICATE_MASK], length = parts[PREDICATE_LENGTH], otherwise = parts[PREDICATE_ELSE];
-    if ((is_zero(builder, mask) || is_zero(builder, length)) && rule_fires(builder, no_active_lane))
+    if ((is_zero_constant(builder, mask) || is_zero_constant(builder, length)) && rule_fires(builder, no_active_lane))
         return value_without_lanes(builder, node, otherwise);
     if (length || (builder->machine && !builder->machine->has_length)) return 0;
     return use_length(builder, node, mask, otherwise);

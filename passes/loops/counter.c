@@ -5,7 +5,7 @@
 
 static bool is_number(const Builder *builder, Ref value, int64_t number) {
     const Node *node = node_of(builder, value);
-    return node->op == OP_CONST && sign_extend(const_bits(node), lane_bits(node->type)) == number;
+    return node->op == OP_CONST && const_signed(node) == number;
 }
 
 static bool is_op_with(const Builder *builder, Ref value, Op op, Ref a, int64_t number) {

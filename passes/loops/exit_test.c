@@ -35,7 +35,7 @@ bool find_exit_test(const Reducer *reducer, ExitTest *test) {
 
 static bool has_value(const Builder *builder, Ref value, int64_t *number) {
     const Node *node = node_of(builder, value);
-    *number = sign_extend(const_bits(node), lane_bits(node->type));
+    *number = const_signed(node);
     return node->op == OP_CONST && *number >= 0 && *number <= (int64_t)(lane_sign_bit(node->type) / 4);
 }
 

@@ -19,7 +19,7 @@ static bool is_counting_type(Type type) { return !is_vector(type) && is_integer(
 static int64_t small_operand(const Function *function, const Node *node) {
     const Node *constant = node_at(function, node->args[1]);
     if (constant->op != OP_CONST) return 0;
-    int64_t value = sign_extend(const_bits(constant), lane_bits(constant->type));
+    int64_t value = const_signed(constant);
     return value >= -MAX_STEP && value <= MAX_STEP ? value : 0;
 }
 

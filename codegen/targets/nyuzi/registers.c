@@ -63,7 +63,7 @@ Operand last_source(Selector *selector, Ref value, unsigned immediate_bits) {
     const Node *node = node_of(selector_builder(selector), value);
     if (node->op == OP_SPLAT) return use_operand(selector, node->args[0]);
     if (node->op != OP_CONST) return use_operand(selector, value);
-    int64_t number = sign_extend(const_bits(node), lane_bits(node->type));
+    int64_t number = const_signed(node);
     if (immediate_bits && fits_signed(number, immediate_bits)) return number_operand(number);
     return is_vector(node->type) ? constant_operand(selector, LANE_I32, number) : use_operand(selector, value);
 }
