@@ -3,9 +3,10 @@ if exists('b:current_syntax')
   finish
 endif
 
-syntax keyword virDeclaration func global const extern internal hidden weak pointer_bits addresses
+syntax keyword virDeclaration func global const extern internal hidden weak inline pointer_bits addresses
 syntax keyword virControl jump branch switch ret unreachable
-syntax keyword virSetting mask len else align scale signed offset line zero noalias sret byval volatile unordered as aux
+syntax keyword virSetting mask len else align scale signed offset line zero noalias sret byval record volatile unordered
+syntax keyword virSetting as aux row legal packed pooled
 syntax keyword virSetting nsw nuw nnan ninf nsz arcp contract reassoc afn
 syntax keyword virCondition eq ne slt sle sgt sge ult ule ugt uge oeq one olt ole ogt oge ord ueq une uno
 syntax keyword virConstant true false null undef inf nan
