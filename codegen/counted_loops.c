@@ -138,7 +138,6 @@ static bool can_drop_mask(const MFunction *function, const MBlock *block) {
     unsigned scalars = class_for(function->target, LANE_I32);
     FOR_EACH (const Inst, inst, block->insts)
         for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
-            if (operand->vreg == block->length_mask) return false;
             if (inst->is_inserted && operand->kind == OPERAND_REGISTER && reg_class(operand->reg) != scalars)
                 return false;
             if (is_mention(operand, block->length_mask) && operand->role == ROLE_USE && !*operand->text) return false;
@@ -146,10 +145,28 @@ static bool can_drop_mask(const MFunction *function, const MBlock *block) {
     return block->insts.count <= MAX_TAIL_LOOP;
 }
 
-static void drop_mask(MBlock *block) {
+static bool transfers(const Inst *inst, const Form *form, VReg mask) {
+    return inst->form == form && inst->operands->vreg == mask;
+}
+
+// Whether the mask is in an ordinary register for more than being put back.
+static bool is_computed_with(const StateRegister *state, const MBlock *block) {
+    FOR_EACH (const Inst, inst, block->insts)
+        for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
+            if (operand->vreg == block->length_mask && inst->form != state->set && inst->form != state->save)
+                return true;
+    return false;
+}
+
+// The machine turns the last lanes off, so to logic on masks they may as well be on.
+static void drop_mask(const Target *target, MBlock *block) {
+    const StateRegister *state = target->states;
+    bool is_needed = is_computed_with(state, block);
     uint32_t kept = 0;
-    FOR_EACH (const Inst, inst, block->insts) {
-        bool defines_mask = false;
+    FOR_EACH (Inst, inst, block->insts) {
+        if (is_needed && transfers(inst, state->save, block->length_mask)) inst->form = target->tail_loops.all_lanes;
+        bool defines_mask =
+            transfers(inst, state->save, block->length_mask) || transfers(inst, state->set, block->length_mask);
         for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
             if (!is_mention(operand, block->length_mask)) continue;
             defines_mask |= operand->role != ROLE_USE;
@@ -169,7 +186,7 @@ void predicate_tails(MFunction *function) {
         unsigned lanes = lane_count(function->vregs.items[block->length_mask].type);
         const Form *start = is_power_of_two(lanes) && lanes <= MAX_TAIL_LANES ? forms->start[floor_log2(lanes)] : NULL;
         if (!start || out.target == id || back.moves.count || !can_drop_mask(function, block)) continue;
-        drop_mask(block);
+        drop_mask(function->target, block);
         block->insts.items[block->insts.count - 1].form = forms->end;
         edges[0] = back;
         edges[1] = out;

@@ -87,11 +87,12 @@ typedef struct {
 
 enum { MAX_TAIL_LANES = 16 };
 
-// Loops in which the counter is also the active length of every vector instruction.
+// Loops in which the counter is also the active length of every vector instruction. Masks are in the first state.
 typedef struct {
-    const Form *start[5]; // by the log2 of the lane count; NULL where there is none
-    const Form *end;      // replaces the branch
-    uint16_t sums[4];     // target nodes to whose result a lane of 0 in the first operand adds nothing
+    const Form *start[5];  // by the log2 of the lane count; NULL where there is none
+    const Form *end;       // replaces the branch
+    const Form *all_lanes; // puts a full mask in the ordinary register of operand 0
+    uint16_t sums[8];      // target nodes to whose result a lane of 0 in the first operand adds nothing
 } TailLoops;
 
 struct Target {

@@ -9,7 +9,9 @@ helpers:
   first_only(a, b): as(T, as(U, a) & ~as(U, b))
   negate(a): -a
   invert(a): (~a)
-  # Sums across lanes have 32 bits.
+  # Sums across lanes have 32 bits, or 64.
+  LONG: s64.kind(T)
+  lengthened(a): a.with(LONG)(a)
   SUM: s32.kind(T)
   widened(a): a.with(SUM)(a)
 
@@ -129,6 +131,30 @@ intrinsics:
   types: short
   overload: vmladavaq_p
   body: sum + vmladavq(a if on(p) else 0, b)
+- define: LONG vaddlvq_{t}(T a)
+  types: s32 u32
+  overload: vaddlvq
+  body: reduce_add(lengthened(a))
+- define: LONG vaddlvaq_{t}(LONG sum, T a)
+  types: s32 u32
+  overload: vaddlvaq
+  body: sum + vaddlvq(a)
+- define: LONG vaddlvaq_p_{t}(LONG sum, T a, P p)
+  types: s32 u32
+  overload: vaddlvaq_p
+  body: sum + vaddlvq(a if on(p) else 0)
+- define: LONG vmlaldavq_{t}(T a, T b)
+  types: s16 s32 u16 u32
+  overload: vmlaldavq
+  body: reduce_add(lengthened(a) * lengthened(b))
+- define: LONG vmlaldavaq_{t}(LONG sum, T a, T b)
+  types: s16 s32 u16 u32
+  overload: vmlaldavaq
+  body: sum + vmlaldavq(a, b)
+- define: LONG vmlaldavaq_p_{t}(LONG sum, T a, T b, P p)
+  types: s16 s32 u16 u32
+  overload: vmlaldavaq_p
+  body: sum + vmlaldavq(a if on(p) else 0, b)
 - define: E v$OPvq_{t}(E a, T b)
   for: OP in min, max
   types: short

@@ -11,5 +11,6 @@ lanewise_target(arm_mve
   vector.rules
   operands.c
   revise.c
+  sums.c
   syntax.c
 )

@@ -6,17 +6,20 @@
 #include "ir/rule_support.h"
 
 enum { VECTOR_BITS = 128, VECTOR_BYTES = 16, SCRATCH_BYTES = 2 * VECTOR_BYTES };
-enum { SUBSET_LOW = 1, SUBSET_EVEN };
+enum { SUBSET_LOW = 1, SUBSET_EVEN, SUBSET_ODD };
 enum { MODE_FLOAT = 1, MODE_VECTOR, MODE_WIDENING, MODE_BARE };
 
 // syntax.c
 extern const Syntax arm_mve_syntax;
-extern const Form mve_end_tail_loop, mve_set_predicate, mve_save_predicate;
+extern const Form mve_end_tail_loop, mve_all_lanes, mve_set_predicate, mve_save_predicate;
 
 extern const Form mve_move_word, mve_move_doubleword, mve_move_across;
 
 // revise.c
 void mve_revise_text(Printer *printer, size_t start);
+
+// sums.c: 0 if the reduction is no such sum.
+Ref mve_sum_in_one_register(Builder *builder, const Node *reduction);
 
 // operands.c
 // The bits of a register that each lane of a vector has. A mask has one bit for each of those bytes.

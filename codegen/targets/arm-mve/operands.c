@@ -87,10 +87,17 @@ const char *mve_store_suffix(Type type, Type memory) {
     return names[access_index(type, memory)];
 }
 
-bool mve_is_zero_extended(const Builder *builder, Ref value) {
+static bool is_loaded_with_zeros(const Builder *builder, Ref value) {
     const Node *node = node_of(builder, value);
     if (node->op == OP_SLICE) return container_bits(type_of(builder, node->args[0])) != container_bits(node->type);
     return node->op == OP_LOAD || (node->op == OP_GATHER && !node->access.sign_extends);
+}
+
+// On vectors, these two leave zeros between the lanes as they are.
+bool mve_is_zero_extended(const Builder *builder, Ref value) {
+    const Node *node = node_of(builder, value);
+    bool keeps_zeros = is_vector(node->type) && (node->op == OP_AND || node->op == OP_LSHR);
+    return is_loaded_with_zeros(builder, keeps_zeros ? node->args[0] : value);
 }
 
 // Floats are splatted as integers.

@@ -16,6 +16,7 @@ enum { WORD_BYTES = 4, MAX_OFFSET = 4095, MAX_FLOAT_STEPS = 255 };
 const Form mve_set_predicate = {.text = "vmsr p0, " WORD_0};
 const Form mve_save_predicate = {.text = "vmrs " WORD_0 ", p0"};
 const Form mve_end_tail_loop = {.text = "letp lr, " TARGET};
+const Form mve_all_lanes = {.text = "mvn " WORD_0 ", #0"};
 const Form mve_move_word = {.text = "vmov.f32 " WORD_0 ", " WORD_1};
 const Form mve_move_doubleword = {.text = "vmov.f64 " DOUBLEWORD_0 ", " DOUBLEWORD_1};
 const Form mve_move_across = {.text = "vmov " WORD_0 ", " WORD_1};

@@ -30,7 +30,7 @@ classes:
     registers: [r0..r12, sp, lr]
     allocatable: [r0..r11, lr]
     preserved: [r4..r11]
-    subsets: [0, 0xff, 0x4555] # SUBSET_LOW and SUBSET_EVEN
+    subsets: [0, 0xff, 0x4555, 0xaaa] # SUBSET_LOW, SUBSET_EVEN and SUBSET_ODD
     min-spill-bytes: 4
     arguments: [r0..r3]
     results: [r0..r3]
@@ -56,7 +56,9 @@ states:
 tail-loops:
   start: [0, 0, !Form {text: "dlstp.32 lr, lr"}, !Form {text: "dlstp.16 lr, lr"}, !Form {text: "dlstp.8 lr, lr"}]
   end: !c "&mve_end_tail_loop"
-  sums: [NODE_SUM_SIGNED, NODE_SUM_UNSIGNED, NODE_DOT_SIGNED, NODE_DOT_UNSIGNED]
+  all-lanes: !c "&mve_all_lanes"
+  sums: [NODE_SUM_SIGNED, NODE_SUM_UNSIGNED, NODE_DOT_SIGNED, NODE_DOT_UNSIGNED,
+         NODE_HIGH_SUM_SIGNED, NODE_HIGH_SUM_UNSIGNED, NODE_HIGH_DOT_SIGNED, NODE_HIGH_DOT_UNSIGNED]
 
 merges-accesses: true
 address-modes:
