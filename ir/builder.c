@@ -8,8 +8,11 @@ enum { KEY_SIZE = offsetof(Node, block) };
 
 void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t expected_nodes) {
     uint32_t size = (uint32_t)ceil_power_of_two(expected_nodes * UINT64_C(2) + 32);
-    *builder = (Builder){
-        .function = function, .scratch = scratch, .table = NEW_ZEROED(scratch, Ref, size), .table_mask = size - 1};
+    *builder = (Builder){.function = function,
+                         .scratch = scratch,
+                         .table = NEW_ZEROED(scratch, Ref, size),
+                         .table_mask = size - 1,
+                         .table_room = size / 2};
     uint32_t capacity = function->nodes.count + expected_nodes;
     if (capacity <= function->nodes.capacity) return;
     Node *nodes = NEW_ARRAY(function->arena, Node, capacity);
@@ -23,8 +26,8 @@ static inline uint32_t hash_node(const Node *node) {
     return (uint32_t)((first * UINT64_C(0x9e3779b97f4a7c15) + second * UINT64_C(0xc2b2ae3d27d4eb4f)) >> 32);
 }
 
-static inline Ref *find_bucket(const Builder *builder, const Node *node) {
-    for (uint32_t at = hash_node(node);; at++) {
+static inline Ref *find_bucket(const Builder *builder, const Node *node, uint32_t hash) {
+    for (uint32_t at = hash;; at++) {
         Ref *bucket = &builder->table[at & builder->table_mask];
         if (!*bucket || !memcmp(node_of(builder, *bucket), node, KEY_SIZE)) return bucket;
     }
@@ -35,8 +38,11 @@ static void grow_table(Builder *builder) {
     uint32_t old_size = builder->table_mask + 1;
     builder->table = NEW_ZEROED(builder->scratch, Ref, old_size * 4);
     builder->table_mask = old_size * 4 - 1;
-    for (uint32_t i = 0; i < old_size; i++)
-        if (old[i]) *find_bucket(builder, node_of(builder, old[i])) = old[i];
+    builder->table_room = old_size * 3 / 2;
+    for (uint32_t i = 0; i < old_size; i++) {
+        const Node *node = node_of(builder, old[i]);
+        if (old[i]) *find_bucket(builder, node, hash_node(node)) = old[i];
+    }
 }
 
 bool can_reload(const Builder *builder, Ref load) {
@@ -45,14 +51,18 @@ bool can_reload(const Builder *builder, Ref load) {
            load > block_at(builder->function, builder->block)->last_write;
 }
 
-static inline bool is_available(const Builder *builder, Ref ref, unsigned traits) {
-    if (traits & TRAIT_READS) return can_reload(builder, ref);
-    BlockId home = node_of(builder, ref)->block;
+static inline bool can_share(const Builder *builder, Ref ref) {
+    const Node *node = node_of(builder, ref);
+    BlockId home = node->block;
+    // A predicate or argument is part of its user, so it stays in the user's block.
+    if (!node->type) return home == builder->block;
+    if (has_trait(builder->function, node, TRAIT_READS)) return can_reload(builder, ref);
     if (home == builder->block || home == NO_BLOCK || home == 0) return true;
     const Cfg *cfg = builder->cfg;
     return cfg && home < cfg->block_count && builder->block < cfg->block_count && dominates(cfg, home, builder->block);
 }
 
+static inline bool is_floating(const Node *node) { return node->op < OP_PARAM; }
 static inline bool has_room(const Function *function) { return function->nodes.count < function->nodes.capacity; }
 
 RARE static void grow_nodes(Function *function) {
@@ -70,15 +80,8 @@ static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     return ref;
 }
 
-// A predicate or argument is part of its user, so it stays in the user's block.
-APART static Ref share_or_replace(Builder *builder, const Node *node, Ref *bucket, unsigned traits) {
-    bool can_share =
-        node->type ? is_available(builder, *bucket, traits) : node_of(builder, *bucket)->block == builder->block;
-    return can_share ? *bucket : (*bucket = append(builder, node, builder->block));
-}
-
 // Called last, so that the common path saves no registers.
-RARE static Ref grow_and_build(Builder *builder, const Node *node) {
+APART static Ref grow_and_build(Builder *builder, const Node *node) {
     if (has_room(builder->function))
         grow_table(builder);
     else
@@ -86,21 +89,32 @@ RARE static Ref grow_and_build(Builder *builder, const Node *node) {
     return build_verbatim(builder, node);
 }
 
+static inline Ref add_to_table(Builder *builder, const Node *node, Ref *bucket) {
+    builder->table_room--;
+    *bucket = builder->function->nodes.count;
+    return append(builder, node, is_floating(node) ? NO_BLOCK : builder->block);
+}
+
+APART static Ref build_after_collision(Builder *builder, const Node *node, uint32_t hash) {
+    Ref *bucket = find_bucket(builder, node, hash);
+    if (!*bucket) return add_to_table(builder, node, bucket);
+    if (is_floating(node) || can_share(builder, *bucket)) return *bucket;
+    return *bucket = append(builder, node, builder->block);
+}
+
 Ref build_verbatim(Builder *builder, const Node *node) {
-    if (!has_room(builder->function) || builder->table_count * 2 > builder->table_mask)
-        return grow_and_build(builder, node);
-    if (has_effect(builder->function, node)) return build_unshared(builder, node);
-    unsigned traits = op_info(builder->function, node->op)->traits;
-    Ref *bucket = find_bucket(builder, node);
-    if (*bucket) return traits & TRAIT_FLOATING ? *bucket : share_or_replace(builder, node, bucket, traits);
-    builder->table_count++;
-    return *bucket = append(builder, node, traits & TRAIT_FLOATING ? NO_BLOCK : builder->block);
+    if (!has_room(builder->function) || !builder->table_room) return grow_and_build(builder, node);
+    if (node->op >= OP_LOAD && has_effect(builder->function, node)) return build_unshared(builder, node);
+    uint32_t hash = hash_node(node);
+    Ref *bucket = &builder->table[hash & builder->table_mask];
+    return *bucket ? build_after_collision(builder, node, hash) : add_to_table(builder, node, bucket);
 }
 
 Ref build_unshared(Builder *builder, const Node *node) {
     Function *function = builder->function;
     if (!has_room(function)) grow_nodes(function);
-    if (has_effect(function, node)) block_at(function, builder->block)->last_write = function->nodes.count;
+    if (node->op >= OP_LOAD && has_effect(function, node))
+        block_at(function, builder->block)->last_write = function->nodes.count;
     return append(builder, node, builder->block);
 }
 

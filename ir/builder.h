@@ -36,7 +36,7 @@ struct Builder {
     KnownBits *known;       // by node; the cache of passes/known_bits.h
     uint32_t known_count;
     Ref *table;
-    uint32_t table_mask, table_count;
+    uint32_t table_mask, table_room; // it grows when half full
 };
 
 // `scratch` must last as long as the builder. The function's present nodes are not shared with new ones.

@@ -52,17 +52,21 @@ static inline void note_uses(Rewrite *rewrite, Ref old, Ref value) {
     if (value >= uses->count) grow_uses(&rewrite->builder);
     // A node that folds to its operand takes over that one use.
     const Node *node = node_at(&rewrite->old, old);
-    bool is_operand = node->op != OP_CONST && value == rewrite->renamed[node->args[0]];
-    uses->items[value] += rewrite->old_uses[old] - (is_operand && uses->items[value]);
+    if (uses->items[value] && node->op != OP_CONST && value == rewrite->renamed[node->args[0]]) uses->items[value]--;
+    uses->items[value] += rewrite->old_uses[old];
     rewrite->renamed[old] = value;
 }
 
+APART static Ref retype_constant(Builder *builder, Node node, Type type) {
+    node.type = type;
+    return node.op == OP_CONST ? build_const(builder, type, const_bits(&node)) : build_verbatim(builder, &node);
+}
+
 APART static Ref rebuild_constant(Rewrite *rewrite, Ref old) {
-    Node node = *node_at(&rewrite->old, old);
+    const Node *node = node_at(&rewrite->old, old);
     Builder *builder = &rewrite->builder;
-    node.type = for_machine(builder, node.type);
-    Ref value =
-        node.op == OP_CONST ? build_const(builder, node.type, const_bits(&node)) : build_verbatim(builder, &node);
+    Type type = for_machine(builder, node->type);
+    Ref value = type == node->type ? build_verbatim(builder, node) : retype_constant(builder, *node, type);
     note_uses(rewrite, old, value);
     return value;
 }
@@ -98,6 +102,27 @@ APART static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
     return build_predicate(builder, mask, length, renamed(rewrite, parts[PREDICATE_ELSE]));
 }
 
+static inline bool needs_fitting(const Node *node) {
+    static const bool ops[OP_FIRST_TARGET] = {[OP_PTRADD] = true, [OP_PTRTOINT] = true, [OP_WIDTH] = true};
+    return is_pointer(node->type) || is_scalable(node->type) || (node->op < OP_FIRST_TARGET && ops[node->op]);
+}
+
+static inline void build_anew(Rewrite *rewrite, Ref old, Node *node, bool has_changed) {
+    Builder *builder = &rewrite->builder;
+    const Node *original = node_at(&rewrite->old, old);
+    unsigned marks = has_changed ? 0 : original->marks & rewrite->kept_marks;
+    rewrite->current = old;
+    if (node->predicate) node->predicate = rebuild_predicate(rewrite, node);
+    if (needs_fitting(node) && builder->machine) fit_to_machine(builder, node);
+    Ref value = marks ? build_folded(builder, node) : build_in_place(builder, node);
+    Node *built = node_at(builder->function, value);
+    has_changed = has_changed || built->op != original->op || built->type != original->type ||
+                  built->args[0] != node->args[0] || built->args[1] != node->args[1] || built->aux != original->aux;
+    rewrite->has_changed[old] = has_changed;
+    if (marks && !has_changed) built->marks |= marks;
+    note_uses(rewrite, old, value);
+}
+
 static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     Builder *builder = &rewrite->builder;
     const Node *original = node_at(&rewrite->old, old);
@@ -107,32 +132,27 @@ static inline void rebuild_node(Rewrite *rewrite, Ref old) {
     bool has_changed = node.predicate;
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
-        node.args[i] = renamed(rewrite, original->args[i]);
-        has_changed |= rewrite->has_changed[original->args[i]];
+        Ref operand = node.args[i];
+        if (i && !operand) continue;
+        node.args[i] = renamed(rewrite, operand);
+        has_changed |= rewrite->has_changed[operand];
     }
-    unsigned marks = has_changed ? 0 : original->marks & rewrite->kept_marks;
-    if (marks & rewrite->skips) {
-        Ref copy = rewrite->renamed[old] = build_unshared(builder, &node);
-        if (copy >= builder->uses.count) grow_uses(builder);
-        builder->uses.items[copy] = rewrite->old_uses[old];
-        node_at(builder->function, copy)->marks |= marks;
+    unsigned marks = node.marks & rewrite->kept_marks;
+    if (has_changed || !(marks & rewrite->skips)) {
+        build_anew(rewrite, old, &node, has_changed);
         return;
     }
-    rewrite->current = old;
-    if (node.predicate) node.predicate = rebuild_predicate(rewrite, &node);
-    if (builder->machine && (is_pointer(node.type) || is_scalable(node.type) || node.op == OP_PTRADD ||
-                             node.op == OP_PTRTOINT || node.op == OP_WIDTH))
-        fit_to_machine(builder, &node);
-    Ref value = marks ? build_folded(builder, &node) : build_in_place(builder, &node);
-    Node *built = node_at(builder->function, value);
-    has_changed |= (built->op != original->op) | (built->args[0] != node.args[0]) | (built->args[1] != node.args[1]) |
-                   (built->aux != original->aux) | (built->type != original->type);
-    rewrite->has_changed[old] = has_changed;
-    built->marks |= has_changed ? 0 : marks;
-    note_uses(rewrite, old, value);
+    Ref copy = rewrite->renamed[old] = build_unshared(builder, &node);
+    if (copy >= builder->uses.count) grow_uses(builder);
+    builder->uses.items[copy] = rewrite->old_uses[old];
+    node_at(builder->function, copy)->marks = builder->marks | marks;
 }
 
-void rewrite_node(Rewrite *rewrite, Ref old) { rebuild_node(rewrite, old); }
+APART static void rebuild_nodes(Rewrite *rewrite, const Ref *refs, uint32_t count) {
+    for (const Ref *end = refs + count; refs < end; refs++) rebuild_node(rewrite, *refs);
+}
+
+void rewrite_node(Rewrite *rewrite, Ref old) { rebuild_nodes(rewrite, &old, 1); }
 Ref rewritten(Rewrite *rewrite, Ref old) { return renamed(rewrite, old); }
 
 static void rebuild_params(Rewrite *rewrite, BlockId id) {
@@ -237,7 +257,7 @@ void finish_rewrite(Rewrite *rewrite) {
         if (rewrite->visit_block)
             rewrite->visit_block(rewrite, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);
         else
-            for (uint32_t i = nodes.start[id]; i < nodes.start[id + 1]; i++) rebuild_node(rewrite, nodes.refs[i]);
+            rebuild_nodes(rewrite, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);
         rewrite->current = 0;
         rebuild_exit(rewrite, id);
     }

@@ -83,9 +83,12 @@ static inline unsigned classify_type(const Legalizer *legalizer, Type type) {
 static inline unsigned classify(Builder *builder, const Node *node) {
     const Legalizer *legalizer = legalizer_of(builder);
     unsigned facts = classify_type(legalizer, node->type);
-    for (unsigned i = 0; i < 3 && node->args[i]; i++) {
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        if (!node->args[i]) break;
         const Node *operand = node_of(builder, node->args[i]);
-        facts |= classify_type(legalizer, operand->type) | (operand->op == OP_UNDEF) * HAS_UNDEF;
+        if (operand->type != node->type) facts |= classify_type(legalizer, operand->type);
+        if (operand->op == OP_UNDEF) facts |= HAS_UNDEF;
     }
     if (node->predicate)
         facts |= classify_type(legalizer, type_of(builder, predicate_part(builder->function, node, PREDICATE_MASK)));
@@ -190,12 +193,15 @@ APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, u
 
 static Ref legalize_node(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
-    if (is_on_records(node->op) || (node->op >= OP_FIRST_TARGET && is_selected_whole(builder, node))) return 0;
+    bool is_ordinary = !node->predicate;
+    if (node->op >= OP_LOAD_FIELDS) {
+        if (is_on_records(node->op) || (node->op >= OP_FIRST_TARGET && is_selected_whole(builder, node))) return 0;
+        is_ordinary &= node->op != OP_ARGUMENT && node->op != OP_RESULT;
+    }
     unsigned facts = classify(builder, node), actions = legalizer->actions;
-    bool is_ordinary = !facts && !node->predicate && node->op != OP_ARGUMENT && node->op != OP_RESULT;
     enter_rules(&legalizer->rewrite);
-    return leave_rules(&legalizer->rewrite, is_ordinary ? legalize_operation(builder, node, actions)
-                                                        : take_step(builder, node, facts, actions));
+    return leave_rules(&legalizer->rewrite, is_ordinary && !facts ? legalize_operation(builder, node, actions)
+                                                                  : take_step(builder, node, facts, actions));
 }
 
 // An action may build what only those before it can finish, so it brings them along.

@@ -11,8 +11,16 @@ Ref high_lanes(Builder *builder, Ref vector) {
     return build_slice(builder, vector, low, count - low);
 }
 
-static Ref slice_operand(Builder *builder, Ref value, unsigned offset, unsigned count) {
-    return is_vector(type_of(builder, value)) ? build_slice(builder, value, offset, count) : value;
+// Most operands have just been split at the same place, and the builder would take far longer to find that out.
+static inline Ref slice_operand(Builder *builder, Ref value, unsigned offset, unsigned count) {
+    const Node *node = node_of(builder, value);
+    if (!is_vector(node->type)) return value;
+    if (node->op == OP_CONCAT) {
+        Ref part = node->args[offset != 0];
+        bool is_at_an_end = !offset || offset + count == lane_count(node->type);
+        if (is_at_an_end && lane_count(type_of(builder, part)) == count) return part;
+    }
+    return build_slice(builder, value, offset, count);
 }
 
 Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigned count) {
@@ -34,9 +42,9 @@ Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigne
 static Ref split_lanewise(Builder *builder, const Node *node) {
     unsigned count = lane_count(node->type), middle = low_lane_count(count);
     Node part = node_for_lanes(builder, node, 0, middle);
-    Ref low = build(builder, &part);
+    Ref low = build_in_place(builder, &part);
     part = node_for_lanes(builder, node, middle, count - middle);
-    return build_concat(builder, low, build(builder, &part));
+    return build_concat(builder, low, build_in_place(builder, &part));
 }
 
 // The builder has already taken the slices that lie within one operand of a concat.

@@ -9,7 +9,7 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
-RARE void text_grow(Text *text, size_t more);
+void text_grow(Text *text, size_t more);
 
 // Makes room for `more` bytes and returns where they go; the caller adds to `length` what it writes.
 static inline char *text_reserve(Text *text, size_t more) {

@@ -105,12 +105,9 @@ static inline void scan_after_sigil(Lexer *lexer, unsigned kind, const char *nam
 
 APART static void scan_any_word(Lexer *lexer, const char *start) {
     Token *token = &lexer->token;
-    const char *digits_end = *start == 'i' ? scan_digits(start + 1, &token->number) : start;
-    const char *end = scan_name(token, start, digits_end);
+    const char *end = scan_name(token, start, start);
     if (*end == ':') {
         finish_token(lexer, TOKEN_LABEL, end + 1);
-    } else if (end == digits_end && token->length > 1 && token->length < 10) {
-        finish_token(lexer, TOKEN_INTEGER_TYPE, end);
     } else {
         finish_token(lexer, TOKEN_WORD, end);
         token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
@@ -151,7 +148,18 @@ static inline bool scan_plain_keyword(Lexer *lexer, const char *start) {
 }
 
 APART static void scan_word(Lexer *lexer, const char *start) {
-    if (is_decimal_digit(start[1]) || !scan_plain_keyword(lexer, start)) scan_any_word(lexer, start);
+    if (!scan_plain_keyword(lexer, start)) scan_any_word(lexer, start);
+}
+
+static inline void scan_integer_type(Lexer *lexer, const char *start) {
+    Token *token = &lexer->token;
+    const char *end = scan_digits(start + 1, &token->number);
+    token->name = start;
+    token->length = (size_t)(end - start);
+    if (is_name_character(*end) || *end == ':' || token->length >= 10)
+        scan_any_word(lexer, start);
+    else
+        finish_token(lexer, TOKEN_INTEGER_TYPE, end);
 }
 
 APART static void scan_number(Lexer *lexer, const char *start) {
@@ -169,19 +177,23 @@ APART static void scan_number(Lexer *lexer, const char *start) {
     }
 }
 
+static inline Lane scan_lane(const char **at) {
+    if (**at != 'i') return skip_text(at, "float") ? LANE_F32 : skip_text(at, "double") ? LANE_F64 : LANE_VOID;
+    ++*at;
+    return skip_text(at, "32")   ? LANE_I32
+           : skip_text(at, "16") ? LANE_I16
+           : skip_text(at, "8")  ? LANE_I8
+           : skip_text(at, "64") ? LANE_I64
+           : skip_text(at, "1")  ? LANE_I1
+                                 : LANE_VOID;
+}
+
 // A plain vector type is one token if it is spelled the way LLVM prints it, which saves half of all tokens.
 APART static void scan_angle_bracket(Lexer *lexer, const char *start) {
-    uint64_t count, bits = 0;
+    uint64_t count;
     const char *at = scan_digits(start + 1, &count);
-    Lane lane = LANE_VOID;
-    if (at - start < 6 && count - 1 < MAX_LANES && skip_text(&at, " x ")) {
-        if (*at == 'i' && at[1] > '0' && at[1] <= '9') at = scan_digits(at + 1, &bits);
-        lane = bits                       ? integer_lane((unsigned)bits)
-               : skip_text(&at, "float")  ? LANE_F32
-               : skip_text(&at, "double") ? LANE_F64
-                                          : LANE_VOID;
-    }
-    if (!lane || *at != '>' || (bits && bits != lane_bits(lane))) {
+    Lane lane = at - start < 6 && count - 1 < MAX_LANES && skip_text(&at, " x ") ? scan_lane(&at) : LANE_VOID;
+    if (!lane || *at != '>') {
         finish_token(lexer, '<', start + 1);
         return;
     }
@@ -203,11 +215,12 @@ static const char *skip_block_comment(Lexer *lexer, const char *start) {
 
 APART static void skip_space_and_advance(Lexer *lexer, const char *at) {
     for (;;) {
+        while (*at == ' ') at++;
         if (*at == ';')
             at = end_of_line(lexer, at);
         else if (*at == '/' && at[1] == '*')
             at = skip_block_comment(lexer, at);
-        else if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+        else if (*at == '\n' || *at == '\r' || *at == '\t')
             lexer->token.line += *at++ == '\n';
         else
             break;
@@ -242,6 +255,8 @@ void ll_advance(Lexer *lexer) {
         finish_token(lexer, (unsigned)*at, at + 1);
     else if (*at == '%')
         scan_after_sigil(lexer, TOKEN_LOCAL, at + 1);
+    else if (*at == 'i' && is_decimal_digit(at[1]))
+        scan_integer_type(lexer, at);
     else if (byte_class == 'l')
         scan_word(lexer, at);
     else if (*at == '<')

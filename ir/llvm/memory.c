@@ -124,7 +124,7 @@ Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offse
                  .predicate = reader->predicate};
     node.args[stored != 0] = ll_offset_address(reader, address, offset);
     node.access.align_log2 = (unsigned)min_of(trailing_zeros(alignment | offset), 15);
-    return build(&reader->builder, &node);
+    return build_in_place(&reader->builder, &node);
 }
 
 typedef struct {

@@ -320,13 +320,12 @@ static inline const Value *accept_numbered(Reader *reader, LlvmType type) {
     return value;
 }
 
+APART static Value read_other_operand(Reader *reader) { return read_value(reader, read_type(reader)); }
+
 Value ll_read_operand(Reader *reader) {
-    LlvmType type = type_of_token(reader);
-    if (!type.held) return read_value(reader, ll_read_any_type(reader));
-    const Value *value = accept_numbered(reader, type);
-    if (value) return *value;
-    advance(reader);
-    return read_value(reader, type);
+    LlvmType type = lone_type(reader);
+    const Value *value = type.held ? accept_numbered(reader, type) : NULL;
+    return value ? *value : read_other_operand(reader);
 }
 
 Value ll_read_next_value(Reader *reader, LlvmType type) {

@@ -254,26 +254,19 @@ NamedType *ll_named_type(Reader *reader, const char *name, size_t length);
 // Of a function type, the result; see Reader.named_parameters.
 LlvmType ll_read_type_or_void(Reader *reader);
 LlvmType ll_read_any_type(Reader *reader);
-// The type, if the present token is all of it; else void.
-static inline LlvmType type_of_token(const Reader *reader) {
+// The type that the present token is by itself, or void.
+static inline LlvmType lone_type(const Reader *reader) {
     const Token *token = peek(reader);
-    const char *next = reader->lexer.next;
-    LlvmType type;
-    if (token->kind == TOKEN_VECTOR_TYPE)
-        type = plain_type((Type)token->number);
-    else if (token->kind == TOKEN_INTEGER_TYPE && token->number - 1 < 64)
-        type = integer_type((unsigned)token->number);
-    else if (is_keyword_in(reader, KEYWORD_HALF, KEYWORD_PTR))
-        type = plain_type(ll_keywords[token->keyword].meaning);
-    else
-        return (LlvmType){0};
-    next += *next == ' ';
-    bool may_go_on = *next == '*' || *next == '(' || *next == 'a' || *next == ' ';
-    return may_go_on ? (LlvmType){0} : type;
+    if (token->kind == TOKEN_VECTOR_TYPE) return plain_type((Type)token->number);
+    if (token->kind == TOKEN_INTEGER_TYPE && token->number - 1 < 64) return integer_type((unsigned)token->number);
+    if (is_keyword_in(reader, KEYWORD_HALF, KEYWORD_PTR)) return plain_type(ll_keywords[token->keyword].meaning);
+    return (LlvmType){0};
 }
 static inline LlvmType read_type(Reader *reader) {
-    LlvmType type = type_of_token(reader);
-    if (!type.held) return ll_read_any_type(reader);
+    LlvmType type = lone_type(reader);
+    const char *next = reader->lexer.next + (*reader->lexer.next == ' ');
+    bool may_go_on = *next == '*' || *next == '(' || *next == 'a' || *next == ' ';
+    if (!type.held || may_go_on) return ll_read_any_type(reader);
     advance_to(reader, reader->lexer.next);
     return type;
 }
@@ -304,7 +297,7 @@ static inline uint64_t known_bits_of(const Reader *reader, Value value) {
 // A lane-wise node, under the present predicate.
 static inline Ref build_lanewise(Reader *reader, Node node) {
     node.predicate = is_vector(node.type) ? reader->predicate : 0;
-    return build(&reader->builder, &node);
+    return build_in_place(&reader->builder, &node);
 }
 
 Local *ll_add_local(Reader *reader, const Token *name);

@@ -9,15 +9,16 @@ enum { MAX_LEVELS = 8 };
 
 typedef struct {
     Loops *loops;
-    Refs *writes;   // by header, with those of inner loops; one more than MAX_WRITES stands for any number
-    BlockId *reach; // by node: 1 + where a node that folds into its users could go, or 0
+    Refs *writes;         // by header, with those of inner loops; one more than MAX_WRITES stands for any number
+    BlockId *reach;       // by node: 1 + where a node that folds into its users could go, or 0
+    uint32_t reach_count; // of those that are not 0
 } Hoister;
 
 static void list_writes(Hoister *hoister) {
     const Loops *loops = hoister->loops;
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(loops->function, ref);
-        if (!has_effect(loops->function, node)) continue;
+        if (node->op < OP_LOAD || !has_effect(loops->function, node)) continue;
         BlockId header = loops->cfg->blocks[node->block].loop;
         for (; header != NO_BLOCK && hoister->writes[header].count <= MAX_WRITES;
              header = loops->cfg->blocks[header].outer_loop)
@@ -38,7 +39,7 @@ static bool is_safe_before(const Hoister *hoister, const Node *node, BlockId blo
     return true;
 }
 
-static bool are_invariant(const Hoister *hoister, const Ref *operands, BlockId header) {
+static inline bool are_invariant(const Hoister *hoister, const Ref *operands, BlockId header) {
     for (unsigned i = 0; i < 3; i++) {
         BlockId home = hoister->reach[operands[i]] ? hoister->reach[operands[i]] - 1
                                                    : node_at(hoister->loops->function, operands[i])->block;
@@ -81,15 +82,16 @@ static bool folds_into_users(const Function *function, const Node *node) {
     return !node->predicate && (is_offset(function, node) || (is_compare && !is_vector(node->type)));
 }
 
-static void pull_operands(Hoister *hoister, const Node *user, const Ref *operands, bool is_leaving) {
+static inline void pull_operands(Hoister *hoister, const Node *user, const Ref *operands, bool is_leaving) {
     Function *function = hoister->loops->function;
-    for (unsigned i = 0; i < 3; i++) {
+    for (unsigned i = 0; i < 3 && hoister->reach_count; i++) {
         Ref operand = operands[i];
         if (!hoister->reach[operand]) continue;
         bool is_address = (user->op == OP_LOAD || user->op == OP_STORE) && i == address_operand(user);
         if (!is_leaving && (is_address || !is_offset(function, node_at(function, operand)))) continue;
         node_at(function, operand)->block = hoister->reach[operand] - 1;
         hoister->reach[operand] = 0;
+        hoister->reach_count--;
     }
 }
 
@@ -97,7 +99,7 @@ void hoist_invariants(Loops *loops) {
     Function *function = loops->function;
     Arena *scratch = loops->context->scratch;
     Hoister hoister = {loops, NEW_ZEROED(scratch, Refs, function->blocks.count),
-                       NEW_ZEROED(scratch, BlockId, loops->node_count)};
+                       NEW_ZEROED(scratch, BlockId, loops->node_count), 0};
     list_writes(&hoister);
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(function, ref);
@@ -107,9 +109,11 @@ void hoist_invariants(Loops *loops) {
         pull_operands(&hoister, node, node->args, is_leaving);
         if (!is_leaving) continue;
         if (node->predicate) pull_operands(&hoister, node, node_at(function, node->predicate)->args, true);
-        if (folds_into_users(function, node))
+        if (folds_into_users(function, node)) {
             hoister.reach[ref] = block + 1;
-        else
+            hoister.reach_count++;
+        } else {
             move_node(loops, ref, block);
+        }
     }
 }
