@@ -53,6 +53,8 @@ const char *length_cast(const Builder *builder, const Node *access);
 Operand if_volatile(Selector *selector, const Node *access);
 // A shuffle that picks every nth lane of a load, as a strided load; else 0.
 Ref load_picked_lanes(Builder *builder, const Node *shuffle);
+// A store of a shuffle that interleaves runs of lanes, truncated or not, as a strided store of each run; else 0.
+Ref store_interleaved_runs(Builder *builder, const Node *store, const Node *shuffle);
 
 // routes.c. A rotation's immediate has the size of the ring above its low 16 bits, and the distance in them.
 static inline int64_t rotation_distance(int64_t immediate) { return (int16_t)immediate; }

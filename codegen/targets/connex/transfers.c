@@ -4,6 +4,8 @@
 #include "codegen/targets/connex/connex.h"
 #include "legalize/legalizer.h"
 
+enum { MOST_RUNS = 8, SHORTEST_RUN = 4 };
+
 static bool is_store(const Node *access) { return access->type == LANE_VOID; }
 static bool is_contiguous(const Node *access) { return access->op == OP_LOAD || access->op == OP_STORE; }
 static Ref offsets_of(const Node *access) {
@@ -88,6 +90,38 @@ Ref load_picked_lanes(Builder *builder, const Node *shuffle) {
     load.access.align_log2 = (uint32_t)min_of(load.access.align_log2, floor_log2((uint64_t)bytes));
     move_access(builder, &load, (int64_t)first * bytes);
     return build(builder, &load);
+}
+
+// Whether the shuffle takes a lane from each of that many runs in turn, and each run lies in one operand.
+static bool interleaves_runs(const Builder *builder, const Node *shuffle, int runs) {
+    const int16_t *picks = shuffle_lanes(builder->function, shuffle);
+    int count = (int)lane_count(shuffle->type), width = (int)lane_count(type_of(builder, shuffle->args[0]));
+    for (int i = 0; i < count; i++) {
+        int first = picks[i % runs];
+        if (first == ANY_LANE || picks[i] != first + i / runs || picks[i] / width != first / width) return false;
+    }
+    return count % runs == 0 && count / runs >= SHORTEST_RUN;
+}
+
+Ref store_interleaved_runs(Builder *builder, const Node *store, const Node *shuffle) {
+    const Node whole = *store, source = *shuffle;
+    Type type = type_of(builder, whole.args[0]);
+    unsigned runs = 2, bytes = lane_bits(type) / 8, width = lane_count(type_of(builder, source.args[0]));
+    while (runs <= MOST_RUNS && !interleaves_runs(builder, &source, (int)runs)) runs++;
+    if (runs > MOST_RUNS || !bytes || whole.flags & FLAG_VOLATILE) return 0;
+    Ref last = 0;
+    for (unsigned run = 0; run < runs; run++) {
+        unsigned first = (unsigned)shuffle_lanes(builder->function, &source)[run], count = lane_count(type) / runs;
+        Ref lanes = build_slice(builder, source.args[first / width], first % width, count);
+        Node part = whole;
+        part.op = OP_STORE_STRIDED;
+        part.args[0] = build_cast(builder, OP_TRUNC, vector_of(type, count), lanes);
+        part.args[2] = build_const(builder, LANE_I32, (uint64_t)runs * bytes);
+        part.access.align_log2 = (uint32_t)min_of(part.access.align_log2, floor_log2(bytes));
+        move_access(builder, &part, (int64_t)run * bytes);
+        last = build(builder, &part);
+    }
+    return last;
 }
 
 Operand word_operand(Selector *selector, Ref value, bool is_high) {
