@@ -121,7 +121,7 @@ static void place_block(Layout *layout, BlockId id) {
     layout->pieces[id] =
         (Piece){.insts = &block->insts, .successors = successors, .successor_count = block->edges.count};
     append(layout, id);
-    BlockId header = layout->cfg->blocks[id].loop;
+    BlockId header = is_rare(layout->function, id) ? NO_BLOCK : layout->cfg->blocks[id].loop;
     for (uint32_t i = 0; i < block->edges.count; i++) {
         BlockId target = route_edge(layout, id, &block->edges.items[i], &successors[i]);
         if (header != NO_BLOCK && block->edges.count == 2 && !loop_contains(layout->cfg, header, target))
@@ -166,10 +166,12 @@ Piece *lay_out(const MFunction *function) {
     find_shortcuts(&layout);
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
         BlockId id = function->order[i];
-        if (layout.plans[id].shortcut == id) place_block(&layout, id);
+        if (layout.plans[id].shortcut == id && !is_rare(function, id)) place_block(&layout, id);
         if (is_header(cfg, id) && cfg->blocks[id].outer_loop != NO_BLOCK)
             layout.plans[cfg->blocks[id].outer_loop].has_inner_loop = true;
     }
+    for (BlockId id = 0; id < cfg->block_count; id++)
+        if (is_rare(function, id) && is_reachable(cfg, id) && layout.plans[id].shortcut == id) place_block(&layout, id);
     append_all(&layout, layout.detours);
     for (uint32_t i = 0; i < cfg->reachable_count; i++) {
         BlockId id = function->order[i];

@@ -156,3 +156,7 @@ typedef struct {
     RegSet written[REG_CLASSES];
     uint32_t spill_bytes, spill_alignment;
 } MFunction;
+
+static inline bool is_rare(const MFunction *function, BlockId id) {
+    return id < function->source->blocks.count && block_at(function->source, id)->is_rare;
+}

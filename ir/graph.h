@@ -118,6 +118,7 @@ typedef struct {
     Ref value;
     ARRAY(Edge) edges;
     uint32_t line;  // of the exit
+    bool is_rare;   // derived, and not in the text: it runs about once for all the trips of its loop
     Ref last_write; // the latest node here that may change memory
 } Block;
 

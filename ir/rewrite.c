@@ -253,6 +253,7 @@ void finish_rewrite(Rewrite *rewrite) {
     for (BlockId id = 0; id < cfg->block_count; id++) block_at(builder->function, id)->exit = EXIT_UNREACHABLE;
     for (uint32_t position = 0; position < cfg->reachable_count; position++) {
         BlockId id = builder->block = cfg->order[position];
+        block_at(builder->function, id)->is_rare = block_at(&rewrite->old, id)->is_rare;
         rebuild_params(rewrite, id);
         if (rewrite->visit_block)
             rewrite->visit_block(rewrite, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);

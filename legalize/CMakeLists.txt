@@ -10,6 +10,7 @@ target_sources(lanewise_objects PRIVATE
   masks.c
   memory.c
   pairs.c
+  pieces.c
   predicates.c
   reductions.c
   setcc.c

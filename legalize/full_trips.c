@@ -55,10 +55,14 @@ static unsigned place_nodes(Versioner *versioner, const Ref *nodes, uint32_t cou
     }
     for (uint32_t i = count; i--;) {
         const Node *node = node_at(old, nodes[i]);
+        // An address folds into the accesses of each version, but only if it is theirs alone.
+        if (node->op == OP_ADD && !is_vector(node->type) && nodes[i] != length &&
+            versioner->uses_within[nodes[i]] == versioner->rewrite.old_uses[nodes[i]])
+            versioner->placement[nodes[i]] = TWICE;
         for (unsigned k = versioner->placement[nodes[i]] == AFTER ? 0 : inputs_of(old, node, inputs); k--;) {
             if (node_at(old, inputs[k])->block != node->block) continue;
             if (versioner->placement[inputs[k]] == AFTER) versioner->placement[inputs[k]] = BEFORE;
-            versioner->uses_within[inputs[k]] += k < 3;
+            versioner->uses_within[inputs[k]] += k < 3 && versioner->placement[nodes[i]] == TWICE;
         }
     }
     return lanes <= lane_ones(node_at(old, length)->type) ? lanes : 0;
@@ -78,6 +82,7 @@ static void build_version(Versioner *versioner, const Ref *nodes, uint32_t count
     Builder *builder = &versioner->rewrite.builder;
     Function *function = builder->function;
     builder->block = add_block(function);
+    block_at(function, builder->block)->is_rare = !versioner->full_length;
     add_edge(function, from, builder->block);
     rewrite_placed(versioner, nodes, count, TWICE);
     block_at(function, builder->block)->exit = EXIT_JUMP;

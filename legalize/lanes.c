@@ -1,8 +1,7 @@
 // Moving single lanes about, and the last resorts: lane by lane, and through memory.
 #include "ir/alias.h"
 #include "legalize/legalizer.h"
-
-enum { MIN_LANES_FOR_PIECES = 5 };
+#include "legalize/slot_table.h"
 
 Ref lane_by_lane(Builder *builder, const Node *node) {
     if (lane_count(node->type) > 1) remark_lane_by_lane(builder, node);
@@ -39,34 +38,6 @@ Ref insert_by_select(Builder *builder, const Node *node) {
     Ref wanted = build_cast(builder, OP_SPLAT, numbers, build_resize(builder, numbers, node->args[2], false));
     Ref is_there = build_compare(builder, COND_EQ, build_op(builder, OP_IOTA, numbers, 0, 0, 0, 0), wanted);
     return build_select(builder, is_there, everywhere, node->args[0]);
-}
-
-// A stack slot with room for a power of two of lanes, so that masking an index keeps it inside.
-typedef struct {
-    Ref address;
-    Type type, address_type;
-    unsigned room, align_log2, lane_log2;
-} Table;
-
-static Table new_table(Builder *builder, Type type) {
-    Table table = {.type = type, .address_type = integer_lane(builder->machine->pointer_bits)};
-    table.room = (unsigned)ceil_power_of_two(lane_count(type));
-    table.lane_log2 = floor_log2(lane_bits(type) / 8);
-    unsigned size = table.room << table.lane_log2;
-    table.align_log2 = floor_log2((uint64_t)min_of(size, builder->machine->stack_alignment));
-    table.address = build_verbatim(builder, &(Node){.op = OP_SLOT,
-                                                    .type = table.address_type,
-                                                    .aux = add_slot(builder->function, size, 1U << table.align_log2)});
-    return table;
-}
-
-static Ref load_from(Builder *builder, Type type, Ref address, unsigned align_log2) {
-    return build(builder,
-                 &(Node){.op = OP_LOAD, .type = type, .args = {address}, .access = {.align_log2 = align_log2}});
-}
-
-static void store_to(Builder *builder, Ref value, Ref address, unsigned align_log2) {
-    build(builder, &(Node){.op = OP_STORE, .args = {value, address}, .access = {.align_log2 = align_log2}});
 }
 
 static Ref entry_address(Builder *builder, const Table *table, Ref index) {
@@ -120,51 +91,4 @@ Ref through_memory(Builder *builder, const Node *node) {
         result =
             build_insert(builder, result, look_up(builder, &table, build_extract(builder, node->args[1], lane)), lane);
     return result;
-}
-
-bool is_access_by_pieces(Builder *builder, const Node *node) {
-    Type type = governed_type(builder, node);
-    bool is_contiguous = node->op == OP_LOAD || node->op == OP_STORE;
-    if (!is_contiguous || builder->machine->masks != MASKS_IN_LANES || node->flags & FLAG_VOLATILE) return false;
-    if (predicate_part(builder->function, node, PREDICATE_MASK) || is_mask(type) ||
-        lane_count(type) < MIN_LANES_FOR_PIECES)
-        return false;
-    Type whole = vector_of(type, builder->machine->max_lanes[lane_of(type)]);
-    Node masked = {.op = OP_LOAD, .type = whole, .args = {node->args[address_operand(node)]}};
-    masked.predicate = build_predicate(builder, build_undef(builder, as_integer(whole)), 0, 0);
-    return !builder->machine->is_native(builder, &masked);
-}
-
-// The active lanes go between memory and a slot, in one piece for each binary digit of the length. Where a digit is 0,
-// the slot takes the place of memory.
-Ref access_by_pieces(Builder *builder, const Node *node) {
-    Type type = governed_type(builder, node);
-    bool is_store = node->op == OP_STORE;
-    Table table = new_table(builder, type);
-    Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH);
-    if (lane_bits(type_of(builder, length)) < 32) length = build_resize(builder, LANE_I32, length, false);
-    length = build_binary(builder, OP_UMIN, length, build_const(builder, type_of(builder, length), lane_count(type)));
-    length = build_resize(builder, table.address_type, length, false);
-    Ref bytes = build_binary(builder, OP_SHL, length, build_const(builder, table.address_type, table.lane_log2));
-    if (is_store)
-        store_to(builder, build_slice(builder, node->args[0], 0, table.room), table.address, table.align_log2);
-    unsigned align_log2 = (unsigned)min_of(node->access.align_log2, table.lane_log2);
-    for (unsigned lanes = 1U << floor_log2(lane_count(type)); lanes; lanes /= 2) {
-        uint64_t size = lanes << table.lane_log2, room = table.room << table.lane_log2;
-        Ref digit = build_binary(builder, OP_AND, bytes, build_const(builder, table.address_type, size));
-        Ref is_copied = build_compare(builder, COND_NE, digit, build_const(builder, table.address_type, 0));
-        Ref offset =
-            build_binary(builder, OP_AND, bytes, build_const(builder, table.address_type, -2 * size & (room - 1)));
-        Ref outside = build_select(builder, is_copied, node->args[is_store], table.address);
-        Ref ends[2] = {build_binary(builder, OP_ADD, outside, offset),
-                       build_binary(builder, OP_ADD, table.address, offset)};
-        Type piece = size <= type_bytes(table.address_type) ? integer_lane((unsigned)size * 8) : vector_of(type, lanes);
-        store_to(builder, load_from(builder, piece, ends[is_store], align_log2), ends[!is_store], align_log2);
-    }
-    if (is_store) return build_undef(builder, type);
-    Ref value = build_slice(builder, load_from(builder, vector_of(type, table.room), table.address, table.align_log2),
-                            0, lane_count(type));
-    Ref otherwise = predicate_part(builder->function, node, PREDICATE_ELSE);
-    return otherwise ? build_select(builder, build_cast(builder, OP_FIRST, mask_of(type), length), value, otherwise)
-                     : value;
 }

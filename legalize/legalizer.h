@@ -62,10 +62,11 @@ Ref expand_mask_access(Builder *builder, const Node *node);
 // lanes.c
 Ref lane_by_lane(Builder *builder, const Node *node);
 Ref through_memory(Builder *builder, const Node *node);
-// For a load or store with only a length, on a machine that could mask it only lane by lane.
+Ref insert_by_select(Builder *builder, const Node *node);
+
+// pieces.c
 bool is_access_by_pieces(Builder *builder, const Node *node);
 Ref access_by_pieces(Builder *builder, const Node *node);
-Ref insert_by_select(Builder *builder, const Node *node);
 
 // bitcasts.c
 Ref expand_bitcast(Builder *builder, const Node *node);

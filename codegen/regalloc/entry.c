@@ -20,7 +20,8 @@ static const Arrival *main_arrival(const Allocation *a) {
     uint64_t best_merit = 0;
     for (const Arrival *arrival = a->block->arrivals; arrival; arrival = arrival->next) {
         const BlockState *from = &a->blocks[arrival->from];
-        uint64_t merit = (uint64_t)a->cfg->blocks[arrival->from].loop_depth * 2 + !from->has_call;
+        uint64_t merit = (uint64_t)a->cfg->blocks[arrival->from].loop_depth * 2 +
+                         (!from->has_call && !is_rare(a->function, arrival->from));
         if (best && merit <= best_merit) continue;
         best = arrival;
         best_merit = merit;
@@ -114,10 +115,10 @@ static void sort_ranking(uint64_t *items, uint32_t count) {
 
 // Scores each value from outside the loop by what it would cost to leave it in memory.
 static void score_invariants(Allocation *a, const Loop *loop) {
-    uint32_t depth = a->cfg->blocks[a->block_id].loop_depth;
+    uint32_t depth = (uint32_t)min_of(a->cfg->blocks[a->block_id].loop_depth, UINT8_MAX);
     for (const Use *use = &a->uses.items[loop->first_use]; use < &a->uses.items[loop->end_use]; use++) {
         Value *value = &a->values[use->vreg];
-        if (value->def >= a->now || !value->end) continue;
+        if (value->def >= a->now || !value->end || use->depth < depth) continue;
         if (!value->tally) {
             rank(a, use->vreg, RANK_USED, 0);
             value->needs_register = false;
@@ -125,7 +126,7 @@ static void score_invariants(Allocation *a, const Loop *loop) {
         bool folds = use->can_fold && (!value->is_constant || info_of(a, use->vreg)->memory);
         uint32_t cost = folds ? 1 : value->is_constant ? 3 : 4;
         value->needs_register |= !folds;
-        value->tally = (uint32_t)min_of(value->tally + (cost << 3 * max_of((int64_t)use->depth - depth, 0)), MAX_SCORE);
+        value->tally = (uint32_t)min_of(value->tally + (cost << 3 * (use->depth - depth)), MAX_SCORE);
     }
 }
 

@@ -134,7 +134,7 @@ static void scan_edge(Allocation *a, BlockState *block, const MEdge *edge, uint8
 static void scan_block(Allocation *a, BlockId id, Ties *ties) {
     const MBlock *code = &a->function->blocks.items[id];
     BlockState *block = &a->blocks[id];
-    uint8_t depth = (uint8_t)min_of(a->cfg->blocks[id].loop_depth, UINT8_MAX);
+    uint8_t depth = is_rare(a->function, id) ? 0 : (uint8_t)min_of(a->cfg->blocks[id].loop_depth, UINT8_MAX);
     a->block_id = id;
     a->block = block;
     a->now = block->start;
@@ -223,7 +223,7 @@ static void measure_pressure(Allocation *a) {
             for (unsigned class = 0; class < REG_CLASSES; class ++) live[class] += changes[position][class];
             raise_peak(peak, live);
         }
-        if (block->loop) raise_peak(block->loop->peak, peak);
+        if (block->loop && !is_rare(a->function, id)) raise_peak(block->loop->peak, peak);
     }
     for (uint32_t i = a->cfg->reachable_count; i--;) {
         BlockId id = a->function->order[i], around = a->cfg->blocks[id].outer_loop;

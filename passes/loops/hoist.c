@@ -104,6 +104,7 @@ void hoist_invariants(Loops *loops) {
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(function, ref);
         if (!loops->uses[ref] || node->block == NO_BLOCK || loops->cfg->blocks[node->block].loop == NO_BLOCK) continue;
+        if (block_at(function, node->block)->is_rare) continue;
         BlockId block = outermost_block(&hoister, node);
         bool is_leaving = block != node->block;
         pull_operands(&hoister, node, node->args, is_leaving);
