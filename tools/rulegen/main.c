@@ -78,7 +78,7 @@ static void generate(const Options *options) {
 int main(int count, char **arguments) {
     static Failure failure;
     if (setjmp(failure.landing)) error_at((Location){.file = "rulegen"}, "%s", failure.message);
-    arena_init(&arena, (Allocator){0}, &failure);
+    start_afresh(&failure);
     Options options = parse_options(count, arguments);
     generate(&options);
     arena_release(&arena);

@@ -9,6 +9,11 @@
 Arena arena;
 static Strings paths_read;
 
+void start_afresh(Failure *failure) {
+    arena_init(&arena, (Allocator){0}, failure);
+    paths_read = (Strings){0};
+}
+
 void error_at(Location at, const char *format, ...) {
     if (at.line)
         fprintf(stderr, "%s:%u:%u: error: ", at.file, at.line, at.column);

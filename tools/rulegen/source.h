@@ -11,6 +11,7 @@ typedef struct {
 } Location;
 
 extern Arena arena;
+void start_afresh(Failure *failure);
 
 #define NEW(Item) NEW_ZEROED(&arena, Item, 1)
 #define APPEND(array, ...) PUSH(&arena, array, __VA_ARGS__)
