@@ -145,36 +145,41 @@ static bool can_drop_mask(const MFunction *function, const MBlock *block) {
     return block->insts.count <= MAX_TAIL_LOOP;
 }
 
-static bool transfers(const Inst *inst, const Form *form, VReg mask) {
-    return inst->form == form && inst->operands->vreg == mask;
+// Without the mask, the state may still hold what it is set to next.
+static void drop_mask(const StateRegister *state, MBlock *block) {
+    uint32_t kept = 0;
+    VReg held = 0;
+    FOR_EACH (const Inst, inst, block->insts) {
+        VReg written = inst->form == state->set ? inst->operands->vreg : 0;
+        for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
+            if (operand->kind == OPERAND_TEXT && operand->role != ROLE_USE) written = operand->id;
+            if (is_mention(operand, block->length_mask)) operand->text = "";
+        }
+        if (written && (written == block->length_mask || written == held)) continue;
+        if (written) held = written;
+        block->insts.items[kept++] = *inst;
+    }
+    block->insts.count = kept;
 }
 
-// Whether the mask is in an ordinary register for more than being put back.
-static bool is_computed_with(const StateRegister *state, const MBlock *block) {
+static bool is_read(const MBlock *block, const MEdge *back, VReg vreg) {
     FOR_EACH (const Inst, inst, block->insts)
         for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
-            if (operand->vreg == block->length_mask && inst->form != state->set && inst->form != state->save)
-                return true;
+            if (operand->vreg == vreg && operand->role == ROLE_USE) return true;
+    FOR_EACH (const VReg, argument, back->args)
+        if (*argument == vreg) return true;
     return false;
 }
 
-// The machine turns the last lanes off, so to logic on masks they may as well be on.
-static void drop_mask(const Target *target, MBlock *block) {
-    const StateRegister *state = target->states;
-    bool is_needed = is_computed_with(state, block);
-    uint32_t kept = 0;
-    FOR_EACH (Inst, inst, block->insts) {
-        if (is_needed && transfers(inst, state->save, block->length_mask)) inst->form = target->tail_loops.all_lanes;
-        bool defines_mask =
-            transfers(inst, state->save, block->length_mask) || transfers(inst, state->set, block->length_mask);
-        for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
-            if (!is_mention(operand, block->length_mask)) continue;
-            defines_mask |= operand->role != ROLE_USE;
-            operand->text = "";
-        }
-        if (!defines_mask) block->insts.items[kept++] = *inst;
+// The machine turns the last lanes off, so to logic on masks in ordinary registers they may as well be on.
+static void settle_saves(const Target *target, MBlock *block, const MEdge *back) {
+    for (uint32_t i = block->insts.count; i--;) {
+        Inst *inst = &block->insts.items[i];
+        if (inst->form != target->states->save) continue;
+        if (inst->operands->vreg == block->length_mask) inst->form = target->tail_loops.all_lanes;
+        if (!is_read(block, back, inst->operands->vreg))
+            memmove(inst, inst + 1, (--block->insts.count - i) * sizeof *inst);
     }
-    block->insts.count = kept;
 }
 
 void predicate_tails(MFunction *function) {
@@ -186,7 +191,8 @@ void predicate_tails(MFunction *function) {
         unsigned lanes = lane_count(function->vregs.items[block->length_mask].type);
         const Form *start = is_power_of_two(lanes) && lanes <= MAX_TAIL_LANES ? forms->start[floor_log2(lanes)] : NULL;
         if (!start || out.target == id || back.moves.count || !can_drop_mask(function, block)) continue;
-        drop_mask(function->target, block);
+        drop_mask(function->target->states, block);
+        settle_saves(function->target, block, &back);
         block->insts.items[block->insts.count - 1].form = forms->end;
         edges[0] = back;
         edges[1] = out;

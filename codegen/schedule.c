@@ -215,7 +215,14 @@ static bool is_worth_scheduling(const Function *function, const Cfg *cfg, BlockI
     return false;
 }
 
-void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *uses, BlockNodes *nodes, Arena *arena) {
+static bool has_several_masks(const Function *function, const Ref *refs, uint32_t count) {
+    unsigned masks = 0;
+    for (uint32_t i = 0; i < count && masks < 2; i++) masks += is_mask(node_at(function, refs[i])->type);
+    return masks == 2;
+}
+
+void schedule_blocks(const Target *target, const Function *function, const Cfg *cfg, const uint32_t *uses,
+                     BlockNodes *nodes, Arena *arena) {
     uint32_t longest = 0;
     for (BlockId id = 0; id < cfg->block_count; id++)
         longest = (uint32_t)max_of(longest, nodes->start[id + 1] - nodes->start[id]);
@@ -230,7 +237,10 @@ void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *u
     for (BlockId id = 0; id < cfg->block_count; id++) {
         scheduler.block = id;
         uint32_t count = nodes->start[id + 1] - nodes->start[id];
-        if (is_worth_scheduling(function, cfg, id, nodes->refs + nodes->start[id], count))
-            schedule_block(&scheduler, nodes->refs + nodes->start[id], count, uses);
+        Ref *refs = nodes->refs + nodes->start[id];
+        // A machine with a state register has room for one mask, however short the block is.
+        if (is_worth_scheduling(function, cfg, id, refs, count) ||
+            (target->states->reg && has_several_masks(function, refs, count)))
+            schedule_block(&scheduler, refs, count, uses);
     }
 }

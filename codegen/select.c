@@ -243,7 +243,7 @@ MFunction *select_instructions(const Target *target, Function *function, Arena *
     const Cfg *cfg = current_cfg(function);
     uint32_t *uses = count_uses(function, cfg, arena), count = function->nodes.count;
     BlockNodes nodes = list_block_nodes(function, uses, arena);
-    schedule_blocks(function, cfg, uses, &nodes, arena);
+    schedule_blocks(target, function, cfg, uses, &nodes, arena);
 
     MFunction *code = NEW_ARRAY(arena, MFunction, 1);
     *code = (MFunction){.target = target, .source = function, .cfg = cfg, .arena = arena};

@@ -72,7 +72,8 @@ void select_return(Selector *selector, const Refs *values);
 void select_call(Selector *selector, Ref call, const Ref *results, uint32_t result_count);
 
 // schedule.c: reorders the nodes of each block to keep few values live. A call's results follow it directly.
-void schedule_blocks(const Function *function, const Cfg *cfg, const uint32_t *uses, BlockNodes *nodes, Arena *arena);
+void schedule_blocks(const Target *target, const Function *function, const Cfg *cfg, const uint32_t *uses,
+                     BlockNodes *nodes, Arena *arena);
 
 // state_operands.c: replaces the operands that are fixed to the register by instructions that set and save it.
 void place_state(MFunction *function, const StateRegister *description);

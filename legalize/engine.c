@@ -225,8 +225,7 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
     if (fresh & LEGALIZE_TYPES && machine->before_splitting) machine->before_splitting(context, function);
     if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
-    if (fresh & LEGALIZE_LENGTH && !machine->has_length && !machine->counts_lanes)
-        separate_full_trips(context, function);
+    if (fresh & LEGALIZE_LENGTH && !machine->has_length) separate_full_trips(context, function);
     Legalizer legalizer = {.actions = context->legalized |= fresh};
     tabulate_types(&legalizer, machine);
     begin_rewrite(&legalizer.rewrite, context, function);

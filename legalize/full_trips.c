@@ -92,18 +92,31 @@ static void build_version(Versioner *versioner, const Ref *nodes, uint32_t count
             PUSH(function->arena, edge->args, versioner->rewrite.renamed[nodes[i]]);
 }
 
-static Ref first_length(const Function *function, const Ref *nodes, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        Ref length = length_of(function, node_at(function, nodes[i]));
-        if (length && node_at(function, length)->op != OP_CONST) return length;
+// Where one instruction makes a length's mask, that is cheap until the parts of a split vector each need their own.
+static bool makes_masks_dear(const Machine *machine, const Node *node) {
+    if (!machine->counts_lanes) return true;
+    if (!is_vector(node->type)) return false;
+    return !fits_register(machine, needs_pair(machine, node->type) ? narrower_lanes(node->type) : node->type);
+}
+
+// The first that is not constant, if the block is worth building twice for it.
+static Ref length_to_drop(const Rewrite *rewrite, const Ref *nodes, uint32_t count) {
+    const Function *function = &rewrite->old;
+    Ref length = 0;
+    bool is_dear = false;
+    for (uint32_t i = 0; i < count && !(length && is_dear); i++) {
+        const Node *node = node_at(function, nodes[i]);
+        if (!length) length = length_of(function, node);
+        if (length && node_at(function, length)->op == OP_CONST) length = 0;
+        is_dear |= makes_masks_dear(rewrite->builder.machine, node);
     }
-    return 0;
+    return is_dear ? length : 0;
 }
 
 static void visit_block(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t count) {
     Versioner *versioner = (Versioner *)rewrite;
     Builder *builder = &rewrite->builder;
-    Ref length = rewrite->cfg->blocks[id].loop == NO_BLOCK ? 0 : first_length(&rewrite->old, nodes, count);
+    Ref length = rewrite->cfg->blocks[id].loop == NO_BLOCK ? 0 : length_to_drop(rewrite, nodes, count);
     unsigned lanes = length ? place_nodes(versioner, nodes, count, length) : 0;
     if (lanes < 2) {
         for (uint32_t i = 0; i < count; i++) rewrite_node(rewrite, nodes[i]);
@@ -136,8 +149,14 @@ static bool has_lengths(const Function *function) {
     return false;
 }
 
+static bool has_dear_masks(const Machine *machine, const Function *function) {
+    FOR_EACH (const Node, node, function->nodes)
+        if (makes_masks_dear(machine, node)) return true;
+    return false;
+}
+
 void separate_full_trips(PassContext *context, Function *function) {
-    if (function->blocks.count < 2 || !has_lengths(function)) return;
+    if (function->blocks.count < 2 || !has_lengths(function) || !has_dear_masks(context->machine, function)) return;
     Versioner versioner = {0};
     begin_rewrite(&versioner.rewrite, context, function);
     versioner.placement = NEW_ZEROED(context->scratch, uint8_t, versioner.rewrite.old.nodes.count);
