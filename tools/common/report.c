@@ -7,21 +7,22 @@
 #include <unistd.h>
 
 // A longer line is quoted only around the caret.
-enum { MAX_SOURCES = 4, QUOTE_WIDTH = 160 };
+enum { QUOTE_WIDTH = 160 };
 
 typedef struct {
     const char *name, *begin, *end;
 } Source;
 
 static const char *tool_name;
-static Source sources[MAX_SOURCES];
+static Source *sources;
 static size_t source_count;
 
 void set_tool_name(const char *name) { tool_name = name; }
 
 void remember_source(const char *name, const char *text, size_t size) {
     size_t mark = size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
-    if (source_count < MAX_SOURCES) sources[source_count++] = (Source){name, text + mark, text + size};
+    sources = require_memory(realloc(sources, (source_count + 1) * sizeof *sources));
+    sources[source_count++] = (Source){name, text + mark, text + size};
 }
 
 static const char *colour(const char *code) {

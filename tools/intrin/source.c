@@ -43,7 +43,6 @@ void fail_at_column(Place place, uint32_t column, const char *message) {
         message = format("in '%s', for %s: %s", subject.entry, subject.instance, message);
     else if (subject.entry)
         message = format("in '%s': %s", subject.entry, message);
-    remember_source(place.file->name, place.file->bytes, place.file->size);
     print_diagnostic(NULL, &(lw_diagnostic){LW_ERROR, place.file->name, place.line, column, message});
     exit(EXIT_BAD_INPUT);
 }
