@@ -14,8 +14,13 @@ typedef struct {
 
 typedef enum { FOR_BOTH, FOR_HOST, FOR_ARRAY } Side;
 
-static void print_statements(FunctionPrinter *printer, Side side) {
-    const Statements *statements = &printer->writer.statements;
+// A piece that branches to itself, perhaps by way of copies.
+typedef struct {
+    Statements body, copies;
+    unsigned exit; // which of its two edges
+} Loop;
+
+static void print_statements(FunctionPrinter *printer, const Statements *statements, Side side) {
     Text *out = &printer->body;
     for (uint32_t i = 0; i < statements->count; i++) {
         const Statement *statement = &statements->items[i];
@@ -33,12 +38,21 @@ static void print_goto(FunctionPrinter *printer, PieceId target) {
     if (target != printer->pieces[printer->piece].next) text_format(&printer->body, "    goto b%u;\n", target);
 }
 
+static Statements statements_of(FunctionPrinter *printer, PieceId id) {
+    Writer *writer = &printer->writer;
+    writer->statements = (Statements){0};
+    FOR_EACH (const Inst, inst, *printer->pieces[id].insts) add_statements(writer, inst);
+    arrange_statements(&writer->statements, writer->function->arena);
+    return writer->statements;
+}
+
 // Whether every trip adds the same instructions to the kernel, and the host waits for none of them.
-static bool suits_hardware_loop(const Statements *statements) {
+static bool suits_hardware_loop(const Loop *loop) {
     RegSet changing = 0, frozen = 0;
     unsigned length = 0;
-    for (uint32_t i = 0; i < statements->count; i++) {
-        const Statement *statement = &statements->items[i];
+    for (uint32_t i = 0; i < loop->body.count + loop->copies.count; i++) {
+        const Statement *statement =
+            i < loop->body.count ? &loop->body.items[i] : &loop->copies.items[i - loop->body.count];
         bool is_on_array = statement->traits & ON_ARRAY;
         if (statement->traits & (IS_CALL | IS_WAIT) || (is_on_array && statement->traits & IS_ORDERED)) return false;
         changing |= statement->writes[HOST_CLASS];
@@ -48,53 +62,80 @@ static bool suits_hardware_loop(const Statements *statements) {
     return length && length <= LONGEST_HARDWARE_LOOP && !(changing & frozen);
 }
 
-// The host runs its own part first, and so counts the trips.
-static void print_hardware_loop(FunctionPrinter *printer, const char *leaves) {
-    Text *out = &printer->body;
-    printer->counts_trips = true;
-    text_string(out, "    for (trips = 1;; trips++) {\n");
-    print_statements(printer, FOR_HOST);
-    text_format(out, "        if (%s) break;\n    }\n", leaves);
-    text_string(out, "    for (int batch; (batch = lw::at_most(trips, lw::most_trips)); trips -= batch) {\n"
-                     "        REPEAT(batch);\n");
-    print_statements(printer, FOR_ARRAY);
-    text_string(out, "        END_REPEAT;\n        lw::limit_kernel();\n    }\n");
+static bool holds_copies(const FunctionPrinter *printer, PieceId id) {
+    return id >= printer->writer.function->blocks.count;
 }
 
-static void print_branch(FunctionPrinter *printer, const Inst *branch) {
-    const Piece *piece = &printer->pieces[printer->piece];
-    const PieceId *to = piece->successors;
-    const char *conditions[2] = {spell_form(&printer->writer, branch, branch->form->text),
-                                 spell_form(&printer->writer, branch, branch->form->inverse_text)};
-    bool exit = to[0] == printer->piece;
-    if (to[!exit] == printer->piece && to[exit] != printer->piece && suits_hardware_loop(&printer->writer.statements)) {
-        print_hardware_loop(printer, conditions[exit]);
-        print_goto(printer, to[exit]);
-        return;
+static bool leads_to(const FunctionPrinter *printer, PieceId from, PieceId to) {
+    return from == to || (holds_copies(printer, from) && printer->pieces[from].successors[0] == to);
+}
+
+static bool find_hardware_loop(FunctionPrinter *printer, PieceId id, Loop *loop) {
+    const PieceId *to = printer->pieces[id].successors;
+    if (printer->pieces[id].successor_count != 2 || leads_to(printer, to[0], id) == leads_to(printer, to[1], id))
+        return false;
+    uint32_t line = printer->writer.line;
+    *loop = (Loop){.body = statements_of(printer, id), .exit = leads_to(printer, to[0], id)};
+    if (to[!loop->exit] != id) loop->copies = statements_of(printer, to[!loop->exit]);
+    printer->writer.line = line;
+    return suits_hardware_loop(loop);
+}
+
+// The copies between two trips are printed with their loop.
+static bool is_in_hardware_loop(FunctionPrinter *printer, PieceId id) {
+    if (!holds_copies(printer, id)) return false;
+    Loop loop;
+    PieceId body = printer->pieces[id].successors[0];
+    return find_hardware_loop(printer, body, &loop) && printer->pieces[body].successors[!loop.exit] == id;
+}
+
+static const char *spell_condition(FunctionPrinter *printer, unsigned edge) {
+    const Insts *insts = printer->pieces[printer->piece].insts;
+    const Inst *branch = &insts->items[insts->count - 1];
+    return spell_form(&printer->writer, branch, edge ? branch->form->inverse_text : branch->form->text);
+}
+
+// The host runs its own part first, and so counts the trips. No copies follow the last trip, which then stands apart.
+static void print_hardware_loop(FunctionPrinter *printer, const Loop *loop) {
+    Text *out = &printer->body;
+    printer->counts_trips = true;
+    text_format(out, "    for (trips = %u;; trips++) {\n", loop->copies.count ? 0 : 1);
+    print_statements(printer, &loop->body, FOR_HOST);
+    text_format(out, "        if (%s) break;\n", spell_condition(printer, loop->exit));
+    print_statements(printer, &loop->copies, FOR_HOST);
+    text_string(out, "    }\n    for (int batch; (batch = lw::at_most(trips, lw::most_trips)); trips -= batch) {\n"
+                     "        REPEAT(batch);\n");
+    print_statements(printer, &loop->body, FOR_ARRAY);
+    print_statements(printer, &loop->copies, FOR_ARRAY);
+    text_string(out, "        END_REPEAT;\n        lw::limit_kernel();\n    }\n");
+    if (loop->copies.count) {
+        text_string(out, "    {\n");
+        print_statements(printer, &loop->body, FOR_ARRAY);
+        text_string(out, "    }\n");
     }
-    bool flips = to[0] == piece->next;
-    print_statements(printer, FOR_BOTH);
-    text_format(&printer->body, "    if (%s) goto b%u;\n", conditions[flips], to[flips]);
-    print_goto(printer, to[!flips]);
+    print_goto(printer, printer->pieces[printer->piece].successors[loop->exit]);
 }
 
 static void print_piece(FunctionPrinter *printer) {
-    Writer *writer = &printer->writer;
     const Piece *piece = &printer->pieces[printer->piece];
-    const Insts *insts = piece->insts;
-    writer->statements.count = 0;
-    for (uint32_t i = 0; i < insts->count; i++) add_statements(writer, &insts->items[i]);
-    arrange_statements(&writer->statements, writer->function->arena);
-    InstKind last = insts->count ? insts->items[insts->count - 1].kind : INST_FORM;
-    if (last == INST_BRANCH) {
-        print_branch(printer, &insts->items[insts->count - 1]);
+    Loop loop;
+    if (find_hardware_loop(printer, printer->piece, &loop)) {
+        print_hardware_loop(printer, &loop);
         return;
     }
-    print_statements(printer, FOR_BOTH);
-    if (piece->successor_count)
+    Statements statements = statements_of(printer, printer->piece);
+    print_statements(printer, &statements, FOR_BOTH);
+    InstKind last = piece->insts->count ? piece->insts->items[piece->insts->count - 1].kind : INST_FORM;
+    if (last == INST_BRANCH) {
+        bool flips = piece->successors[0] == piece->next;
+        text_format(&printer->body, "    if (%s) goto b%u;\n", spell_condition(printer, flips),
+                    piece->successors[flips]);
+        print_goto(printer, piece->successors[!flips]);
+    } else if (piece->successor_count) {
         print_goto(printer, piece->successors[0]);
-    else if (last != INST_RETURN)
+    } else if (last != INST_RETURN) {
         text_string(&printer->body, "    __builtin_trap();\n");
+    }
 }
 
 typedef struct {
@@ -159,6 +200,7 @@ void print_host_function(Printer *printer, bool line_comments) {
     const Arrivals *arrivals = find_arrivals(state.pieces, function->arena);
     Need need = need_of(function);
     for (; state.piece != NO_PIECE; state.piece = state.pieces[state.piece].next) {
+        if (is_in_hardware_loop(&state, state.piece)) continue;
         if (arrivals[state.piece].has_label) text_format(&state.body, "b%u:\n", state.piece);
         if (arrivals[state.piece].starts_loop && need) text_string(&state.body, "    lw::limit_kernel();\n");
         print_piece(&state);
