@@ -138,6 +138,9 @@ static Ref packed_operation(Packer *packer, const Node *node) {
     Builder *builder = &packer->rewrite.builder;
     Ref a = twin_of(packer, node->args[0])->packed, b = twin_of(packer, node->args[1])->packed;
     Type type = type_of(builder, a);
+    if (node->op == OP_SELECT && b && !is_vector(old_node(packer, node->args[0])->type))
+        return build_select(builder, rewritten(&packer->rewrite, node->args[0]), b,
+                            twin_of(packer, node->args[2])->packed);
     if (!a || !has_packed_lanes(node->type)) return 0;
     switch (node->op) {
     case OP_BITCAST: return a;

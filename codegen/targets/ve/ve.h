@@ -35,6 +35,7 @@ static inline int64_t first_lane(const Builder *builder, const Node *constant) {
     return sign_extend(constant_lane(builder->function, constant, 0), lane_bits(constant->type));
 }
 const char *condition_name(Cond cond);
+static inline bool is_governed_alike(const Node *a, const Node *b) { return a->predicate == b->predicate; }
 static inline bool is_unordered(const Node *scatter) { return scatter->flags & FLAG_UNORDERED; }
 static inline bool is_variadic(const Node *call) { return call->flags & FLAG_VARIADIC; }
 
