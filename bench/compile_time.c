@@ -13,9 +13,10 @@ static Usage compile(const Bench *bench, Compiler compiler, const char *input, u
 }
 
 static void make_copies(const Kernel *kernel) {
-    shell("for i in $(seq %d); do sed \"s/@kernel(/@%s_$i(/\" %s >copy$i.ll; done && $LLVM_LINK -S copy*.ll -o "
-          "%s.copies.ll",
-          COPIES, kernel->name, kernel->input, kernel->name);
+    const char *name = kernel->name;
+    shell("for i in $(seq %d); do sed \"s/@kernel(/@%s_$i(/\" %s >copy$i.%s.ll; done", COPIES, name, kernel->input,
+          name);
+    shell("$LLVM_LINK -S copy*.%s.ll -o %s.copies.ll", name, name);
 }
 
 static void time_each_kernel(Bench *bench) {
@@ -63,9 +64,18 @@ static void time_module(Bench *bench) {
             usage[VLLC].mebibytes / usage[LLC_O2].mebibytes, usage[VLLC].mebibytes);
 }
 
+// A function compiles faster straight after its twin, on which the processor has just learnt to predict branches.
+static void time_copies_apart(Bench *bench) {
+    shell("$LLVM_LINK -S copy*.ll -o apart.ll");
+    double ours = compile(bench, VLLC, "apart.ll", 5).seconds, theirs = compile(bench, LLC_O2, "apart.ll", 1).seconds;
+    add_row(&bench->summary, "%s: compile speed with the copies apart|%.1fx|%.0f ms", bench->platform.name,
+            theirs / ours, ours * 1e3);
+}
+
 void measure_compile_time(Bench *bench) {
     if (!bench->kernels.count) return;
     for (unsigned i = 0; i < bench->kernels.count; i++) make_copies(&bench->kernels.items[i]);
     time_module(bench);
+    time_copies_apart(bench);
     if (bench->platform.is_timed) time_each_kernel(bench);
 }
