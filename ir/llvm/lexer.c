@@ -83,8 +83,9 @@ static inline void finish_token(Lexer *lexer, unsigned kind, const char *end) {
 }
 
 APART static void scan_string(Lexer *lexer, unsigned kind, const char *quote) {
-    const char *end = memchr(quote + 1, '"', (size_t)(lexer->end - quote - 1));
-    if (!end) ll_fail_at(lexer, quote, "this string has no closing quote");
+    const char *end = quote + 1 + strcspn(quote + 1, "\"");
+    if (end == lexer->end) ll_fail_at(lexer, quote, "this string has no closing quote");
+    if (!*end) ll_fail_at(lexer, end, "a zero byte in a string must be written \\00");
     lexer->token.name = quote + 1;
     lexer->token.length = (size_t)(end - quote - 1);
     bool is_label = kind == TOKEN_STRING && end[1] == ':';
