@@ -50,6 +50,7 @@ static void load_only_what_is_used(Builder *builder, Origin *origins, unsigned c
         every &= origins[i].lane;
     }
     if (every == UINT_MAX) return; // no lane comes from it
+    if (every == UINT_MAX) return; // its lanes have been placed for free
     unsigned group = 1U << bit_width(some ^ every), first = every & -group;
     Type type = type_of(builder, vector);
     Ref part = first ? reload_part(builder, vector, first * lane_bits(type) / 8, vector_of(type, group)) : 0;
