@@ -85,7 +85,7 @@ Ref with_unsigned_offsets(Builder *builder, const Node *node, bool may_be_negati
     if (!may_be_negative) return build(builder, &access);
     Type type = type_of(builder, distance_of(node));
     Ref *address = &access.args[is_write(node)];
-    address[0] = offset_address(builder, address[0], -(int64_t)(lane_sign_bit(type) << node->access.scale_log2));
+    address[0] = offset_address(builder, address[0], (int64_t) - (lane_sign_bit(type) << node->access.scale_log2));
     address[1] = build_binary(builder, OP_XOR, address[1], build_const(builder, type, lane_sign_bit(type)));
     return build(builder, &access);
 }
