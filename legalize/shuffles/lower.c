@@ -49,7 +49,6 @@ static void load_only_what_is_used(Builder *builder, Origin *origins, unsigned c
         some |= origins[i].lane;
         every &= origins[i].lane;
     }
-    if (every == UINT_MAX) return; // no lane comes from it
     if (every == UINT_MAX) return; // its lanes have been placed for free
     unsigned group = 1U << bit_width(some ^ every), first = every & -group;
     Type type = type_of(builder, vector);

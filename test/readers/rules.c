@@ -15,7 +15,8 @@ static size_t input_size;
 FILE *open_for_rulegen(const char *path, const char *mode) {
     if (equal(path, "output.c")) return fopen("/dev/null", mode);
     if (equal(path, "input.rules")) return fmemopen((void *)input, input_size, mode);
-    return strncmp(path, ROOT "/", strlen(ROOT "/")) || strstr(path, "..") ? NULL : fopen(path, mode);
+    bool is_in_tree = !strncmp(path, ROOT "/", strlen(ROOT "/")) && !strstr(path, "..");
+    return is_in_tree ? fopen(path, mode) : NULL;
 }
 
 static void generate(void) {
