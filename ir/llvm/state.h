@@ -12,6 +12,7 @@
 
 enum {
     MAX_INTEGER_BITS = 4096,
+    MAX_VECTOR_BITS = MAX_LANES * 128, // a product takes the square of a lane's limbs
     MAX_LIMBS = MAX_INTEGER_BITS / 64,
     MAX_PARTS = 4096,  // of a value; memory may hold larger aggregates
     MAX_NESTING = 200, // of types and constants

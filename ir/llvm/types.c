@@ -199,7 +199,6 @@ static LlvmType read_array(Reader *reader) {
 }
 
 LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits) {
-
     if (!bits || bits > MAX_INTEGER_BITS)
         REFUSE(reader, "i%u is not supported: an integer has 1 to %d bits", bits, MAX_INTEGER_BITS);
     return (LlvmType){with_integer_lanes(shape.held, bits), bits};
@@ -218,6 +217,9 @@ static LlvmType read_vector(Reader *reader) {
     reader->nesting--;
     if (is_aggregate(lane) || is_vector(lane.held))
         REFUSE(reader, "vectors of %s are not supported", ll_type_name(reader, lane).text);
+    if (count * lane.bits > MAX_VECTOR_BITS)
+        REFUSE(reader, "a vector of %llu bits is not supported: the limit is %d",
+               (unsigned long long)(count * lane.bits), MAX_VECTOR_BITS);
     if (!scales) return (LlvmType){vector_of(lane.held, (unsigned)count), lane.bits};
     if (reader->scalable_lanes && reader->scalable_lanes != count)
         REFUSE(reader, "scalable vectors of both vscale x %u and vscale x %u lanes are not supported",
