@@ -37,9 +37,7 @@ struct Selector {
 
 static inline Function *source_of(const Selector *selector) { return selector->builder.function; }
 static inline const Node *selected_node(const Selector *selector, Ref ref) { return node_at(source_of(selector), ref); }
-static inline Type pointer_type(const Selector *selector) {
-    return integer_lane(selector->target->machine.pointer_bits);
-}
+static inline Type pointer_type(const Selector *selector) { return pointer_integer(&selector->target->machine); }
 
 // select.c
 VReg new_vreg(Selector *selector, Type type);

@@ -68,7 +68,7 @@ lw_value lw_undef(lw_builder *builder, lw_type type) {
 
 static Ref build_address(const lw_builder *builder, Op op, uint32_t which) {
     const Machine *machine = builder->ir->machine;
-    return build_op(builder->ir, op, machine ? integer_lane(machine->pointer_bits) : LANE_PTR, 0, 0, 0, which);
+    return build_op(builder->ir, op, machine ? pointer_integer(machine) : LANE_PTR, 0, 0, 0, which);
 }
 
 lw_value lw_symbol(lw_builder *builder, const char *name) {

@@ -64,6 +64,8 @@ typedef struct {
     bool (*is_native)(Builder *builder, const Node *node); // whether a selection rule takes the node
 } Machine;
 
+static inline Type pointer_integer(const Machine *machine) { return integer_lane(machine->pointer_bits); }
+
 // The width of the lanes that hold those of a vector in a register.
 static inline unsigned held_lane_bits(const Machine *machine, Type type) {
     int64_t least = machine->narrowest_lane_bits;

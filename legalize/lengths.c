@@ -114,7 +114,7 @@ static uint64_t upper_bound(Builder *builder, Ref length) {
 }
 
 static Ref clamp(Builder *builder, Ref length, unsigned most) {
-    Type word = integer_lane(builder->machine->pointer_bits);
+    Type word = pointer_integer(builder->machine);
     Ref wide = build_resize(builder, word, length, false);
     if (upper_bound(builder, length) <= most) return wide;
     return build_binary(builder, is_non_negative(builder, wide) ? OP_SMIN : OP_UMIN, wide,

@@ -14,6 +14,11 @@ void count_elements(PassContext *context, Function *function);
 // The type whose lanes a node's predicate counts.
 Type governed_type(const Builder *builder, const Node *node);
 
+// The length in a type that can hold any number of lanes.
+static inline Ref widen_length(Builder *builder, Ref length) {
+    return lane_bits(type_of(builder, length)) < 32 ? build_resize(builder, LANE_I32, length, false) : length;
+}
+
 static inline bool has_pass_through(const Builder *builder, const Node *node) {
     return predicate_part(builder->function, node, PREDICATE_ELSE);
 }

@@ -7,7 +7,6 @@ static bool is_strided(const Node *node) { return node->op == OP_LOAD_STRIDED ||
 static Ref address_of(const Node *node) { return node->args[is_write(node)]; }
 // The stride or the offsets.
 static Ref distance_of(const Node *node) { return node->args[is_write(node) + 1]; }
-static Type address_type(const Builder *builder) { return integer_lane(builder->machine->pointer_bits); }
 static Ref mask_part(const Builder *builder, const Node *node) {
     return predicate_part(builder->function, node, PREDICATE_MASK);
 }
@@ -27,7 +26,7 @@ void move_access(Builder *builder, Node *access, int64_t offset) {
 }
 
 static Ref stride_times(Builder *builder, const Node *node, unsigned lanes) {
-    Type type = address_type(builder);
+    Type type = pointer_integer(builder->machine);
     return build_binary(builder, OP_MUL, build_resize(builder, type, distance_of(node), true),
                         build_const(builder, type, lanes));
 }
@@ -100,7 +99,7 @@ Ref with_byte_offsets(Builder *builder, const Node *node, unsigned bits) {
 }
 
 Ref lane_addresses(Builder *builder, const Node *node) {
-    Type data = governed_type(builder, node), type = with_lane(data, address_type(builder));
+    Type data = governed_type(builder, node), type = with_lane(data, pointer_integer(builder->machine));
     Ref offsets;
     if (is_contiguous(node) || is_strided(node)) {
         Ref stride = is_strided(node) ? stride_times(builder, node, 1)
@@ -122,7 +121,7 @@ static unsigned lane_alignment_log2(const Builder *builder, const Node *node) {
 Ref by_addresses(Builder *builder, const Node *node, Ref addresses) {
     Node access = *node;
     access.op = is_write(node) ? OP_SCATTER : OP_GATHER;
-    access.args[is_write(node)] = build_const(builder, address_type(builder), 0);
+    access.args[is_write(node)] = build_const(builder, pointer_integer(builder->machine), 0);
     access.args[is_write(node) + 1] = addresses;
     access.access.align_log2 = lane_alignment_log2(builder, node);
     access.access.scale_log2 = 0;
@@ -166,8 +165,9 @@ Ref access_as_bytes(Builder *builder, const Node *node) {
 static Ref dummy_address(Builder *builder) {
     Legalizer *legalizer = legalizer_of(builder);
     if (!legalizer->dummy_address)
-        legalizer->dummy_address = build_verbatim(
-            builder, &(Node){.op = OP_SLOT, .type = address_type(builder), .aux = add_slot(builder->function, 8, 8)});
+        legalizer->dummy_address = build_verbatim(builder, &(Node){.op = OP_SLOT,
+                                                                   .type = pointer_integer(builder->machine),
+                                                                   .aux = add_slot(builder->function, 8, 8)});
     return legalizer->dummy_address;
 }
 
@@ -243,7 +243,7 @@ static Ref one_lane_address(Builder *builder, const Node *node, unsigned lane) {
     if (is_contiguous(node))
         return offset_address(builder, address_of(node), lane * lane_bits(governed_type(builder, node)) / 8);
     if (is_strided(node)) return build_binary(builder, OP_ADD, address_of(node), stride_times(builder, node, lane));
-    Type type = address_type(builder);
+    Type type = pointer_integer(builder->machine);
     Ref offset =
         build_resize(builder, type, build_extract(builder, distance_of(node), lane), node->access.signed_offsets);
     return build_binary(builder, OP_ADD, address_of(node),

@@ -19,10 +19,10 @@ Ref access_as_bytes(Builder *builder, const Node *node);
 Ref select_after_load(Builder *builder, const Node *node);
 // For a gather of up to 32 lanes with no pass-through: the lanes that are off read what the first active one does.
 Ref gather_without_mask(Builder *builder, const Node *node);
-// One lane of a gather that its caller takes apart, from that lane's address.
-Ref load_element(Builder *builder, const Node *gather, Ref address);
 // The same with the largest active offset, for machines on which a reduction is cheaper than bits and a permute.
 Ref gather_at_largest_offset(Builder *builder, const Node *node);
+// One lane of a gather that its caller takes apart, from that lane's address.
+Ref load_element(Builder *builder, const Node *gather, Ref address);
 // The gather or scatter with offsets of `bits` bits: wider than they are, or as wide as a pointer.
 Ref with_offset_bits(Builder *builder, const Node *node, unsigned bits);
 // The gather or scatter with unsigned offsets of the same width, from a base that has moved back if need be.

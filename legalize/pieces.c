@@ -101,7 +101,7 @@ Ref access_by_pieces(Builder *builder, const Node *node) {
     Pieces pieces = {builder, table, node->args[address_operand(node)], 0,
                      (unsigned)min_of(node->access.align_log2, table.lane_log2)};
     Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH);
-    if (lane_bits(type_of(builder, length)) < 32) length = build_resize(builder, LANE_I32, length, false);
+    length = widen_length(builder, length);
     length = build_resize(builder, table.address_type, apply(&pieces, OP_UMIN, length, lane_count(type)), false);
     pieces.bytes = apply(&pieces, OP_SHL, length, table.lane_log2);
 

@@ -3,7 +3,7 @@
 
 Ref first_lanes_by_compare(Builder *builder, Type type, Ref length, unsigned bits) {
     unsigned count = lane_count(type);
-    if (lane_bits(type_of(builder, length)) < 32) length = build_resize(builder, LANE_I32, length, false);
+    length = widen_length(builder, length);
     Ref limit = build_binary(builder, OP_UMIN, length, build_const(builder, type_of(builder, length), count));
     Type numbers = with_integer_lanes(type, count > INT8_MAX && bits < 16 ? 16 : bits);
     limit = build_cast(builder, OP_SPLAT, numbers, build_resize(builder, numbers, limit, false));

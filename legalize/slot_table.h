@@ -11,7 +11,7 @@ typedef struct {
 } Table;
 
 static inline Table new_table(Builder *builder, Type type) {
-    Table table = {.type = type, .address_type = integer_lane(builder->machine->pointer_bits)};
+    Table table = {.type = type, .address_type = pointer_integer(builder->machine)};
     table.room = (unsigned)ceil_power_of_two(lane_count(type));
     table.lane_log2 = floor_log2(lane_bits(type) / 8);
     unsigned size = table.room << table.lane_log2;

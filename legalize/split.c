@@ -31,7 +31,7 @@ Node node_for_lanes(Builder *builder, const Node *node, unsigned offset, unsigne
     const Ref *parts = node_of(builder, node->predicate)->args;
     Ref length = parts[PREDICATE_LENGTH], mask = slice_operand(builder, parts[PREDICATE_MASK], offset, count);
     if (length && offset) {
-        if (lane_bits(type_of(builder, length)) < 32) length = build_resize(builder, LANE_I32, length, false);
+        length = widen_length(builder, length);
         length = build_binary(builder, OP_USUB_SAT, length, build_const(builder, type_of(builder, length), offset));
     }
     part.predicate =

@@ -49,7 +49,7 @@ static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count
     Ref index = build_binary(builder, OP_SUB, s->value, build_const(builder, type_of(builder, s->value), first));
     branch_on(s, id, COND_ULE, index, last, &table, &s->fallback);
     builder->block = table.target;
-    set_exit(s, table.target, EXIT_SWITCH, build_resize(builder, integer_lane(s->machine->pointer_bits), index, false));
+    set_exit(s, table.target, EXIT_SWITCH, build_resize(builder, pointer_integer(s->machine), index, false));
     for (uint64_t entry = 0; entry <= last; entry++)
         copy_edge(builder->function, table.target, cases->value - first == entry ? cases++ : &s->fallback, entry);
 }

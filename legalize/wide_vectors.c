@@ -32,7 +32,7 @@ static const Node *old_node(const Looper *looper, Ref old) { return node_at(&loo
 static bool is_wide(const Looper *looper, Type type) {
     return lane_count(type) > MAX_UNROLLED_CHUNKS * looper->chunk_lanes;
 }
-static Type address_type(const Looper *looper) { return integer_lane(looper->rewrite.builder.machine->pointer_bits); }
+static Type address_type(const Looper *looper) { return pointer_integer(looper->rewrite.builder.machine); }
 static bool is_reduction(const Node *node) { return node->op == OP_REDUCE || node->op == OP_ACCUMULATE; }
 
 static Type old_shape(const Looper *looper, const Node *node) {
@@ -122,7 +122,7 @@ static Ref chunk_of(Looper *looper, Ref old, Ref home, Chunk chunk) {
 }
 
 static Ref length_from(Builder *builder, Ref length, Ref first) {
-    if (lane_bits(type_of(builder, length)) < 32) length = build_resize(builder, LANE_I32, length, false);
+    length = widen_length(builder, length);
     return build_binary(builder, OP_USUB_SAT, length, build_resize(builder, type_of(builder, length), first, false));
 }
 

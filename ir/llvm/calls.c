@@ -1,11 +1,9 @@
 // Attributes, function headers and calls.
 #include "ir/llvm/intrinsics.h"
 
-enum { MAX_RECORD_MEMBERS = 4 };
-
 #include <stdlib.h>
 
-enum { MAX_BYVAL_BYTES = 1 << 27 };
+enum { MAX_RECORD_MEMBERS = 4, MAX_BYVAL_BYTES = 1 << 27 };
 
 // Conventions that put arguments elsewhere than the platform's C does.
 static bool is_foreign_convention(const Token *word) {

@@ -3,7 +3,7 @@
 
 enum { MAX_SLOT_BYTES = 1 << 30 };
 
-static Ref ll_offset_address(Reader *reader, Ref address, uint64_t offset) {
+static Ref address_plus(Reader *reader, Ref address, uint64_t offset) {
     if (!offset) return address;
     Builder *builder = &reader->builder;
     const Node *node = node_of(builder, address);
@@ -91,7 +91,7 @@ Value ll_read_element_address(Reader *reader, unsigned flags) {
             address = add_scaled_index(reader, address, index, ll_size_of(reader, type), flags);
         }
     }
-    return value_of(plain_type(shape), spread_to(&reader->builder, ll_offset_address(reader, address, offset), shape));
+    return value_of(plain_type(shape), spread_to(&reader->builder, address_plus(reader, address, offset), shape));
 }
 
 Value ll_read_alloca(Reader *reader) {
@@ -122,7 +122,7 @@ Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offse
                  .type = stored ? LANE_VOID : type,
                  .args = {stored},
                  .predicate = reader->predicate};
-    node.args[stored != 0] = ll_offset_address(reader, address, offset);
+    node.args[stored != 0] = address_plus(reader, address, offset);
     node.access.align_log2 = (unsigned)min_of(trailing_zeros(alignment | offset), 15);
     return build_in_place(&reader->builder, &node);
 }

@@ -12,22 +12,17 @@ static Value reduce_from(Reader *reader, const IntrinsicCall *call, Ref start, V
         ll_fail_type(reader, vector.type, is_float_op ? "floats" : "integers");
     if (is_signed) vector.ref = ll_fill_sign(reader, vector.type, vector.ref);
     if (is_signed && start) start = ll_fill_sign(reader, type, start);
-    Node node = {.flags = is_float_op ? (uint16_t)call->flags : 0, .type = type.held};
-    Node reduction = node;
+    uint16_t flags = is_float_op ? (uint16_t)call->flags : 0;
+    bool is_ordered = (op == OP_FADD || op == OP_FMUL) && !(flags & FLAG_REASSOC);
+    Node reduction = {.op = is_ordered ? OP_ACCUMULATE : OP_REDUCE, .flags = flags, .type = type.held, .args = {start}};
+    reduction.args[is_ordered] = vector.ref;
     reduction.predicate = predicate;
     reduction.aux = op;
-    bool is_ordered = (op == OP_FADD || op == OP_FMUL) && !(call->flags & FLAG_REASSOC);
-    reduction.op = is_ordered ? OP_ACCUMULATE : OP_REDUCE;
-    reduction.args[0] = start;
-    reduction.args[is_ordered] = vector.ref;
     Ref result = build(&reader->builder, &reduction);
     const Node *first = node_for(reader, start);
-    if (start && !is_ordered && !(first->op == OP_CONST && const_bits(first) == reduction_identity(op, type.held))) {
-        node.op = op;
-        node.args[0] = start;
-        node.args[1] = result;
-        result = build(&reader->builder, &node);
-    }
+    bool is_identity = first->op == OP_CONST && const_bits(first) == reduction_identity(op, type.held);
+    if (start && !is_ordered && !is_identity)
+        result = build(&reader->builder, &(Node){.op = op, .flags = flags, .type = type.held, .args = {start, result}});
     return value_of(type, ll_wrap(reader, type, result));
 }
 

@@ -115,7 +115,7 @@ static Ref make_leaf(Instance *instance, Type type, Role role) {
 }
 
 static Type address_type(Instance *instance) {
-    return instance->recipe.machine ? integer_lane(instance->recipe.machine->pointer_bits) : LANE_PTR;
+    return instance->recipe.machine ? pointer_integer(instance->recipe.machine) : LANE_PTR;
 }
 
 static Type free_lanes(Instance *instance, Type shape, unsigned try) {
