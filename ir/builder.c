@@ -5,6 +5,7 @@
 
 // Two nodes are the same value if they agree up to their block.
 enum { KEY_SIZE = offsetof(Node, block) };
+enum { WINDOW_BITS = 13, NEAR_PROBES = 4 };
 
 void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t expected_nodes) {
     uint32_t size = (uint32_t)ceil_power_of_two(expected_nodes * UINT64_C(2) + 32);
@@ -20,14 +21,17 @@ void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t
     function->nodes.capacity = capacity;
 }
 
+// The first operand, which is mostly recent, picks a window of the table, so a long function's stays in the cache.
 static inline uint32_t hash_node(const Node *node) {
     uint32_t first = node->args[0] + (node->args[2] << 11) + ((uint32_t)node->op << 24) + node->predicate;
     uint32_t second = node->args[1] + node->aux * 0x10101U + (node->type << 14);
-    return (uint32_t)((first * UINT64_C(0x9e3779b97f4a7c15) + second * UINT64_C(0xc2b2ae3d27d4eb4f)) >> 32);
+    uint64_t mixed = first * UINT64_C(0x9e3779b97f4a7c15) + second * UINT64_C(0xc2b2ae3d27d4eb4f);
+    return node->args[0] * 4 + (uint32_t)(mixed >> (64 - WINDOW_BITS));
 }
 
 static inline Ref *find_bucket(const Builder *builder, const Node *node, uint32_t hash) {
-    for (uint32_t at = hash;; at++) {
+    // A value with very many users fills its window, so later probes leave it.
+    for (uint32_t at = hash, probes = 0;; at += ++probes < NEAR_PROBES ? 1 : hash * 0x9e3779b9U | 1) {
         Ref *bucket = &builder->table[at & builder->table_mask];
         if (!*bucket || !memcmp(node_of(builder, *bucket), node, KEY_SIZE)) return bucket;
     }
