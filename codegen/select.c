@@ -83,8 +83,9 @@ static void select_root(Selector *selector, Ref ref, uint32_t position) {
 static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
     const Node *node = selected_node(selector, ref);
     Arena *arena = selector->code->arena;
-    // Where masks are numbers, even an unspecified one must be 0 or 1.
-    if (node->op == OP_UNDEF && !(is_mask(node->type) && selector->target->machine.masks_are_numbers)) {
+    // Where a mask has several bits for a lane, even an unspecified one cannot be just any.
+    const Machine *machine = &selector->target->machine;
+    if (node->op == OP_UNDEF && !(is_mask(node->type) && (machine->masks_are_numbers || machine->spread_bits))) {
         selector->code->vregs.items[vreg].is_undefined = true;
         return;
     }

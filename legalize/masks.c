@@ -2,6 +2,7 @@
 // of such lanes. One that has none yet (a constant, splat, `first` or `frombits`) stays, and each user builds it at the
 // width that it needs.
 #include "legalize/legalizer.h"
+#include "passes/known_bits.h"
 
 // The width that fills a 128-bit register, as C compilers pass masks.
 unsigned default_mask_bits(Type mask) {
@@ -16,6 +17,11 @@ static unsigned own_bits(const Builder *builder, Ref mask) {
 
 static Ref as_mask(Builder *builder, Ref lanes) {
     return build_cast(builder, OP_TOMASK, mask_of(type_of(builder, lanes)), lanes);
+}
+
+static Ref spread_signs(Builder *builder, Ref lanes) {
+    Type type = type_of(builder, lanes);
+    return build_op(builder, OP_ICMP, type, lanes, build_const(builder, type, 0), 0, COND_SLT);
 }
 
 // Each lane gets the part of `word` that holds its bit, and tests that bit.
@@ -49,7 +55,7 @@ Ref mask_as_lanes(Builder *builder, Ref mask, unsigned bits) {
     Type type = with_integer_lanes(node->type, bits);
     switch (node->op) {
     case OP_TOMASK: return mask_as_lanes(builder, node->args[0], bits);
-    case OP_UNDEF: return build_undef(builder, type);
+    case OP_UNDEF: return build_const(builder, type, 0);
     case OP_SPLAT:
         if (!is_mask(node->type)) break;
         return build_cast(builder, OP_SPLAT, type, build_resize(builder, type, node->args[0], true));
@@ -82,6 +88,15 @@ static unsigned common_bits(const Builder *builder, const Node *node) {
     return chosen ? chosen : default_mask_bits(type_of(builder, node->args[node->op == OP_SELECT]));
 }
 
+// An unspecified lane of a mask is still one bit, but the same lane of wider ones is any bits.
+static bool leaves_lanes_unspecified(const Builder *builder, const Node *node) {
+    unsigned count = lane_count(node->type);
+    if (node->op == OP_SLICE) return node->aux + count > lane_count(type_of(builder, node->args[0]));
+    for (unsigned i = 0; node->op == OP_SHUFFLE && i < count; i++)
+        if (shuffle_lanes(builder->function, node)[i] == ANY_LANE) return true;
+    return node->op == OP_PERMUTE;
+}
+
 // The same operation, with every mask among its operands and result in lanes of `bits` bits.
 static Ref widen_masks(Builder *builder, const Node *node, unsigned bits) {
     Node wide = *node;
@@ -96,6 +111,7 @@ static Ref widen_masks(Builder *builder, const Node *node, unsigned bits) {
     wide.type = with_integer_lanes(node->type, bits);
     if (node->op == OP_INSERT) wide.args[1] = build_resize(builder, wide.type, node->args[1], true);
     Ref value = build(builder, &wide);
+    if (leaves_lanes_unspecified(builder, node)) value = spread_signs(builder, value);
     return is_vector(node->type) ? as_mask(builder, value) : build_resize(builder, LANE_I1, value, false);
 }
 
@@ -154,7 +170,9 @@ Ref put_masks_in_lanes(Builder *builder, const Node *node) {
         return build_binary(builder, OP_AND, mask_as_lanes(builder, node->args[0], lane_bits(node->type)),
                             build_const(builder, node->type, 1));
     case OP_TRUNC: {
-        if (node->flags & FLAG_NSW) return as_mask(builder, node->args[0]);
+        if (node->flags & FLAG_NSW)
+            return as_mask(builder, is_all_sign_bits(builder, node->args[0]) ? node->args[0]
+                                                                             : spread_signs(builder, node->args[0]));
         Ref one = build_const(builder, operand, 1);
         return build_compare(builder, COND_EQ, build_binary(builder, OP_AND, node->args[0], one), one);
     }
