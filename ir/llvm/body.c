@@ -2,7 +2,7 @@
 //
 // A block is read only after an edge from a block already read has reached it. All that dominate it then come first,
 // so every value is defined before it is used, and blocks that nothing reaches are never read. The operands of phis are
-// the exception: they are looked up when the function ends.
+// the exception: they are looked up when the function ends. Only then is it known that a definition dominates its uses.
 #include "ir/llvm/state.h"
 
 typedef struct {
@@ -61,6 +61,7 @@ static void define_value(Body *body, const Token *name, Value value) {
     if (!is_void(local->value.type) || local->label)
         ll_fail_at(&body->reader->lexer, name->start, "%%%.*s is defined twice", shown_length(name), name->name);
     local->value = value;
+    local->block = body->reader->builder.block;
     if (name->is_numbered) body->next_number = name->number + 1;
 }
 
@@ -113,6 +114,22 @@ static ExitKind read_branch(Body *body) {
     return EXIT_BRANCH;
 }
 
+static Value read_case(Reader *reader, LlvmType type, Interner *seen) {
+    ll_expect_type(reader, type);
+    const char *at = peek(reader)->start;
+    Value value = ll_read_value(reader, type);
+    uint64_t limbs[MAX_LIMBS];
+    for (unsigned i = 0; i < limb_count(type); i++) {
+        const Node *limb = node_for(reader, parts_of(&value)[i]);
+        if (limb->op != OP_CONST) ll_fail_at(&reader->lexer, at, "a case must be a number");
+        limbs[i] = const_bits(limb);
+    }
+    uint32_t earlier = seen->entries.count;
+    if (intern(seen, reader->scratch, limbs, limb_count(type) * sizeof *limbs) <= earlier)
+        ll_fail_at(&reader->lexer, at, "this case is given twice");
+    return value;
+}
+
 // An integer of several limbs switches on the number of its case.
 static ExitKind read_switch(Body *body) {
     Reader *reader = body->reader;
@@ -121,17 +138,15 @@ static ExitKind read_switch(Body *body) {
     expect(reader, ',');
     read_edge(body);
     expect(reader, '[');
+    Interner seen = {0};
     for (uint32_t count = 1; !accept(reader, ']'); count++) {
-        ll_expect_type(reader, value.type);
-        uint64_t bits = count;
+        Value given = read_case(reader, value.type, &seen);
         if (is_wide(value.type)) {
-            Ref matches = ll_compare(reader, COND_EQ, value, ll_read_value(reader, value.type), 0);
+            Ref matches = ll_compare(reader, COND_EQ, value, given, 0);
             number = ll_select(reader, matches, ll_constant(reader, number.type, count), number, 0);
-        } else if (!ll_accept_literal(reader, value.type, &bits)) {
-            ll_fail_expecting(&reader->lexer, "a number");
         }
         expect(reader, ',');
-        read_edge(body)->value = bits;
+        read_edge(body)->value = is_wide(value.type) ? count : known_bits_of(reader, given);
     }
     present_block(body)->value = is_wide(value.type) ? number.ref : value.ref;
     return EXIT_SWITCH;
@@ -303,8 +318,8 @@ static void read_blocks(Body *body) {
 }
 
 static Value incoming_value(Reader *reader, const Incoming *incoming, LlvmType type, BlockId from) {
-    if (incoming->value.kind == TOKEN_LOCAL) return ll_local_value(reader, &incoming->value, type);
     reader->builder.block = from;
+    if (incoming->value.kind == TOKEN_LOCAL) return ll_local_value(reader, &incoming->value, type);
     reader->builder.line = block_at(reader->builder.function, from)->line;
     ll_seek(&reader->lexer, (Position){incoming->value.start, incoming->value.line});
     return ll_read_value(reader, type);
@@ -403,6 +418,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     read_blocks(&body);
     Position end = position_of(reader);
     connect_blocks(&body);
+    ll_check_distant_uses(reader);
     ll_seek(&reader->lexer, end);
     advance(reader);
     symbol_at(reader->module, symbol)->function = copy_function(body.function, reader->arena);

@@ -1,4 +1,5 @@
 // Operands: local names and constants.
+#include "ir/cfg.h"
 #include "ir/evaluate.h"
 #include "ir/llvm/state.h"
 
@@ -31,11 +32,35 @@ static _Noreturn void fail_use(Reader *reader, const Token *name, LlvmType type)
                ll_type_name(reader, value.type).text, ll_type_name(reader, type).text);
 }
 
-Value ll_local_value(Reader *reader, const Token *name, LlvmType type) {
-    Value value = local_named(reader, name)->value;
-    if (!same_type(value.type, type)) fail_use(reader, name, type);
-    return value;
+APART static void note_distant_use(Reader *reader, BlockId defined_in, const char *at) {
+    PUSH(reader->scratch, reader->scope.distant_uses, (DistantUse){defined_in, reader->builder.block, at});
 }
+
+// The entry block dominates all others.
+static inline void note_use(Reader *reader, const Local *local, const char *at) {
+    if (local->block != reader->builder.block && local->block) note_distant_use(reader, local->block, at);
+}
+
+void ll_check_distant_uses(Reader *reader) {
+    if (!reader->scope.distant_uses.count) return;
+    const Cfg *cfg = analyze_cfg(reader->builder.function, reader->scratch);
+    FOR_EACH (const DistantUse, use, reader->scope.distant_uses) {
+        if (!is_reachable(cfg, use->used_in)) continue;
+        if (is_reachable(cfg, use->defined_in) && dominates(cfg, use->defined_in, use->used_in)) continue;
+        ll_seek(&reader->lexer, (Position){.at = use->at});
+        const Token *name = peek(reader);
+        REFUSE_TOKEN(reader, "%%%.*s is not defined on every path to this use", shown_length(name), name->name);
+    }
+}
+
+static inline Value use_local(Reader *reader, const Token *name, LlvmType type) {
+    const Local *local = local_named(reader, name);
+    if (!same_type(local->value.type, type)) fail_use(reader, name, type);
+    note_use(reader, local, name->start);
+    return local->value;
+}
+
+Value ll_local_value(Reader *reader, const Token *name, LlvmType type) { return use_local(reader, name, type); }
 
 Value ll_new_value(Reader *reader, LlvmType type) {
     Value value = {.type = type};
@@ -298,8 +323,7 @@ static Value read_constant(Reader *reader, LlvmType type) {
 static inline Value read_value(Reader *reader, LlvmType type) {
     const Token *name = peek(reader);
     if (name->kind != TOKEN_LOCAL) return read_constant(reader, type);
-    Value value = local_named(reader, name)->value;
-    if (!same_type(value.type, type)) fail_use(reader, name, type);
+    Value value = use_local(reader, name, type);
     advance_to(reader, reader->lexer.next);
     return value;
 }
@@ -314,10 +338,11 @@ static inline const Value *accept_numbered(Reader *reader, LlvmType type) {
     const char *end = scan_digits(digits, &number);
     bool is_whole = (size_t)(end - digits) - 1 < 9 && (*end == ',' || *end == '\n' || *end == ' ' || *end == ')');
     if (!is_whole || number >= reader->scope.numbered.count) return NULL;
-    const Value *value = &reader->scope.numbered.items[number].value;
-    if (!same_type(value->type, type)) return NULL;
+    const Local *local = &reader->scope.numbered.items[number];
+    if (!same_type(local->value.type, type)) return NULL;
+    note_use(reader, local, digits - 1);
     advance_to(reader, end);
-    return value;
+    return &local->value;
 }
 
 APART static Value read_other_operand(Reader *reader) { return read_value(reader, read_type(reader)); }

@@ -112,12 +112,20 @@ typedef struct {
 typedef struct {
     Value value;    // void until it is defined
     uint32_t label; // from 1, if the name is a block's
+    BlockId block;  // that defines the value
 } Local;
+
+// A use of a value from another block, which can only be checked once all edges are known.
+typedef struct {
+    BlockId defined_in, used_in;
+    const char *at;
+} DistantUse;
 
 // The state of the function being read; all of it is in the scratch arena.
 typedef struct {
     ARRAY(Local) numbered, named;
     Interner names;
+    ARRAY(DistantUse) distant_uses;
     ARRAY(Argument) arguments; // of the present call
     uint32_t source_line;      // the latest from debug information; 0 without it
 } Scope;
@@ -308,6 +316,8 @@ static inline Local *local_named(Reader *reader, const Token *name) {
     return is_listed ? &reader->scope.numbered.items[name->number] : ll_add_local(reader, name);
 }
 Value ll_local_value(Reader *reader, const Token *name, LlvmType type);
+// Refuses the present function if a definition does not dominate one of its uses.
+void ll_check_distant_uses(Reader *reader);
 // Its parts are yet to be filled in.
 Value ll_new_value(Reader *reader, LlvmType type);
 // `number` is extended with its sign, and stands in every part that is not a higher limb.
