@@ -65,13 +65,29 @@ void select_node(Selector *selector, Ref ref) {
     if (otherwise) tie_pass_through(selector, otherwise);
 }
 
+// A register holds one value. But an operand may share its register with a narrower value or an undefined one, of
+// which a spill keeps less, unless an instruction has computed all of it.
+static void select_freeze(Selector *selector, Ref ref) {
+    Ref value = selected_node(selector, selector->root = ref)->args[0];
+    const Node *source = selected_node(selector, value);
+    bool computes = source->op < OP_SELECT && source->op >= OP_PARAM;
+    if (computes || source->op == OP_LOAD || source->op == OP_RESULT) {
+        select_alias(selector, value);
+        return;
+    }
+    Operand operands[] = {result_operand(selector), use_operand(selector, value)};
+    memcpy(add_inst(selector, INST_MOVE, 2), operands, sizeof operands);
+}
+
 static void select_root(Selector *selector, Ref ref, uint32_t position) {
     Op op = selected_node(selector, ref)->op;
     uint32_t before = selector->reversed.count;
     if (selector->root_writes == ALREADY_SELECTED) return;
     if (op == OP_FIELD)
         select_field(selector, ref);
-    else
+    else if (freezes(op))
+        select_freeze(selector, ref);
+    else if (op != OP_BARRIER || selector->target->machine.is_native(&selector->builder, selected_node(selector, ref)))
         select_node(selector, ref);
     if (selector->stepped) finish_step(selector);
     if (selector->run_length || gives_records(selector, ref)) finish_run(selector, ref);

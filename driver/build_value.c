@@ -87,7 +87,9 @@ lw_value lw_slot(lw_builder *builder, uint32_t size, uint32_t alignment) {
     return build_address(builder, OP_SLOT, add_slot(builder->ir->function, size, alignment));
 }
 
-static bool is_instruction(unsigned op) { return op > OP_PREDICATE && op < OP_ARGUMENT && op != OP_SETCC; }
+static bool is_instruction(unsigned op) {
+    return (op > OP_PREDICATE && op < OP_ARGUMENT && !(generic_ops[op].traits & TRAIT_LOWERED)) || is_barrier(op);
+}
 static bool compares(unsigned op) { return op == OP_ICMP || op == OP_FCMP; }
 static bool joins(unsigned op) { return op == OP_REDUCE || op == OP_ACCUMULATE; }
 static bool is_indexed(unsigned op) { return op == OP_GATHER || op == OP_SCATTER; }
@@ -154,6 +156,9 @@ static Ref build_instruction(lw_builder *builder, const lw_instruction *instruct
             REJECT(builder, "'%s' takes %u operand%s", info->name, info->operand_count,
                    info->operand_count == 1 ? "" : "s");
     }
+    // The verifier also takes lanes of all ones for a mask, which only the legalizer may make.
+    if (names_operand_type(op) && !is_access(op) && lane_of(node.type) != LANE_I1)
+        REJECT(builder, "'%s' gives a mask, not %s", info->name, type_name(node.type).text);
     if (compares(op)) node.aux = find_cond(builder, op, instruction->variant);
     if (joins(op)) node.aux = find_op(builder, instruction->variant);
     if (is_access(op)) node.access = make_access(builder, &node, instruction);

@@ -208,6 +208,8 @@ static uint64_t float_result(Type type, double value) {
 static uint64_t evaluate_float(Op op, Type type, const uint64_t lanes[3]) {
     uint64_t sign = lane_sign_bit(type);
     switch (op) {
+    case OP_FENCE: return lanes[0];
+    case OP_CANONICALIZE: return is_nan_bits(type, lanes[0]) ? float_result(type, NAN) : lanes[0];
     case OP_FNEG: return lanes[0] ^ sign;
     case OP_FABS: return lanes[0] & ~sign;
     case OP_COPYSIGN: return (lanes[0] & ~sign) | (lanes[1] & sign);

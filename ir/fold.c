@@ -241,6 +241,13 @@ static Ref fold_splat(Builder *builder, const Node *node) {
     return scalar->op == OP_CONST ? build_const(builder, node->type, const_bits(scalar)) : 0;
 }
 
+static Ref fold_freeze(Builder *builder, Node *node) {
+    if (is_undef(builder, node->args[0])) node->args[0] = build_const(builder, node->type, 0);
+    const Node *source = node_of(builder, node->args[0]);
+    bool is_settled = source->block == NO_BLOCK || freezes(source->op);
+    return node->op == OP_FREEZE && is_settled ? node->args[0] : 0;
+}
+
 Ref fold_node(Builder *builder, Node *node) {
     if (node->op >= OP_FIRST_TARGET) return 0;
     const OpInfo *info = &generic_ops[node->op];
@@ -253,6 +260,8 @@ Ref fold_node(Builder *builder, Node *node) {
                    ? fold_bitcast(builder, node)
                    : 0;
     case OP_UNDEF: return build_undef(builder, node->type);
+    case OP_FREEZE:
+    case OP_OPAQUE: return fold_freeze(builder, node);
     case OP_SPLAT: return fold_splat(builder, node);
     case OP_IOTA:
     case OP_FIRST: return fold_lane_numbers(builder, node);

@@ -32,6 +32,12 @@ enum {
     TRAIT_LOWERED = 128, // made only by legalization; in text it is a debugging aid, like a target node
 };
 
+// These give their operand back in a register of its own, so every machine has them for every type that it holds.
+static inline bool freezes(unsigned op) { return op == OP_FREEZE || op == OP_OPAQUE; }
+static inline bool is_barrier(unsigned op) { return op == OP_BARRIER || op == OP_DEBUGTRAP; }
+// Whether it may touch any memory that has escaped, and may never come back.
+static inline bool acts_like_call(unsigned op) { return op == OP_CALL || is_barrier(op); }
+
 typedef struct Builder Builder;
 typedef struct Node Node;
 typedef uint32_t Ref; // a node's index in its function; 0 is none

@@ -238,6 +238,8 @@ static bool check_special(const Checker *checker, const OpInfo *info) {
             return reject(checker, CULPRIT_NODE, "there is no %s %u", info->name, node->aux);
         return require_address(checker, CULPRIT_NODE);
     case OP_IOTA: return require(checker, CULPRIT_NODE, is_vector(type) && is_integer(type), "a vector of integers");
+    case OP_FREEZE:
+    case OP_OPAQUE: return require_type(checker, 0, type);
     case OP_WIDTH: return require_scalar_integer(checker, CULPRIT_NODE);
     case OP_SELECT:
         return (types[0] == LANE_I1 || require_mask(checker, 0, type)) && require_type(checker, 1, type) &&

@@ -23,6 +23,9 @@ void refuse_node(Builder *builder, const Node *node) {
     const Rewrite *rewrite = &legalizer_of(builder)->rewrite;
     const Function *function = rewrite->current ? &rewrite->old : builder->function;
     if (rewrite->current) node = node_at(function, rewrite->current);
+    if (is_barrier(node->op))
+        fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s", builder->machine->name,
+                generic_ops[node->op].name);
     Type type = node->type, operand = node->op == OP_CONST ? type : node_at(function, node->args[0])->type;
     if (type == LANE_VOID || type_in(operand, builder->machine->refused)) type = operand;
     fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s on %s", builder->machine->name,
@@ -40,6 +43,7 @@ Ref expand_node(Builder *builder, const Node *node) {
     if (value) return value;
     const OpInfo *info = op_info(builder->function, node->op);
     if (info->meaning) return info->meaning(builder, node);
+    if (is_barrier(node->op)) refuse_node(builder, node);
     bool is_memory = info->traits & (TRAIT_READS | TRAIT_WRITES) && node->op != OP_CALL;
     if (node->predicate && !is_memory) return remove_predicate(builder, node);
     // All that follows counts lanes.
@@ -122,6 +126,9 @@ static bool is_selected_whole(Builder *builder, const Node *node) {
 // For a node whose types all fit registers.
 static inline Ref legalize_operation(Builder *builder, const Node *node, unsigned actions) {
     switch (node->op) {
+    case OP_FREEZE:
+    case OP_OPAQUE:
+    case OP_BARRIER: return 0;
     case OP_ICMP:
     case OP_FCMP:
         if (node->predicate || !can_compare(builder, node))

@@ -40,7 +40,7 @@ static unsigned place_nodes(Versioner *versioner, const Ref *nodes, uint32_t cou
     Ref inputs[6];
     for (uint32_t i = 0; i < count; i++) {
         const Node *node = node_at(old, nodes[i]);
-        if (node->op == OP_CALL || is_scalable(node->type)) return 0;
+        if (acts_like_call(node->op) || is_scalable(node->type)) return 0;
         bool is_governed = length_of(old, node) == length,
              twice = is_governed || (lanes && has_trait(old, node, TRAIT_READS | TRAIT_WRITES));
         for (unsigned k = inputs_of(old, node, inputs); k--;) {

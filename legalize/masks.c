@@ -94,7 +94,7 @@ static bool leaves_lanes_unspecified(const Builder *builder, const Node *node) {
     if (node->op == OP_SLICE) return node->aux + count > lane_count(type_of(builder, node->args[0]));
     for (unsigned i = 0; node->op == OP_SHUFFLE && i < count; i++)
         if (shuffle_lanes(builder->function, node)[i] == ANY_LANE) return true;
-    return node->op == OP_PERMUTE;
+    return node->op == OP_PERMUTE || freezes(node->op);
 }
 
 // The same operation, with every mask among its operands and result in lanes of `bits` bits.
@@ -160,6 +160,8 @@ Ref put_masks_in_lanes(Builder *builder, const Node *node) {
     case OP_AND:
     case OP_OR:
     case OP_XOR:
+    case OP_FREEZE:
+    case OP_OPAQUE:
     case OP_SHUFFLE:
     case OP_SLICE:
     case OP_CONCAT:

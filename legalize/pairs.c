@@ -157,6 +157,8 @@ Ref split_words(Builder *builder, const Node *node) {
     case OP_STORE_STRIDED:
         return goes_word_by_word(builder, node) ? on_each_word(builder, node) : expand_access(builder, node);
     case OP_LOAD_STRIDED:
+    case OP_FREEZE:
+    case OP_OPAQUE:
     case OP_SPLAT:
     case OP_EXTRACT:
     case OP_INSERT:

@@ -95,7 +95,7 @@ static Ref split_frombits(Builder *builder, const Node *node) {
 }
 
 Ref split_lanes(Builder *builder, const Node *node) {
-    if (has_trait(builder->function, node, TRAIT_LANEWISE) || node->op == OP_SPLAT)
+    if (has_trait(builder->function, node, TRAIT_LANEWISE) || node->op == OP_SPLAT || freezes(node->op))
         return split_lanewise(builder, node);
     if (has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES))
         return is_mask(governed_type(builder, node)) ? expand_mask_access(builder, node) : split_access(builder, node);

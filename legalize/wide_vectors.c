@@ -298,7 +298,7 @@ static bool has_chunked_form(const Looper *looper, const Node *node) {
     int start, step;
     if (node->op == OP_ARGUMENT || node->op == OP_CALL || !is_wide(looper, old_shape(looper, node))) return false;
     return has_trait(&looper->rewrite.old, node, TRAIT_LANEWISE | TRAIT_READS | TRAIT_WRITES) || is_reduction(node) ||
-           node->op == OP_FIRST || is_progression(looper, node, &start, &step);
+           node->op == OP_FIRST || freezes(node->op) || is_progression(looper, node, &start, &step);
 }
 
 // Whether the node must wait until the run is over.
@@ -311,7 +311,7 @@ static bool must_follow_run(const Looper *looper, const Node *node, bool would_j
     }
     for (uint32_t i = 0; has_trait(old, node, TRAIT_READS | TRAIT_WRITES) && i < looper->run_length; i++) {
         const Node *member = old_node(looper, looper->run[i]);
-        if (node->op == OP_CALL || (has_effect(old, node) && has_effect(old, member))) return true;
+        if (acts_like_call(node->op) || (has_effect(old, node) && has_effect(old, member))) return true;
         bool one_writes = has_effect(old, node) || has_effect(old, member);
         if (one_writes && has_trait(old, member, TRAIT_READS | TRAIT_WRITES) && may_overlap(old, node, member))
             return true;

@@ -56,14 +56,14 @@ static bool is_compare_decided(Cond cond, Type type, Cell a, Cell b) {
     return !(possible & cond) || !(possible & ~cond);
 }
 
-static bool is_sign_operation(Op op) { return op == OP_FNEG || op == OP_FABS || op == OP_COPYSIGN; }
+static bool only_moves_bits(Op op) { return op == OP_FNEG || op == OP_FABS || op == OP_COPYSIGN || op == OP_FENCE; }
 
 // Some operand has unspecified bits. The caller cuts the result to the lane width.
 static uint64_t propagate_unknown(const Node *node, Type operand, const Cell in[3]) {
     const uint64_t all = ~UINT64_C(0);
     Cell a = in[0], b = in[1], c = in[2];
     uint64_t either = a.unknown | b.unknown;
-    if (is_float(operand) && !is_sign_operation(node->op)) {
+    if (is_float(operand) && !only_moves_bits(node->op)) {
         for (unsigned i = 0; i < 3; i++)
             if (in[i].unknown && !is_surely_nan(operand, in[i])) return all;
         return 0;
@@ -83,6 +83,7 @@ static uint64_t propagate_unknown(const Node *node, Type operand, const Cell in[
     case OP_FSHL:
     case OP_FSHR:
         return c.unknown % lane_bits(operand) ? all : move_unknown(node, operand, a.unknown, b.unknown, c.bits);
+    case OP_FENCE:
     case OP_FNEG: return a.unknown;
     case OP_FABS:
     case OP_COPYSIGN:
@@ -107,10 +108,10 @@ static uint64_t unknown_of_float(const Node *node, Type operand, const Cell in[3
         bool picks_a_zero = (node->op == OP_MINNUM || node->op == OP_MAXNUM) && (in[0].bits ^ in[1].bits) == sign;
         return picks_a_zero || node->flags & FLAG_NSZ ? sign : 0;
     }
-    if (!is_nan_bits(node->type, bits) || is_sign_operation(node->op)) return 0;
+    if (!is_nan_bits(node->type, bits) || only_moves_bits(node->op)) return 0;
     // A signalling NaN may come through as it is.
     uint64_t unknown = computed_float(node->type, bits).unknown;
-    for (unsigned i = 0; i < 3; i++)
+    for (unsigned i = 0; node->op != OP_CANONICALIZE && i < 3; i++)
         if (is_nan_bits(operand, in[i].bits) && !(least_value(in[i]) & float_quiet_bit(operand)))
             unknown |= float_quiet_bit(node->type);
     return unknown;

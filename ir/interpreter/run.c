@@ -200,6 +200,7 @@ static void run_step(Interpreter *interpreter, Step step) {
     Cell *out = cells_of(interpreter, step.ref);
     interpreter->line = node->line;
     if (step.is_counted) count_instruction(interpreter);
+    if (is_barrier(node->op)) return;
     if (step.meaning)
         take_meaning(interpreter, node, cells_of(interpreter, step.meaning), out);
     else if (generic_ops[node->op].traits & TRAIT_LANEWISE)

@@ -244,7 +244,7 @@ static Ref parse_operation(Parser *parser, unsigned op) {
                                .info = op_info(builder->function, op),
                                .context = {.op = op, .address = parser->body.address}};
     Node *node = &instruction.node;
-    parse_modifiers(parser, &instruction);
+    if (!is_barrier(op)) parse_modifiers(parser, &instruction);
     parse_operands(parser, &instruction);
     if (op == OP_SHUFFLE || op == OP_NATIVE_SHUFFLE) parse_shuffle_lanes(parser, &instruction);
     if (op == OP_SLICE || op == OP_FIELD) {

@@ -253,7 +253,7 @@ static void print_operation(const Printer *printer, Ref ref) {
     if (node->op == OP_REDUCE || node->op == OP_ACCUMULATE) print_word(text, generic_ops[node->aux].name);
     for (unsigned flags = node->flags & meaningful_flags(node->op); flags; flags &= flags - 1)
         print_word(text, flag_names[trailing_zeros(flags)]);
-    print_word(text, type_name(context.named).text);
+    if (!is_barrier(node->op)) print_word(text, type_name(context.named).text);
     print_operands(printer, node, &context);
     print_immediates(printer, node, context.named);
     for (unsigned part = 0; part < 3; part++) {

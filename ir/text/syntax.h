@@ -17,7 +17,7 @@ static inline bool names_operand_type(unsigned op) {
     if (op >= OP_FIRST_TARGET) return false;
     const OpInfo *info = &generic_ops[op];
     return info->signature == SIGNATURE_COMPARE || info->signature == SIGNATURE_INTEGER_TEST ||
-           info->traits & TRAIT_WRITES;
+           (is_access(op) && info->traits & TRAIT_WRITES);
 }
 
 // What gives an instruction's literals their types.

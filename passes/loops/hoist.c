@@ -34,7 +34,7 @@ static bool is_safe_before(const Hoister *hoister, const Node *node, BlockId blo
     bool reads = has_trait(loops->function, node, TRAIT_READS);
     for (uint32_t i = 0; i < writes->count; i++) {
         const Node *write = node_at(loops->function, writes->items[i]);
-        if (reads ? may_overlap(loops->function, node, write) : write->op == OP_CALL) return false;
+        if (reads ? may_overlap(loops->function, node, write) : acts_like_call(write->op)) return false;
     }
     return true;
 }

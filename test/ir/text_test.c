@@ -112,10 +112,10 @@ static void source_lines_read_back(void **state) {
 static void lowered_text_reads_back(void **state) {
     (void)state;
     static const OpInfo ops[] = {{"my-cpu.blend", 3, SIGNATURE_SPECIAL, TRAIT_LANEWISE, NULL},
-                                 {"fence", 0, SIGNATURE_SPECIAL, TRAIT_WRITES, NULL}};
+                                 {"sync", 0, SIGNATURE_SPECIAL, TRAIT_WRITES, NULL}};
     const char *text = "pointer_bits 32\n\nfunc @f(%0: v2f32, %1: i32) -> v2f32, i64 {\n  addresses i32\nentry:\n"
                        "  %s0 = slot 8, align 8\n  %2 = setcc ult v2f32 %0, 1.0, as v2i32\n"
-                       "  %3 = my-cpu.blend v2f32 %0, _, v2f32 2.0, aux 5, mask %2\n  fence void\n"
+                       "  %3 = my-cpu.blend v2f32 %0, _, v2f32 2.0, aux 5, mask %2\n  sync void\n"
                        "  %4 = native_shuffle v2f32 %3, undef, _, [1, 0], row 700\n"
                        "  store v2f32 %4, %s0, mask packed pooled 0x1\n  _, %5 = call void, i32 @g(%s0, ...)\n"
                        "  %6 = pair i64 %1, %5\n  ret %4, %6\n}\n";

@@ -5,6 +5,7 @@
 #define CONNEX_WITHOUT_STL
 #include "ConnexMachine.h"
 #include <initializer_list>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,6 +153,12 @@ inline void write(uint64_t address, int bytes, uint64_t bits) {
     settle(address, address + bytes);
     memcpy((void *)address, &bits, bytes);
 }
+
+inline void barrier() {
+    run();
+    __asm__ volatile("" ::: "memory");
+}
+inline void debugtrap() { barrier(), raise(SIGTRAP); }
 
 // The row to which a register goes, to be this part of the next operation.
 inline int part(Part which) {
