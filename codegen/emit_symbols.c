@@ -28,7 +28,7 @@ static void spell_symbol(Printer *printer, SymbolId id, bool is_operand) {
     Text *out = printer->out;
     if (is_plain(printer, symbol->name)) {
         text_string(out, symbol->name);
-    } else if (symbol->linkage == LINKAGE_INTERNAL && (symbol->function || symbol->data)) {
+    } else if (symbol->linkage == LINKAGE_INTERNAL && is_defined(symbol)) {
         text_string(out, ".LS");
         text_unsigned(out, id);
     } else if (can_be_quoted(printer, symbol->name)) {
@@ -74,7 +74,7 @@ void print_definition(Printer *printer, SymbolId symbol, const char *type) {
         print_symbol(printer, symbol);
         text_char(out, '\n');
     }
-    if (linkage == LINKAGE_HIDDEN) {
+    if (symbol_at(printer->module, symbol)->visibility == VISIBILITY_HIDDEN) {
         text_string(out, "\t.hidden ");
         print_symbol(printer, symbol);
         text_char(out, '\n');

@@ -185,8 +185,7 @@ Operand length_operand(Selector *selector, const Node *node) {
 Operand symbol_operand(const Node *symbol) { return (Operand){.kind = OPERAND_SYMBOL, .id = symbol->aux}; }
 
 bool is_local_symbol(const Builder *builder, const Node *symbol) {
-    Linkage linkage = symbol_at(builder->function->module, symbol->aux)->linkage;
-    return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_HIDDEN;
+    return binds_locally(symbol_at(builder->function->module, symbol->aux));
 }
 
 uint64_t mask_constant_bits(const Builder *builder, const Node *mask) {

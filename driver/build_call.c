@@ -39,15 +39,26 @@ static Ref build_call(lw_builder *builder, Node call, const lw_value *arguments,
     return build_checked(builder, &call, unpredicated);
 }
 
-void lw_call_passing(lw_builder *builder, lw_value callee, const lw_value *arguments, const lw_passing *passing,
-                     size_t argument_count, bool is_variadic, const lw_type *result_types, lw_value *results,
+void lw_call_flagged(lw_builder *builder, lw_value callee, const lw_value *arguments, const lw_passing *passing,
+                     size_t argument_count, uint32_t flags, const lw_type *result_types, lw_value *results,
                      size_t result_count) {
     if (result_count) memset(results, 0, result_count * sizeof *results);
     CATCH_BUILDER_FAILURES(builder, );
-    Node node = {.op = OP_CALL, .flags = is_variadic ? FLAG_VARIADIC : 0, .args = {checked_value(builder, callee)}};
+    uint32_t stray = flags & ~(LW_VARIADIC | LW_MUST_TAIL | LW_RETURNS_TWICE);
+    if (stray) REJECT(builder, "flags 0x%x do not apply to a call", stray);
+    Node node = {.op = OP_CALL, .flags = flags & FLAG_VARIADIC, .args = {checked_value(builder, callee)}};
+    node.aux = (flags & LW_MUST_TAIL ? CALL_MUST_TAIL : 0) | (flags & LW_RETURNS_TWICE ? CALL_RETURNS_TWICE : 0) |
+               implied_call_flags(builder->ir->function, node.args[0]);
     Ref call = build_call(builder, node, arguments, passing, argument_count);
     for (uint32_t i = 0; i < result_count; i++)
         results[i] = build_op(builder->ir, OP_RESULT, checked_type(builder, result_types[i]), call, 0, 0, i);
+}
+
+void lw_call_passing(lw_builder *builder, lw_value callee, const lw_value *arguments, const lw_passing *passing,
+                     size_t argument_count, bool is_variadic, const lw_type *result_types, lw_value *results,
+                     size_t result_count) {
+    lw_call_flagged(builder, callee, arguments, passing, argument_count, is_variadic ? LW_VARIADIC : 0, result_types,
+                    results, result_count);
 }
 
 void lw_call(lw_builder *builder, lw_value callee, const lw_value *arguments, size_t argument_count,

@@ -49,7 +49,7 @@ static void define_function(lw_builder *builder) {
     Symbol *symbol = undefined_symbol(builder->module, function->symbol, linkage);
     verify_function(function, &builder->arena);
     symbol->function = copy_function(function, &builder->module->arena);
-    symbol->linkage = (Linkage)linkage;
+    set_linkage(symbol, linkage);
     symbol->is_inline = is_inline;
     builder->module->ir->has_inline_functions |= is_inline;
     bind_called_primitives(builder->module, function);

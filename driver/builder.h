@@ -38,6 +38,7 @@ Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]);
 SymbolId declare_symbol(lw_module *module, const char *name);
 // Fails if the symbol is defined, or cannot have this linkage.
 Symbol *undefined_symbol(const lw_module *module, SymbolId id, lw_linkage linkage);
+void set_linkage(Symbol *symbol, lw_linkage linkage);
 
 // False for a node that lw_build does not make.
 bool describe_node(const Function *function, const Node *node, lw_instruction *instruction);

@@ -44,6 +44,13 @@ enum {
     FLAG_LEGAL_LENGTH = 1 << 15,
 };
 
+// The `aux` of a call.
+enum {
+    CALL_MUST_TAIL = 1 << 0,     // takes over the caller's frame: its block does nothing more but return its results
+    CALL_RETURNS_TWICE = 1 << 1, // like setjmp
+    CALL_FLAG_COUNT = 2,
+};
+
 enum { MAX_ALIGNMENT = 1 << 15, MAX_BYVAL_SIZE = (1 << 28) - 1 };
 
 // What a memory access says about its addresses.
@@ -66,6 +73,7 @@ typedef struct {
 //   compares        a Cond
 //   slice, field    the offset in lanes
 //   reduce, accumulate  the Op that joins
+//   call            its CALL_ flags
 //   result          which one, from 0
 //   param, argument     byval_aux, if FLAG_BYVAL; with FLAG_RECORD, the size counts members
 //   target nodes    an immediate

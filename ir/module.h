@@ -5,10 +5,31 @@
 
 typedef enum {
     LINKAGE_EXPORTED,
-    LINKAGE_HIDDEN, // seen by the other objects of the same library only
     LINKAGE_INTERNAL,
     LINKAGE_WEAK,
+    LINKAGE_COMMON, // zeros that the linker merges with others of the name, keeping the largest
 } Linkage;
+
+typedef enum {
+    VISIBILITY_DEFAULT,
+    VISIBILITY_HIDDEN,    // seen by the other objects of the same library only
+    VISIBILITY_PROTECTED, // seen from outside, but no other library's definition takes its place
+} Visibility;
+
+// What a function asks of its frame and entry. A target honours each, or refuses the function.
+enum {
+    ATTRIBUTE_FRAME_POINTER = 1 << 0,
+    ATTRIBUTE_FRAME_POINTER_IF_CALLS = 1 << 1,
+    ATTRIBUTE_STACK_PROTECTOR = 1 << 2, // a canary lies between the slots and the return address
+    ATTRIBUTE_BRANCH_TARGETS = 1 << 3,  // endbr64 or BTI wherever an indirect branch may land
+    ATTRIBUTE_SIGN_RETURN = 1 << 4,
+    ATTRIBUTE_SIGN_RETURN_IF_CALLS = 1 << 5,
+    ATTRIBUTE_SIGN_WITH_B_KEY = 1 << 6,
+    ATTRIBUTE_UNWIND_TABLES = 1 << 7,
+    ATTRIBUTE_REALIGN_STACK = 1 << 8, // callers may leave the stack less aligned than the ABI says
+    ATTRIBUTE_NO_RED_ZONE = 1 << 9,
+    ATTRIBUTE_COUNT = 10,
+};
 
 // A pointer-sized field of some data that holds the address of a symbol.
 typedef struct {
@@ -28,14 +49,28 @@ typedef struct {
     ARRAY(Relocation) relocations; // by rising offset
 } Data;
 
-// Defined elsewhere if it has neither a function nor data.
+// Another name for a place in a function or data that this module defines.
+typedef struct {
+    SymbolId target;
+    int64_t offset;
+    uint64_t size;
+} Alias;
+
+// Has at most one of a function, data and an alias. With none, it is defined elsewhere.
 typedef struct {
     const char *name; // any bytes but zero
-    Linkage linkage;
-    bool is_inline; // an internal function whose calls the inline pass replaces
     Function *function;
     Data *data;
+    Alias *alias;
+    const char *section; // NULL for the usual one
+    const char *comdat;  // NULL, or the name of a group of sections of which the linker keeps one copy
+    Linkage linkage;
+    Visibility visibility;
+    uint32_t attributes; // of a function
+    uint32_t alignment;  // of a function; 0 for the target's own
     uint32_t line;
+    bool is_inline;   // an internal function whose calls the inline pass replaces
+    bool is_retained; // stays in the output and in the linked program, even if nothing refers to it
 } Symbol;
 
 struct Module {
@@ -52,5 +87,14 @@ Module *new_module(Arena *arena);
 SymbolId module_symbol(Module *module, const char *name, size_t length);
 // NULL if there is none.
 Symbol *find_symbol(const Module *module, const char *name);
+// The flags that a call has by its callee's name alone: C lets a program declare `setjmp` and its like plainly.
+uint32_t implied_call_flags(const Function *function, Ref callee);
+
+static inline bool is_defined(const Symbol *symbol) { return symbol->function || symbol->data || symbol->alias; }
+// Whether the symbol lies at a distance from this module's code that the static linker knows, however it is linked.
+static inline bool binds_locally(const Symbol *symbol) {
+    if (symbol->linkage == LINKAGE_INTERNAL) return true;
+    return symbol->visibility == VISIBILITY_HIDDEN && (symbol->linkage != LINKAGE_WEAK || is_defined(symbol));
+}
 static inline Symbol *symbol_at(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
 static inline unsigned pointer_bits(const Module *module) { return module->pointer_bits ? module->pointer_bits : 64; }

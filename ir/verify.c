@@ -122,6 +122,26 @@ static void verify_node(const Verifier *verifier, const Node *node) {
         reject(verifier, node->line, "%s", fault.message);
 }
 
+static void verify_tail_call(const Verifier *verifier, Ref ref) {
+    const Function *function = verifier->function;
+    const Node *call = node_at(function, ref);
+    const Block *block = block_at(function, call->block);
+    if (block->exit != EXIT_RETURN) reject(verifier, call->line, "the block of a 'must_tail' call must end in 'ret'");
+    for (Ref later = ref + 1; later < function->nodes.count; later++) {
+        const Node *node = node_at(function, later);
+        if (node->block == call->block && has_effect(function, node))
+            reject(verifier, node->line, "nothing with an effect can follow a 'must_tail' call");
+        if (node->op == OP_RESULT && node->args[0] == ref && node->aux >= function->results.count)
+            reject(verifier, call->line, "a 'must_tail' call must have the results of its caller");
+    }
+    const Refs *results = &block->edges.items[0].args;
+    for (uint32_t i = 0; i < results->count; i++) {
+        const Node *result = node_at(function, results->items[i]);
+        if (result->op != OP_RESULT || result->args[0] != ref || result->aux != i)
+            reject(verifier, block->line, "'ret' must return just the results of the 'must_tail' call");
+    }
+}
+
 static void verify_exit_values(const Verifier *verifier, BlockId id) {
     const Function *function = verifier->function;
     const Block *block = block_at(function, id);
@@ -172,6 +192,10 @@ void verify_function(const Function *function, Arena *scratch) {
         if (verifier.uses[ref] || (is_param[ref] && !node_at(function, ref)->block))
             verify_node(&verifier, node_at(function, ref));
     for (uint32_t i = 0; i < cfg->reachable_count; i++) verify_exit_values(&verifier, cfg->order[i]);
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        const Node *node = node_at(function, ref);
+        if (node->op == OP_CALL && node->aux & CALL_MUST_TAIL && verifier.uses[ref]) verify_tail_call(&verifier, ref);
+    }
 }
 
 static void verify_data(const Module *module, const Symbol *symbol, Failure *failure) {
@@ -189,7 +213,33 @@ static void verify_data(const Module *module, const Symbol *symbol, Failure *fai
     }
 }
 
+static bool is_all_zeros(const Data *data) {
+    for (uint64_t i = 0; data->bytes && i < data->size; i++)
+        if (data->bytes[i]) return false;
+    return !data->relocations.count;
+}
+
+// What is wrong with the symbol, or NULL.
+static const char *symbol_fault(const Module *module, const Symbol *symbol) {
+    if (symbol->linkage == LINKAGE_INTERNAL && symbol->visibility) return "is internal, so it can have no visibility";
+    if (symbol->linkage == LINKAGE_COMMON &&
+        (!symbol->data || symbol->data->read_only || !is_all_zeros(symbol->data) || symbol->section || symbol->comdat))
+        return "is common, so it must be writable zeros, with no section or comdat";
+    if (!symbol->alias) return NULL;
+    const Symbol *target = symbol_at(module, symbol->alias->target);
+    if (!target->function && !target->data) return "must be an alias of a function or data that this module defines";
+    return target->linkage == LINKAGE_COMMON ? "cannot be an alias of common data" : NULL;
+}
+
+void verify_symbols(const Module *module, Failure *failure) {
+    FOR_EACH (const Symbol, symbol, module->symbols) {
+        const char *fault = symbol_fault(module, symbol);
+        if (fault) fail_at(failure, symbol->line, symbol->line != 0, "@%.100s %s", symbol->name, fault);
+    }
+}
+
 void verify_module(const Module *module, Arena *scratch) {
+    verify_symbols(module, scratch->failure);
     for (SymbolId id = 0; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
         if (symbol->data) verify_data(module, symbol, scratch->failure);

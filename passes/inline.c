@@ -46,9 +46,12 @@ static bool gives_result(const Node *result, const Function *callee) {
 
 // A copy that `byval` asks for can be left out only if nothing could tell.
 static bool is_inlinable(const Function *function) {
+    uint32_t attributes = symbol_at(function->module, function->symbol)->attributes;
+    if (attributes & (ATTRIBUTE_STACK_PROTECTOR | ATTRIBUTE_REALIGN_STACK)) return false;
     bool has_copy = false, has_write = false;
     for (Ref ref = 1; ref < function->nodes.count; ref++) {
         const Node *node = node_at(function, ref);
+        if (node->op == OP_CALL && node->aux) return false; // such a call is about the frame that it is made from
         has_copy |= node->op == OP_PARAM && node->flags & FLAG_BYVAL;
         has_write |= has_trait(function, node, TRAIT_WRITES);
     }
@@ -104,6 +107,8 @@ void settle_inlining(Module *module, bool inlines, Arena *scratch) {
     for (SymbolId id = 0; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
         if (symbol->function && !symbol->is_inline) PUSH(scratch, survey.pending, id);
+        if (symbol->is_retained) demote(&survey, id);
+        if (symbol->alias) demote(&survey, symbol->alias->target);
         for (uint32_t i = 0; symbol->data && i < symbol->data->relocations.count; i++)
             demote(&survey, symbol->data->relocations.items[i].symbol);
     }

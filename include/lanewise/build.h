@@ -30,7 +30,8 @@ LW_API uint32_t lw_lane_count(lw_type type);
 // Functions and data
 
 // LW_INLINE is for a function: it is internal, and if it has one block the `inline` pass replaces its calls.
-typedef enum { LW_EXPORTED, LW_HIDDEN, LW_INTERNAL, LW_WEAK, LW_INLINE } lw_linkage;
+// LW_COMMON is for writable zeros. LW_HIDDEN is short for LW_EXPORTED with LW_VISIBILITY_HIDDEN.
+typedef enum { LW_EXPORTED, LW_HIDDEN, LW_INTERNAL, LW_WEAK, LW_INLINE, LW_COMMON } lw_linkage;
 enum { LW_ENTRY = 0 }; // the first block, whose parameters are the function's
 
 // The builder starts in LW_ENTRY. Several may be open at once.
@@ -47,6 +48,36 @@ LW_API lw_status lw_module_add_relocation(lw_module *module, const char *data, s
                                           int64_t addend);
 // Gives a name that is defined elsewhere its linkage. The address of a weak one is 0 if nothing defines it.
 LW_API lw_status lw_module_declare(lw_module *module, const char *name, lw_linkage linkage);
+// Another name for the `size` bytes at `offset` in a function or data that is already defined.
+LW_API lw_status lw_module_add_alias(lw_module *module, const char *name, lw_linkage linkage, const char *target,
+                                     int64_t offset, uint64_t size);
+
+typedef enum { LW_VISIBILITY_DEFAULT, LW_VISIBILITY_HIDDEN, LW_VISIBILITY_PROTECTED } lw_visibility;
+
+enum {
+    LW_FRAME_POINTER = 1 << 0,
+    LW_FRAME_POINTER_IF_CALLS = 1 << 1,
+    LW_STACK_PROTECTOR = 1 << 2,
+    LW_BRANCH_TARGETS = 1 << 3,
+    LW_SIGN_RETURN = 1 << 4,
+    LW_SIGN_RETURN_IF_CALLS = 1 << 5,
+    LW_SIGN_WITH_B_KEY = 1 << 6,
+    LW_UNWIND_TABLES = 1 << 7,
+    LW_REALIGN_STACK = 1 << 8,
+    LW_NO_RED_ZONE = 1 << 9,
+};
+
+// A field that is zero leaves the symbol as it is.
+typedef struct {
+    lw_visibility visibility;
+    const char *section, *comdat; // of a function or data
+    bool retain;                  // likewise
+    uint32_t alignment;           // of a function
+    uint32_t attributes;          // likewise: LW_FRAME_POINTER and so on
+} lw_properties;
+
+// Comes after the symbol is defined or declared.
+LW_API lw_status lw_module_set_properties(lw_module *module, const char *name, const lw_properties *properties);
 
 enum {
     LW_NSW = 1 << 0,
@@ -67,6 +98,8 @@ enum {
     LW_RECORD = 1 << 15,
     LW_SIGNED_OFFSETS = 1 << 16, // gather, scatter
     LW_SIGN_EXTENDS = 1 << 17,   // a gather from narrower lanes
+    LW_MUST_TAIL = 1 << 18,      // this and the next: see lw_call_flagged
+    LW_RETURNS_TWICE = 1 << 19,
 };
 
 // How a parameter of LW_ENTRY, or an argument of a call, is passed. All zeros is the plain way.
@@ -130,6 +163,10 @@ LW_API void lw_call(lw_builder *builder, lw_value callee, const lw_value *argume
 // is LW_VARIADIC.
 LW_API void lw_call_passing(lw_builder *builder, lw_value callee, const lw_value *arguments, const lw_passing *passing,
                             size_t argument_count, bool is_variadic, const lw_type *result_types, lw_value *results,
+                            size_t result_count);
+// The same, with any of LW_VARIADIC, LW_MUST_TAIL and LW_RETURNS_TWICE in `flags`.
+LW_API void lw_call_flagged(lw_builder *builder, lw_value callee, const lw_value *arguments, const lw_passing *passing,
+                            size_t argument_count, uint32_t flags, const lw_type *result_types, lw_value *results,
                             size_t result_count);
 
 // Each block ends with one of these.

@@ -43,10 +43,16 @@ void lay_out_memory(Interpreter *interpreter) {
     for (SymbolId id = 0; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
         const Data *data = symbol->data;
-        if (!data && !symbol->function && symbol->linkage == LINKAGE_WEAK) continue;
+        if (symbol->alias || (!is_defined(symbol) && symbol->linkage == LINKAGE_WEAK)) continue;
         interpreter->symbol_addresses[id] =
-            add_region(interpreter, (Span){0}, data ? data->size : 0, data ? data->alignment : 16);
+            add_region(interpreter, (Span){0}, data ? data->size : 0,
+                       data ? data->alignment : (uint32_t)max_of(symbol->alignment, 16));
         interpreter->regions.items[interpreter->regions.count - 1].symbol = symbol;
+    }
+    for (SymbolId id = 0; id < module->symbols.count; id++) {
+        const Alias *alias = symbol_at(module, id)->alias;
+        if (alias)
+            interpreter->symbol_addresses[id] = interpreter->symbol_addresses[alias->target] + (uint64_t)alias->offset;
     }
 }
 

@@ -38,6 +38,7 @@ static void read_attribute(Reader *reader, Attributes *attributes) {
         return;
     case KEYWORD_NOALIAS:
     case KEYWORD_SRET: attributes->flags |= meaning; break;
+    case KEYWORD_HIDDEN: attributes->visibility = (uint8_t)meaning; break;
     case KEYWORD_NONE: break;
     default:
         if (!attributes->linkage) attributes->linkage = (uint8_t)meaning;
@@ -282,7 +283,8 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     if (callee) inherit_from_header(reader, callee, &attributes);
     Ref call = build(&reader->builder, &(Node){.op = OP_CALL,
                                                .flags = named_count == UINT32_MAX ? 0 : FLAG_VARIADIC,
-                                               .args = {address, build_arguments(reader, named_count)}});
+                                               .args = {address, build_arguments(reader, named_count)},
+                                               .aux = implied_call_flags(reader->builder.function, address)});
     Value passed = ll_new_value(reader, ll_passed_type(reader, type, &attributes));
     for (uint32_t i = 0; i < ll_part_count(reader, passed.type); i++)
         parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, passed.type, i).type.held, i);

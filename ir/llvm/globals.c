@@ -29,11 +29,12 @@ SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *a
     Global *global = ll_global(reader, name);
     SymbolId id = ll_symbol(reader, global, name);
     Symbol *symbol = symbol_at(reader->module, id);
-    if (global->is_defined || symbol->function || symbol->data)
+    if (global->is_defined || is_defined(symbol))
         ll_fail_at(&reader->lexer, name->start, "@%.*s is defined twice", shown_length(name), name->name);
     global->is_declared = true;
     global->is_defined = !attributes->is_elsewhere;
     symbol->linkage = attributes->linkage;
+    symbol->visibility = attributes->visibility;
     symbol->line = name->line;
     return id;
 }
@@ -185,7 +186,7 @@ static void read_alias(Reader *reader, SymbolId symbol) {
     expect(reader, ',');
     Address target = resolve_address(reader, read_address(reader));
     if (!target.has_symbol || target.number) REFUSE(reader, "an alias of anything but a whole symbol is not supported");
-    PUSH(reader->arena, reader->aliases, (Alias){symbol, target.symbol, reader->statement});
+    PUSH(reader->arena, reader->aliases, (AliasText){symbol, target.symbol, reader->statement});
 }
 
 void ll_read_variable(Reader *reader) {
@@ -225,7 +226,7 @@ void ll_read_variable(Reader *reader) {
 }
 
 // An alias becomes a copy, which only code and constants allow.
-static void resolve_alias(Reader *reader, const Alias *alias) {
+static void resolve_alias(Reader *reader, const AliasText *alias) {
     Symbol *symbol = symbol_at(reader->module, alias->symbol);
     const Symbol *target = symbol_at(reader->module, alias->target);
     if (target->function) {

@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     uint16_t flags;
     uint8_t extension; // OP_ZEXT, OP_SEXT or 0
-    uint8_t linkage;
+    uint8_t linkage, visibility;
     bool is_elsewhere;
     uint32_t alignment; // 0 if not stated
     LlvmType copied;    // by FLAG_BYVAL
@@ -102,7 +102,7 @@ typedef struct {
 typedef struct {
     SymbolId symbol, target;
     const char *at;
-} Alias;
+} AliasText;
 
 typedef struct {
     char kind; // 'i', 'f' or 'v'
@@ -148,7 +148,7 @@ typedef struct {
     ARRAY(Aggregate *) aggregates;
     ARRAY(LlvmType) type_stack;
     ARRAY(Metadata) metadata;
-    ARRAY(Alias) aliases;
+    ARRAY(AliasText) aliases;
     ARRAY(bool) widened_tables; // by symbol; see read_relative_table
     ARRAY(AlignmentRule) alignments;
     uint32_t scalable_lanes;            // the N of every <vscale x N x T>

@@ -254,6 +254,7 @@ Function *parse_function(Parser *parser, SymbolId symbol) {
         Type type = expect_type(parser);
         PUSH(parser->scratch, function->results, type);
     }
+    parse_properties(parser, symbol, true);
     accept_line(parser);
     function->line = builder->line;
     skip_newlines(lexer);

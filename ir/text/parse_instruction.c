@@ -294,6 +294,7 @@ static void parse_call(Parser *parser, const Names *names) {
     Lexer *lexer = &parser->lexer;
     Builder *builder = &parser->body.builder;
     const char *places[CULPRIT_KINDS] = {[CULPRIT_NODE] = lexer->token.start};
+    uint32_t flags = accept_flag_words(parser, call_flag_names, CALL_FLAG_COUNT);
     ARRAY(Type) types = {0};
     for (bool more = lexer->token.kind == TOKEN_WORD && lexer->token.start[0] > '9' && peek_char(lexer) != '('; more;
          more = accept_token(lexer, ',')) {
@@ -304,6 +305,7 @@ static void parse_call(Parser *parser, const Names *names) {
         fail_near(lexer, places[CULPRIT_NODE], "expected one result type for each of the %u names", names->count);
     places[0] = lexer->token.start;
     Node call = {.op = OP_CALL, .args = {parse_operand(parser, parser->body.address)}};
+    call.aux = flags | implied_call_flags(builder->function, call.args[0]);
     parse_arguments(parser, &call);
     accept_line(parser);
     check_types(parser, &call, (Ref[3]){0}, places);

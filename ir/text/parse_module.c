@@ -1,6 +1,7 @@
 // The top level of a file: functions, data, and the size of a pointer.
 #include "ir/parse.h"
 #include "ir/text/parser.h"
+#include "ir/verify.h"
 #include "support/text.h"
 
 typedef struct {
@@ -35,13 +36,16 @@ static void parse_typed_data(Parser *parser, DataText *text, Type type, const ch
     append_bytes(parser, text, bytes, size);
 }
 
-static void parse_relocation(Parser *parser, Data *data) {
+static int64_t accept_offset(Parser *parser) {
     Lexer *lexer = &parser->lexer;
+    if (accept_token(lexer, '-')) return (int64_t)-expect_number(parser, "an offset", UINT64_C(1) << 63);
+    bool has_offset = accept_token(lexer, '+') || (lexer->token.kind == TOKEN_WORD && lexer->token.start[0] == '-');
+    return has_offset ? (int64_t)expect_lane(parser, LANE_I64) : 0;
+}
+
+static void parse_relocation(Parser *parser, Data *data) {
     Relocation relocation = {.offset = data->size, .symbol = expect_symbol(parser)};
-    if (accept_token(lexer, '-'))
-        relocation.addend = (int64_t)-expect_number(parser, "an offset", UINT64_C(1) << 63);
-    else if (accept_token(lexer, '+') || lexer->token.start[0] == '-')
-        relocation.addend = (int64_t)expect_lane(parser, LANE_I64);
+    relocation.addend = accept_offset(parser);
     PUSH(parser->module->arena, data->relocations, relocation);
     data->size += pointer_bits(parser->module) / 8;
 }
@@ -69,12 +73,47 @@ static void parse_data_item(Parser *parser, DataText *text) {
         parse_typed_data(parser, text, type, token.start);
 }
 
-static Data *parse_data(Parser *parser, bool read_only) {
+static const char *expect_name_string(Parser *parser) {
+    Token token = expect_token(&parser->lexer, TOKEN_STRING, "a name in quotes");
+    Spelling name = spelling_of(&parser->lexer, token, parser->scratch);
+    if (!name.length || memchr(name.bytes, 0, name.length))
+        fail_near(&parser->lexer, token.start, "a name cannot be empty or hold a zero byte");
+    return memcpy(arena_zeroed(parser->module->arena, name.length + 1), name.bytes, name.length);
+}
+
+void parse_properties(Parser *parser, SymbolId id, bool is_function) {
+    Lexer *lexer = &parser->lexer;
+    Symbol *symbol = symbol_at(parser->module, id);
+    for (;;) {
+        if (is_function) symbol->attributes |= accept_flag_words(parser, attribute_names, ATTRIBUTE_COUNT);
+        if (accept_word(lexer, "section"))
+            symbol->section = expect_name_string(parser);
+        else if (accept_word(lexer, "comdat"))
+            symbol->comdat = expect_name_string(parser);
+        else if (accept_word(lexer, "retain"))
+            symbol->is_retained = true;
+        else if (is_function && accept_word(lexer, "align"))
+            symbol->alignment = 1U << expect_power_of_two(parser, "an alignment", MAX_DATA_ALIGNMENT);
+        else
+            return;
+    }
+}
+
+static Alias *parse_alias(Parser *parser) {
+    expect_token(&parser->lexer, '=', "'='");
+    Alias alias = {.target = expect_symbol(parser)};
+    alias.offset = accept_offset(parser);
+    if (accept_word(&parser->lexer, "size")) alias.size = expect_number(parser, "a size", MAX_DATA_SIZE);
+    return arena_copy(parser->module->arena, &alias, sizeof alias);
+}
+
+static Data *parse_data(Parser *parser, SymbolId id, bool read_only) {
     Lexer *lexer = &parser->lexer;
     DataText text = {NEW_ZEROED(parser->module->arena, Data, 1), {.arena = parser->module->arena}};
     text.data->read_only = read_only;
     if (!accept_word(lexer, "align")) fail_expecting(lexer, "'align'");
     text.data->alignment = 1U << expect_power_of_two(parser, "an alignment", MAX_DATA_ALIGNMENT);
+    parse_properties(parser, id, false);
     skip_newlines(lexer);
     expect_token(lexer, '{', "'{'");
     for (skip_newlines(lexer); lexer->token.kind != '}'; skip_newlines(lexer)) {
@@ -100,35 +139,45 @@ static void parse_pointer_bits(Parser *parser, bool is_first) {
     advance(lexer);
 }
 
+// The number of the word that comes next, or 0.
+static unsigned accept_choice(Lexer *lexer, const char *const *words, unsigned last) {
+    while (last && !accept_word(lexer, words[last])) last--;
+    return last;
+}
+
 static void parse_definition(Parser *parser) {
-    static const char *const words[] = {"func",     "global", "const",  "extern",       "hidden",
-                                        "internal", "weak",   "inline", "pointer_bits", NULL};
+    static const char *const words[] = {"func",     "global", "const",  "extern", "alias",        "hidden", "protected",
+                                        "internal", "weak",   "common", "inline", "pointer_bits", NULL};
     Lexer *lexer = &parser->lexer;
     Module *module = parser->module;
     uint32_t line = lexer->line;
     bool is_inline = accept_word(lexer, "inline");
     if (is_inline && !at_word(lexer, "func")) fail_expecting(lexer, "'func'");
-    Linkage linkage = LINKAGE_WEAK;
-    while (linkage && !accept_word(lexer, linkage_names[linkage])) linkage--;
-    bool is_function = at_word(lexer, "func"), is_const = at_word(lexer, "const"), is_extern = at_word(lexer, "extern");
-    if (!is_function && !is_const && !is_extern && !at_word(lexer, "global"))
+    Linkage linkage = accept_choice(lexer, linkage_names, LINKAGE_COMMON);
+    Visibility visibility = accept_choice(lexer, visibility_names, VISIBILITY_PROTECTED);
+    bool is_function = at_word(lexer, "func"), is_const = at_word(lexer, "const"), is_alias = at_word(lexer, "alias");
+    bool is_data = is_const || at_word(lexer, "global");
+    if (!is_function && !is_data && !is_alias && !at_word(lexer, "extern"))
         fail_expecting_one_of(lexer, "'func', 'global', 'const' or 'extern'", words);
     advance(lexer);
     Token name = lexer->token;
     SymbolId id = expect_symbol(parser);
     Symbol *symbol = symbol_at(module, id);
-    if (symbol->function || symbol->data)
+    if (is_defined(symbol))
         fail_near(lexer, name.start, "%.*s is already defined on line %u", (int)name.length, name.start, symbol->line);
     symbol->linkage = is_inline ? LINKAGE_INTERNAL : linkage;
+    symbol->visibility = visibility;
     symbol->is_inline = is_inline;
     module->has_inline_functions |= is_inline;
     symbol->line = line;
-    if (is_extern) return;
     // Reading the body may move the symbol.
     Function *function = is_function ? copy_function(parse_function(parser, id), module->arena) : NULL;
-    Data *data = is_function ? NULL : parse_data(parser, is_const);
-    symbol_at(module, id)->function = function;
-    symbol_at(module, id)->data = data;
+    Data *data = is_data ? parse_data(parser, id, is_const) : NULL;
+    Alias *alias = is_alias ? parse_alias(parser) : NULL;
+    symbol = symbol_at(module, id);
+    symbol->function = function;
+    symbol->data = data;
+    symbol->alias = alias;
 }
 
 // A target node that has the name of a generic one keeps its number, under a name that no word spells.
@@ -162,4 +211,5 @@ void parse_vir(Module *module, const char *text, size_t size, Arena *scratch) {
         parser.body = (Body){0};
         arena_reset(&reused);
     }
+    verify_symbols(module, scratch->failure);
 }

@@ -207,3 +207,13 @@ void check_types(Parser *parser, const Node *node, const Ref predicate[3], const
     if (check_node_types(parser->body.builder.function, node, predicate, &fault)) return;
     fail_near(&parser->lexer, places[places[fault.culprit] ? fault.culprit : CULPRIT_NODE], "%s", fault.message);
 }
+
+uint32_t accept_flag_words(Parser *parser, const char *const *words, unsigned count) {
+    uint32_t flags = 0;
+    for (unsigned bit = 0; bit < count && parser->lexer.token.kind == TOKEN_WORD;) {
+        bool is_there = accept_word(&parser->lexer, words[bit]);
+        flags |= (uint32_t)is_there << bit;
+        bit = is_there ? 0 : bit + 1;
+    }
+    return flags;
+}

@@ -63,6 +63,11 @@ void parse_passing(Parser *parser, Node *node);
 void accept_line(Parser *parser);
 // `places` has an entry for each culprit; NULL stands for that of the node.
 void check_types(Parser *parser, const Node *node, const Ref predicate[3], const char *const *places);
+// Reads any of the words, and returns a bit for each.
+uint32_t accept_flag_words(Parser *parser, const char *const *words, unsigned count);
+
+// parse_module.c: what may stand between a definition's heading and its brace.
+void parse_properties(Parser *parser, SymbolId id, bool is_function);
 
 // parse_instruction.c
 void parse_instruction(Parser *parser);

@@ -44,6 +44,11 @@ static void print_symbol(Text *text, const Module *module, SymbolId id) {
         text_string(text, name);
 }
 
+static void print_flag_words(Text *text, uint32_t flags, const char *const *words) {
+    for (unsigned bit = 0; flags >> bit; bit++)
+        if (flags >> bit & 1) text_format(text, " %s", words[bit]);
+}
+
 static void print_type(Text *text, Type type) { text_string(text, type_name(type).text); }
 
 static void print_word(Text *text, const char *word) {
@@ -162,7 +167,9 @@ static void print_call(const Printer *printer, Ref ref) {
         print_operand(printer, results->items[i], LANE_VOID);
         text_string(text, i + 1 < results->count ? ", " : " = ");
     }
-    text_string(text, "call ");
+    text_string(text, "call");
+    print_flag_words(text, call->aux, call_flag_names);
+    text_char(text, ' ');
     for (uint32_t i = 0; i < results->count; i++) {
         print_type(text, node_at(printer->function, results->items[i])->type);
         text_string(text, i + 1 < results->count ? ", " : " ");
@@ -403,10 +410,40 @@ static void number_block(Printer *printer, BlockId id) {
 }
 
 static void print_heading(Text *text, const Module *module, SymbolId id, const char *kind) {
-    Linkage linkage = symbol_at(module, id)->linkage;
-    text_format(text, "%s%s%s ", symbol_at(module, id)->is_inline ? "inline" : linkage_names[linkage],
-                linkage ? " " : "", kind);
+    const Symbol *symbol = symbol_at(module, id);
+    if (symbol->linkage) text_format(text, "%s ", symbol->is_inline ? "inline" : linkage_names[symbol->linkage]);
+    if (symbol->visibility) text_format(text, "%s ", visibility_names[symbol->visibility]);
+    text_format(text, "%s ", kind);
     print_symbol(text, module, id);
+}
+
+static void print_named_property(Text *text, const char *word, const char *name) {
+    if (!name) return;
+    text_string(text, word);
+    print_quoted(text, (const uint8_t *)name, strlen(name));
+}
+
+static void print_properties(Text *text, const Symbol *symbol) {
+    if (symbol->alignment) print_setting(text, " align ", symbol->alignment);
+    print_named_property(text, " section ", symbol->section);
+    print_named_property(text, " comdat ", symbol->comdat);
+    if (symbol->is_retained) text_string(text, " retain");
+    print_flag_words(text, symbol->attributes, attribute_names);
+}
+
+static void print_address(Text *text, const Module *module, SymbolId id, int64_t offset) {
+    print_symbol(text, module, id);
+    if (offset > 0) print_setting(text, " + ", (uint64_t)offset);
+    if (offset < 0) print_setting(text, " - ", -(uint64_t)offset);
+}
+
+static void print_alias(Text *text, const Module *module, SymbolId id) {
+    const Alias *alias = symbol_at(module, id)->alias;
+    print_heading(text, module, id, "alias");
+    text_string(text, " = ");
+    print_address(text, module, alias->target, alias->offset);
+    if (alias->size) print_setting(text, " size ", alias->size);
+    text_char(text, '\n');
 }
 
 static void write_function(Text *text, const Function *function, bool with_lines, Arena *scratch) {
@@ -428,6 +465,7 @@ static void write_function(Text *text, const Function *function, bool with_lines
         text_string(text, i ? ", " : " -> ");
         print_type(text, function->results.items[i]);
     }
+    print_properties(text, symbol_at(function->module, function->symbol));
     print_line(&printer, function->line);
     text_string(text, " {\n");
     if (printer.address != LANE_PTR) text_format(text, "  addresses %s\n", type_name(printer.address).text);
@@ -456,15 +494,14 @@ static void print_data(Text *text, const Module *module, SymbolId id) {
     const Data *data = symbol_at(module, id)->data;
     print_heading(text, module, id, data->read_only ? "const" : "global");
     print_setting(text, " align ", data->alignment);
+    print_properties(text, symbol_at(module, id));
     text_string(text, " {\n");
     uint64_t done = 0;
     for (uint32_t i = 0; i < data->relocations.count; i++) {
         const Relocation *relocation = &data->relocations.items[i];
         print_bytes(text, data->bytes, done, relocation->offset);
         text_string(text, "  ptr ");
-        print_symbol(text, module, relocation->symbol);
-        if (relocation->addend > 0) print_setting(text, " + ", (uint64_t)relocation->addend);
-        if (relocation->addend < 0) print_setting(text, " - ", -(uint64_t)relocation->addend);
+        print_address(text, module, relocation->symbol, relocation->addend);
         text_char(text, '\n');
         done = relocation->offset + pointer_bits(module) / 8;
     }
@@ -487,12 +524,14 @@ static void write_module(Text *text, const Module *module, bool with_lines, Aren
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         SymbolId id = (SymbolId)keys[i];
         const Symbol *symbol = symbol_at(module, id);
-        if (!symbol->function && !symbol->data && symbol->linkage == LINKAGE_EXPORTED) continue;
+        if (!is_defined(symbol) && !symbol->linkage && !symbol->visibility) continue;
         if (text->length > start) text_char(text, '\n');
         if (symbol->function) {
             write_function(text, symbol->function, with_lines, scratch);
         } else if (symbol->data) {
             print_data(text, module, id);
+        } else if (symbol->alias) {
+            print_alias(text, module, id);
         } else {
             print_heading(text, module, id, "extern");
             text_char(text, '\n');

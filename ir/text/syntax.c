@@ -2,7 +2,12 @@
 
 const char *const flag_names[NAMED_FLAG_COUNT] = {"nsw",      "nuw",     "nnan", "ninf",     "nsz",      "arcp",
                                                   "contract", "reassoc", "afn",  "volatile", "unordered"};
-const char *const linkage_names[LINKAGE_WEAK + 1] = {"", "hidden", "internal", "weak"};
+const char *const call_flag_names[CALL_FLAG_COUNT] = {"must_tail", "returns_twice"};
+const char *const linkage_names[LINKAGE_COMMON + 1] = {"", "internal", "weak", "common"};
+const char *const visibility_names[VISIBILITY_PROTECTED + 1] = {"", "hidden", "protected"};
+const char *const attribute_names[ATTRIBUTE_COUNT] = {
+    "frame_pointer",        "frame_pointer_if_calls", "stack_protector", "branch_targets", "sign_return",
+    "sign_return_if_calls", "sign_with_b_key",        "unwind_tables",   "realign_stack",  "no_red_zone"};
 
 unsigned meaningful_flags(unsigned op) {
     enum {

@@ -1,13 +1,18 @@
 // What the parser and the printer must agree on.
 #pragma once
 
+#include "ir/module.h"
 #include "ir/typecheck.h"
 
 // By bit of Node.flags, up to FLAG_UNORDERED.
 enum { NAMED_FLAG_COUNT = 11 };
 extern const char *const flag_names[NAMED_FLAG_COUNT];
-// By Linkage; the first is the default, and is never written.
-extern const char *const linkage_names[LINKAGE_WEAK + 1];
+// By bit.
+extern const char *const call_flag_names[CALL_FLAG_COUNT];
+extern const char *const attribute_names[ATTRIBUTE_COUNT];
+// The first of each is the default, and is never written.
+extern const char *const linkage_names[LINKAGE_COMMON + 1];
+extern const char *const visibility_names[VISIBILITY_PROTECTED + 1];
 
 // The flags that mean something on the operation.
 unsigned meaningful_flags(unsigned op);

@@ -34,7 +34,7 @@ static void print_linkage(Text *out, const Symbol *symbol) {
     text_string(out, symbol->name);
     text_string(out, "\")");
     if (symbol->linkage == LINKAGE_WEAK) text_string(out, " __attribute__((weak))");
-    if (symbol->linkage == LINKAGE_HIDDEN) text_string(out, " __attribute__((visibility(\"hidden\")))");
+    if (symbol->visibility == VISIBILITY_HIDDEN) text_string(out, " __attribute__((visibility(\"hidden\")))");
 }
 
 // Where the bytes before a relocation, or after the last one, begin and end.

@@ -154,7 +154,7 @@ static void print_return(Printer *printer, const Inst *inst) {
 
 // GNU as looks for `@PLT` and `@GOTPCREL` without heeding quotes.
 static void check_quoted_operand(Printer *printer, const Symbol *symbol) {
-    if (symbol->linkage != LINKAGE_HIDDEN && strpbrk(symbol->name, "@,;")) fail_to_spell(printer, symbol);
+    if (!binds_locally(symbol) && strpbrk(symbol->name, "@,;")) fail_to_spell(printer, symbol);
 }
 
 const Syntax x86_avx2_syntax = {
