@@ -11,7 +11,8 @@ _Static_assert((int)LW_NOALIAS == FLAG_NOALIAS && (int)LW_BYVAL == FLAG_BYVAL &&
 Node checked_passing(const lw_builder *builder, Type type, lw_passing passing) {
     uint32_t stray = passing.flags & ~(OF_POINTERS | WITH_SIZE | LW_VARIADIC);
     if (stray) REJECT(builder, "flags 0x%x do not apply to a parameter or an argument", stray);
-    if (passing.flags & OF_POINTERS && (is_vector(type) || !is_address_lane(builder->ir->function->module, type)))
+    bool is_address = builder->module ? is_pointer(type) : is_address_lane(builder->ir->function->module, type);
+    if (passing.flags & OF_POINTERS && (is_vector(type) || !is_address))
         REJECT(builder, "LW_NOALIAS, LW_BYVAL and LW_SRET need a pointer, not %s", type_name(type).text);
     Node node = {.flags = (uint16_t)passing.flags};
     if (!(passing.flags & WITH_SIZE)) return node;

@@ -1,5 +1,6 @@
 // The API's types, constants and instructions, in both directions.
 #include "driver/builder.h"
+#include "ir/alias.h"
 #include "ir/text/syntax.h"
 #include "support/nearest.h"
 
@@ -134,11 +135,42 @@ static ListId make_shuffle_list(const lw_builder *builder, const lw_instruction 
     return intern(&function->lists, function->arena, instruction->shuffle, size);
 }
 
+static void require_mask(const lw_builder *builder, const Node *node, Type type) {
+    if (type && lane_of(type) != LANE_I1)
+        REJECT(builder, "a mask of '%s' must be %s, not %s", generic_ops[node->op].name, type_name(mask_of(type)).text,
+               type_name(type).text);
+}
+
+static void require_pointer(const lw_builder *builder, const Node *node, Ref address) {
+    if (!is_pointer(type_of(builder->ir, address)))
+        REJECT(builder, "an address of '%s' must be a pointer, not %s", generic_ops[node->op].name,
+               type_name(type_of(builder->ir, address)).text);
+}
+
+// The verifier also takes integers for masks and for addresses. Only a pass that is given such forms may make them.
+static void reject_lowered_forms(const lw_builder *builder, const Node *node, Ref mask) {
+    const Builder *ir = builder->ir;
+    Op op = node->op;
+    if (generic_ops[op].signature == SIGNATURE_INTEGER_TEST) require_mask(builder, node, node->type);
+    if (!builder->has_masks_in_lanes) {
+        require_mask(builder, node, type_of(ir, mask));
+        if (compares(op)) require_mask(builder, node, node->type);
+        if (op == OP_SELECT || op == OP_TOBITS) require_mask(builder, node, type_of(ir, node->args[0]));
+        if (op == OP_COMPRESS || op == OP_EXPAND) require_mask(builder, node, type_of(ir, node->args[1]));
+    }
+    if (!builder->module) return;
+    if (op == OP_PTRADD || op == OP_CALL) require_pointer(builder, node, node->args[0]);
+    if (!is_access(op)) return;
+    const Ref *address = &node->args[address_operand(node)];
+    require_pointer(builder, node, address[is_indexed(op) && is_pointer(type_of(ir, address[1]))]);
+}
+
 Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]) {
     Builder *ir = builder->ir;
     TypeFault fault;
     if (builder->module && block_at(ir->function, ir->block)->exit) REJECT(builder, "block %u has ended", ir->block);
     if (!check_node_types(ir->function, node, predicate, &fault)) REJECT(builder, "%s", fault.message);
+    reject_lowered_forms(builder, node, predicate[PREDICATE_MASK]);
     node->predicate = build_predicate(ir, predicate[0], predicate[1], predicate[2]);
     return build(ir, node);
 }
@@ -156,9 +188,6 @@ static Ref build_instruction(lw_builder *builder, const lw_instruction *instruct
             REJECT(builder, "'%s' takes %u operand%s", info->name, info->operand_count,
                    info->operand_count == 1 ? "" : "s");
     }
-    // The verifier also takes lanes of all ones for a mask, which only the legalizer may make.
-    if (names_operand_type(op) && !is_access(op) && lane_of(node.type) != LANE_I1)
-        REJECT(builder, "'%s' gives a mask, not %s", info->name, type_name(node.type).text);
     if (compares(op)) node.aux = find_cond(builder, op, instruction->variant);
     if (joins(op)) node.aux = find_op(builder, instruction->variant);
     if (is_access(op)) node.access = make_access(builder, &node, instruction);
@@ -179,7 +208,10 @@ lw_value lw_unary(lw_builder *builder, const char *op, lw_type type, lw_value a)
 }
 
 lw_value lw_binary(lw_builder *builder, const char *op, lw_value a, lw_value b) {
-    return lw_build(builder, &(lw_instruction){op, lw_type_of(builder, a), .operands = {a, b}});
+    CATCH_BUILDER_FAILURES(builder, 0);
+    Type type = lw_type_of(builder, a);
+    if (generic_ops[find_op(builder, op)].signature == SIGNATURE_INTEGER_TEST) type = mask_of(type);
+    return build_instruction(builder, &(lw_instruction){op, type, .operands = {a, b}});
 }
 
 lw_value lw_compare(lw_builder *builder, const char *condition, lw_value a, lw_value b) {

@@ -12,6 +12,7 @@ struct lw_builder {
     lw_module *module; // NULL in a pass, whose errors the pass's worker reports
     lw_linkage linkage;
     lw_status status;
+    bool has_masks_in_lanes; // in a pass that comes after legalize-masks, on such a machine
 };
 
 // Starts a function of a builder. It returns `failed`, which may be empty, after an error now or earlier.

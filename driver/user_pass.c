@@ -3,6 +3,7 @@
 #include "driver/registry.h"
 #include "ir/rewrite.h"
 #include "ir/verify.h"
+#include "legalize/legalize.h"
 
 typedef struct {
     Pass pass;
@@ -43,6 +44,7 @@ static Ref offer_node(Builder *builder, const Node *node) {
 static void run_user_pass(PassContext *context, Function *function, const Step *step) {
     Walk walk = {.pass = (const UserPass *)step->pass};
     walk.handle = (lw_builder){.ir = &walk.rewrite.builder, .failure = context->scratch->failure};
+    walk.handle.has_masks_in_lanes = context->legalized & LEGALIZE_MASKS && context->machine->masks == MASKS_IN_LANES;
     begin_rewrite(&walk.rewrite, context, function);
     walk.rewrite.builder.rewrite = offer_node;
     finish_rewrite(&walk.rewrite);

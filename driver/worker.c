@@ -96,21 +96,29 @@ static void end_pass(Worker *worker, const Function *function, const char *name)
     }
 }
 
+// Passes that share a walk are shown and timed as one step, under all their names.
+static const char *name_steps(Worker *worker, const Step *first, const Step *last) {
+    if (first == last || !(worker->is_logging || option(worker, LW_VERIFY_EACH))) return last->pass->name;
+    Text names = {.arena = &worker->function};
+    for (; first <= last; first++) text_format(&names, "%s%s", first->pass->name, first < last ? ", " : "");
+    return text_finish(&names);
+}
+
 static void run_passes(Worker *worker, PassContext *context, Function *function) {
     const Pipeline *pipeline = &worker->request->pipeline;
     const Step *step = pipeline->steps.items;
-    bool shares_walks = !option(worker, LW_PRINT_AFTER_ALL) && !option(worker, LW_TIME_STEPS);
     for (uint32_t left = pipeline->steps.count; left; left--, step++) {
+        const Step *first = step;
         unsigned rewrites = context->rewrites;
         if (step->pass->run) {
             step->pass->run(context, function, step);
         } else {
             unsigned actions = step->pass->actions;
-            for (; shares_walks && left > 1 && step[1].pass->actions; left--) actions |= (++step)->pass->actions;
+            for (; left > 1 && step[1].pass->actions; left--) actions |= (++step)->pass->actions;
             legalize(context, function, actions);
         }
         context->has_marks &= context->rewrites != rewrites;
-        end_pass(worker, function, step->pass->name);
+        end_pass(worker, function, name_steps(worker, first, step));
     }
 }
 

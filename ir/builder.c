@@ -58,8 +58,8 @@ bool can_reload(const Builder *builder, Ref load) {
 static inline bool can_share(const Builder *builder, Ref ref) {
     const Node *node = node_of(builder, ref);
     BlockId home = node->block;
-    // A predicate or argument is part of its user, so it stays in the user's block.
-    if (!node->type) return home == builder->block;
+    // A predicate or argument is part of its user, so it stays in the user's block. A byval argument reads memory.
+    if (!node->type) return node->flags & FLAG_BYVAL ? can_reload(builder, ref) : home == builder->block;
     if (has_trait(builder->function, node, TRAIT_READS)) return can_reload(builder, ref);
     if (home == builder->block || home == NO_BLOCK || home == 0) return true;
     const Cfg *cfg = builder->cfg;
@@ -120,6 +120,22 @@ Ref build_unshared(Builder *builder, const Node *node) {
     if (node->op >= OP_LOAD && has_effect(function, node))
         block_at(function, builder->block)->last_write = function->nodes.count;
     return append(builder, node, builder->block);
+}
+
+static bool is_effect_here(const Builder *builder, Ref ref) {
+    return node_of(builder, ref)->block == builder->block && has_effect(builder->function, node_of(builder, ref));
+}
+
+void retract_effects(Builder *builder, Ref first) {
+    Function *function = builder->function;
+    Ref *last_write = &block_at(function, builder->block)->last_write;
+    for (; *last_write && (*last_write >= first || !is_effect_here(builder, *last_write)); --*last_write) {
+        Node *node = node_at(function, *last_write);
+        if (!is_effect_here(builder, *last_write)) continue;
+        // A volatile load may have users, though only dead ones.
+        *node = node->type ? (Node){.op = OP_UNDEF, .type = node->type} : (Node){0};
+        node->block = NO_BLOCK;
+    }
 }
 
 Ref build_in_place(Builder *builder, Node *node) {

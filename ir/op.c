@@ -1,4 +1,4 @@
-#include "ir/op.h"
+#include "ir/graph.h"
 
 enum {
     LANEWISE = TRAIT_LANEWISE,
@@ -64,4 +64,13 @@ uint64_t reduction_identity(Op op, Type type) {
     case OP_MAXIMUM: return sign | infinity;
     default: return 0;
     }
+}
+
+uint64_t identity_of(const Node *reduction) {
+    Op op = reduction->aux;
+    if (reduction->flags & FLAG_NNAN && op == OP_MINNUM) op = OP_MINIMUM;
+    if (reduction->flags & FLAG_NNAN && op == OP_MAXNUM) op = OP_MAXIMUM;
+    // The largest finite number is one step from infinity.
+    bool must_be_finite = reduction->flags & FLAG_NINF && (op == OP_MINIMUM || op == OP_MAXIMUM);
+    return reduction_identity(op, reduction->type) - must_be_finite;
 }

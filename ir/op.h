@@ -99,3 +99,5 @@ static inline Cond swapped_cond(Cond cond) { return (Cond)((cond & ~6) | (cond &
 const char *cond_name(Cond cond);
 // The bits that leave any other operand of a reduction's operation unchanged.
 uint64_t reduction_identity(Op op, Type type);
+// The same for a reduce or accumulate, among the values that its flags allow. It pads the lanes that are off.
+uint64_t identity_of(const Node *reduction);

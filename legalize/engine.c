@@ -230,9 +230,12 @@ static void unmark_unlowered(Function *function) {
 void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
-    if (fresh & LEGALIZE_TYPES && machine->before_splitting) machine->before_splitting(context, function);
-    if (fresh & LEGALIZE_TYPES) loop_over_wide_vectors(context, function);
-    if (fresh & LEGALIZE_LENGTH && !machine->has_length) separate_full_trips(context, function);
+    // These walks need lengths and masks as they were written, so they come before the first action that changes any.
+    if (fresh & LEGALIZE_LENGTH) {
+        if (machine->before_splitting) machine->before_splitting(context, function);
+        loop_over_wide_vectors(context, function);
+        if (!machine->has_length) separate_full_trips(context, function);
+    }
     Legalizer legalizer = {.actions = context->legalized |= fresh};
     tabulate_types(&legalizer, machine);
     begin_rewrite(&legalizer.rewrite, context, function);

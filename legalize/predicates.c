@@ -34,7 +34,7 @@ Ref remove_predicate(Builder *builder, const Node *node) {
     plain.predicate = 0;
     if (node->op == OP_REDUCE || node->op == OP_ACCUMULATE) {
         Ref *lanes = &plain.args[node->op == OP_ACCUMULATE];
-        *lanes = build_select(builder, mask, *lanes, build_const(builder, type, reduction_identity(node->aux, type)));
+        *lanes = build_select(builder, mask, *lanes, build_const(builder, type, identity_of(node)));
         return build(builder, &plain);
     }
     if (has_trait(builder->function, node, TRAIT_TRAPS)) {

@@ -50,7 +50,7 @@ static Ref fold_in_two(Builder *builder, const Node *node, Ref lanes) {
         Ref joined = join(builder, node, build_slice(builder, low, 0, short_count), high);
         return build_concat(builder, joined, build_slice(builder, low, short_count, count - short_count));
     }
-    Ref padding = build_const(builder, vector_of(type, count - short_count), reduction_identity(node->aux, type));
+    Ref padding = build_const(builder, vector_of(type, count - short_count), identity_of(node));
     return join(builder, node, low, build_concat(builder, high, padding));
 }
 

@@ -268,7 +268,7 @@ static void finish_run(Looper *looper) {
         const Node *node = old_node(looper, looper->run[i]);
         if (!is_reduction(node)) continue;
         pass_on(builder->function, before,
-                node->op == OP_REDUCE ? build_const(builder, node->type, reduction_identity(node->aux, node->type))
+                node->op == OP_REDUCE ? build_const(builder, node->type, identity_of(node))
                                       : rewritten(&looper->rewrite, node->args[0]));
         looper->values[looper->run[i]].chunk = build_param(builder, body, node->type);
     }

@@ -23,8 +23,12 @@ typedef struct {
 static inline Ref try_rules(Combiner *combiner, RuleSet *rules, const Node *node) {
     bool outer_made_illegal = combiner->made_illegal;
     combiner->made_illegal = false;
-    Ref value = rules(&combiner->rewrite.builder, node);
-    if (combiner->made_illegal) value = 0;
+    Builder *builder = &combiner->rewrite.builder;
+    Ref first = builder->function->nodes.count, value = rules(builder, node);
+    if (combiner->made_illegal) {
+        retract_effects(builder, first);
+        value = 0;
+    }
     combiner->made_illegal = outer_made_illegal;
     return value;
 }
@@ -56,7 +60,7 @@ static bool is_legal(Builder *builder, const Node *node) {
     return !(is_mask(node->type) && machine->masks == MASKS_IN_LANES);
 }
 
-// A rule whose result needs a node that the target lacks is dropped, and what it built is left dead.
+// A rule whose result needs a node that the target lacks is dropped, with all that it built.
 static Ref combine_legally(Builder *builder, const Node *node) {
     Combiner *combiner = (Combiner *)builder;
     Ref value = combine(builder, node);

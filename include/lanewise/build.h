@@ -152,7 +152,7 @@ typedef struct {
 } lw_instruction;
 
 LW_API lw_value lw_build(lw_builder *builder, const lw_instruction *instruction);
-// Short for lw_build. The result of a binary operation has the type of `a`.
+// Short for lw_build. The result of a binary operation has the type of `a`; that of a test for overflow is a mask.
 LW_API lw_value lw_unary(lw_builder *builder, const char *op, lw_type type, lw_value a);
 LW_API lw_value lw_binary(lw_builder *builder, const char *op, lw_value a, lw_value b);
 LW_API lw_value lw_compare(lw_builder *builder, const char *condition, lw_value a, lw_value b);

@@ -104,27 +104,25 @@ static Cell reduce(const Interpreter *interpreter, const Node *node) {
     bool rounds_in_any_order =
         (join.op == OP_FADD || join.op == OP_FMUL) && (!accumulates || node->flags & FLAG_REASSOC);
     Activity activity = activity_of(interpreter, node);
-    Cell identity = {reduction_identity(join.op, node->type), 0};
+    Cell identity = {identity_of(node), 0};
     Cell total = accumulates ? *cells_of(interpreter, node->args[0]) : identity;
-    // A NaN as the identity of minnum is one that was computed, and breaks no promise.
+    // A NaN as the identity of minnum is one that was computed.
     if (!accumulates && is_float(node->type)) total = computed_float(node->type, total.bits);
     FloatBounds bounds = {.unit = INFINITY, .most = 1, .least = 1, .odd = 1};
     if (accumulates && rounds_in_any_order) note_float(&bounds, float_value(node->type, total.bits));
-    bool is_empty = !accumulates;
     for (unsigned lane = 0; lane < vector.count; lane++) {
         Cell active = is_active(&activity, lane), cell = choose(active, vector.cells[lane], identity);
         if (!most_value(active) && !is_float(node->type)) continue;
         if (!most_value(active)) {
-            // Joining the identity in an inactive lane's place may change a NaN.
+            // The identity may be joined in an inactive lane's place, which can change a NaN or break a promise.
             if (is_nan_bits(node->type, total.bits))
                 total.unknown |= lane_sign_bit(node->type) | low_bits(fraction_bits(node->type));
+            if (join.flags)
+                total.unknown |= compute_lane(interpreter, &join, node->type, (Cell[3]){total, cell}).unknown;
             continue;
         }
         if (rounds_in_any_order) note_float(&bounds, float_value(node->type, cell.bits));
-        bool skips_identity =
-            is_empty && join.flags & (FLAG_NNAN | FLAG_NINF) && join.op != OP_FADD && join.op != OP_FMUL;
-        total = compute_lane(interpreter, &join, node->type, (Cell[3]){skips_identity ? cell : total, cell});
-        is_empty = false;
+        total = compute_lane(interpreter, &join, node->type, (Cell[3]){total, cell});
     }
     if (rounds_in_any_order && order_could_matter(&bounds, join.op, node->type)) total.unknown = lane_ones(node->type);
     return total;

@@ -6,7 +6,7 @@ static const Rule no_active_lane = {"no_active_lane", "passes/combine/predicates
 static const Rule mask_to_length = {"mask_to_length", "passes/combine/predicates.c", true, __LINE__};
 
 static Ref value_without_lanes(Builder *builder, const Node *node, Ref otherwise) {
-    if (node->op == OP_REDUCE) return build_const(builder, node->type, reduction_identity(node->aux, node->type));
+    if (node->op == OP_REDUCE) return build_const(builder, node->type, identity_of(node));
     // A store has no value, so anything can stand for it.
     if (node->op == OP_ACCUMULATE || node->type == LANE_VOID) return node->args[0];
     return otherwise ? otherwise : build_undef(builder, node->type);

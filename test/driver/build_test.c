@@ -227,6 +227,35 @@ static void misuse_is_an_error(void **state) {
     expect_error(lw_module_compile(module, NULL, output_to(&printed)), "0: compiling needs a target");
 }
 
+static lw_value begin_with_lanes(void) {
+    lw_value x = begin("f", LW_I32);
+    return lw_unary(builder, "splat", lw_vector_type(LW_I32, 4), x);
+}
+
+static void lowered_forms_are_errors(void **state) {
+    (void)state;
+    lw_type lanes = lw_vector_type(LW_I32, 4);
+    lw_value x = begin_with_lanes();
+    assert_int_equal(lw_type_of(builder, lw_binary(builder, "sadd_overflows", x, x)), lw_vector_type(LW_I1, 4));
+    lw_build(builder, &(lw_instruction){"sadd_overflows", lanes, .operands = {x, x}});
+    expect_error(lw_function_end(builder), "0: a mask of 'sadd_overflows' must be v4i1, not v4i32");
+    x = begin_with_lanes();
+    lw_build(builder, &(lw_instruction){"icmp", lanes, {x, x}, .variant = "eq"});
+    expect_error(lw_function_end(builder), "0: a mask of 'icmp' must be v4i1, not v4i32");
+    x = begin_with_lanes();
+    lw_build(builder, &(lw_instruction){"select", lanes, .operands = {x, x, x}});
+    expect_error(lw_function_end(builder), "0: a mask of 'select' must be v4i1, not v4i32");
+    x = begin_with_lanes();
+    lw_build(builder, &(lw_instruction){"add", lanes, {x, x}, .mask = x});
+    expect_error(lw_function_end(builder), "0: a mask of 'add' must be v4i1, not v4i32");
+    x = begin_with_lanes();
+    lw_unary(builder, "tomask", lw_vector_type(LW_I1, 4), x);
+    expect_error(lw_function_end(builder), "0: unknown operation 'tomask'");
+    begin("f", LW_I32);
+    lw_unary(builder, "load", LW_I32, lw_constant(builder, LW_I64, 4096));
+    expect_error(lw_function_end(builder), "0: an address of 'load' must be a pointer, not i64");
+}
+
 static void a_refused_write_is_a_status(void **state) {
     (void)state;
     end_with(begin("f", LW_I32));
@@ -304,6 +333,7 @@ int main(void) {
         TEST(a_wrong_pass_is_an_error),         TEST(every_way_of_passing),
         TEST(a_callee_changes_only_its_copy),   TEST(data_holds_addresses),
         TEST(a_reserved_name_is_its_operation), TEST(wrong_passing_is_an_error),
+        TEST(lowered_forms_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

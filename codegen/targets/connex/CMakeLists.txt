@@ -9,6 +9,7 @@ lanewise_target(connex
   function.c
   in_order.c
   module.c
+  offsets.c
   operands.c
   routes.c
   statements.c

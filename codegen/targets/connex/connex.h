@@ -39,6 +39,10 @@ static inline unsigned slot_number(const Node *slot) { return slot->aux; }
 // For the printer, which finds the arguments and results from it.
 Operand call_operand(Selector *selector, const Node *call);
 
+// offsets.c
+// A gather or scatter with offsets of 64 bits, from those with narrower ones; 0 if the offsets may need more.
+Ref narrow_offsets(Builder *builder, const Node *access);
+
 // transfers.c
 // Whether the host can do a vector access as it is.
 bool is_transfer(const Builder *builder, const Node *access);

@@ -16,7 +16,7 @@ static Ref active_lanes(Rewrite *rewrite, const Node *node) {
     Type type = type_of(builder, lanes);
     Ref mask = rewritten(rewrite, predicate_part(&rewrite->old, node, PREDICATE_MASK));
     Ref length = rewritten(rewrite, predicate_part(&rewrite->old, node, PREDICATE_LENGTH));
-    Ref identity = build_const(builder, type, reduction_identity(node->aux, node->type));
+    Ref identity = build_const(builder, type, identity_of(node));
     if (mask) lanes = build_select(builder, mask, lanes, identity);
     return length ? build_select(builder, build_cast(builder, OP_FIRST, mask_of(type), length), lanes, identity)
                   : lanes;

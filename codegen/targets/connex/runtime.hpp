@@ -350,7 +350,10 @@ inline To as(From from) {
 }
 template <class From>
 inline uint64_t bits(From from) {
-    return as<uint64_t>(from);
+    // The C++ compiler must not fuse or reorder the operation that gave this with the next one.
+    uint64_t value = as<uint64_t>(from);
+    __asm__("" : "+r"(value));
+    return value;
 }
 inline float f32(uint64_t bits) { return as<float>(bits); }
 inline double f64(uint64_t bits) { return as<double>(bits); }
