@@ -22,6 +22,7 @@ target_sources(lanewise_objects PRIVATE
   regalloc/spills.c
   runs.c
   schedule.c
+  sections.c
   select.c
   state.c
   state_operands.c

@@ -151,11 +151,12 @@ static void print_branch(Emitter *emitter, const Inst *inst, const bool *is_prin
 }
 
 static void print_jump_table(Emitter *emitter) {
-    const Printer *printer = &emitter->printer;
+    Printer *printer = &emitter->printer;
     const Piece *piece = &emitter->pieces[emitter->piece];
     bool is_relative = printer->syntax->has_relative_tables;
     bool is_wide = !is_relative && printer->target->machine.pointer_bits == 64;
-    text_string(printer->out, is_wide ? "\t.section .rodata\n\t.p2align 3\n" : "\t.section .rodata\n\t.p2align 2\n");
+    print_table_section(printer);
+    text_string(printer->out, is_wide ? "\t.p2align 3\n" : "\t.p2align 2\n");
     print_label(emitter, 'T', emitter->piece);
     text_string(printer->out, ":\n");
     for (uint32_t i = 0; i < piece->successor_count; i++) {
@@ -167,7 +168,7 @@ static void print_jump_table(Emitter *emitter) {
         }
         text_char(printer->out, '\n');
     }
-    text_string(printer->out, "\t.text\n");
+    print_function_section(printer);
 }
 
 static void print_line_comment(Emitter *emitter, uint32_t line) {
@@ -273,7 +274,7 @@ void emit_function(const MFunction *function, bool line_comments, Text *out, Poo
     const bool *needs_label = find_labels(emitter.pieces, function->arena, &id_count);
     bool *is_printed = NEW_ZEROED(function->arena, bool, id_count);
     if (syntax->branch_reach) emitter.starts = find_starts(&emitter, id_count);
-    text_string(out, "\t.text\n");
+    print_function_section(&emitter.printer);
     if (syntax->print_preamble) syntax->print_preamble(&emitter.printer);
     size_t start = out->length;
     text_string(out, syntax->function_alignment);

@@ -39,15 +39,15 @@ static void print_bytes(const Syntax *syntax, Text *out, const uint8_t *bytes, u
     while (bytes && start < end) start += print_line_of(syntax, out, bytes + start, end - start);
 }
 
-static const char *section_for(const Syntax *syntax, const Data *data) {
-    if (data->read_only) return data->relocations.count ? syntax->relocated_constants : "\t.section .rodata\n";
-    return data->bytes || data->relocations.count ? "\t.data\n" : "\t.bss\n";
+static void print_size(Printer *printer, SymbolId symbol, uint64_t size) {
+    print_symbol_directive(printer, "\t.size ", symbol);
+    print_directive(printer->out, ", ", size);
 }
 
 static void print_data(Printer *printer, SymbolId symbol, const Data *data) {
     Text *out = printer->out;
     unsigned pointer_bytes = printer->target->machine.pointer_bits / 8;
-    text_string(out, section_for(printer->syntax, data));
+    print_section_of(printer, symbol);
     print_directive(out, "\t.p2align ", floor_log2(data->alignment));
     print_definition(printer, symbol, "object");
     uint64_t done = 0;
@@ -62,17 +62,25 @@ static void print_data(Printer *printer, SymbolId symbol, const Data *data) {
     }
     print_bytes(printer->syntax, out, data->bytes, done, data->size);
     if (!data->size) print_directive(out, "\t.zero ", 1); // it still has an address of its own
-    text_string(out, "\t.size ");
-    print_symbol(printer, symbol);
-    print_directive(out, ", ", data->size);
+    print_size(printer, symbol, data->size);
 }
 
-static void print_declaration(Printer *printer, SymbolId symbol) {
-    Linkage linkage = symbol_at(printer->module, symbol)->linkage;
-    if (linkage != LINKAGE_WEAK) return;
-    text_string(printer->out, "\t.weak ");
-    print_symbol(printer, symbol);
+static void print_common(Printer *printer, SymbolId symbol, const Data *data) {
+    print_binding(printer, symbol);
+    print_symbol_directive(printer, "\t.comm ", symbol);
+    print_number(printer, ", ", max_of((int64_t)data->size, 1), "");
+    print_directive(printer->out, ", ", data->alignment);
+}
+
+static void print_alias(Printer *printer, SymbolId symbol, const Alias *alias) {
+    bool is_code = symbol_at(printer->module, alias->target)->function;
+    print_binding(printer, symbol);
+    print_symbol_type(printer, symbol, is_code ? "function" : "object");
+    print_symbol_directive(printer, "\t.set ", symbol);
+    print_symbol_directive(printer, ", ", alias->target);
+    print_addend(printer->out, alias->offset);
     text_char(printer->out, '\n');
+    if (alias->size) print_size(printer, symbol, alias->size);
 }
 
 // Each function has labels of its own, so that it needs to know of no other. Equal constants get all their labels.
@@ -105,7 +113,7 @@ void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bo
     const MFunction *function = printer->function;
     Text *out = printer->out;
     Interner constants = {0};
-    if (!is_in_text) text_string(out, "\t.section .rodata\n");
+    if (!is_in_text) print_table_section(printer);
     print_directive(out, "\t.p2align ", floor_log2(size));
     print_pool_label(out, function->source->symbol, function->pool.count);
     text_string(out, ":\n");
@@ -118,7 +126,7 @@ void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bo
         print_bytes(printer->syntax, out, entry->bytes, 0, size);
         printed = id;
     }
-    if (!is_in_text) text_string(out, "\t.text\n");
+    if (!is_in_text) print_function_section(printer);
 }
 
 void emit_module_start(const Target *target, const Module *module, Text *out) {
@@ -132,11 +140,11 @@ void emit_module_end(const Target *target, const Module *module, const PoolUse *
     if (target->syntax->language) return;
     for (SymbolId id = 0; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
-        if (symbol->data)
-            print_data(&printer, id, symbol->data);
-        else if (!symbol->function)
-            print_declaration(&printer, id);
+        if (!is_defined(symbol)) print_binding(&printer, id);
+        if (symbol->data) (symbol->linkage == LINKAGE_COMMON ? print_common : print_data)(&printer, id, symbol->data);
     }
+    for (SymbolId id = 0; id < module->symbols.count; id++)
+        if (symbol_at(module, id)->alias) print_alias(&printer, id, symbol_at(module, id)->alias);
     if (pool_count) print_pool(printer.syntax, out, pool, pool_count);
     text_string(out, printer.syntax->module_end);
 }

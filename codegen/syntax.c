@@ -8,7 +8,6 @@ const Syntax *complete_syntax(const Target *target, Arena *arena) {
     if (!syntax->register_prefix) syntax->register_prefix = "";
     if (!syntax->function_alignment) syntax->function_alignment = "\t.p2align 2\n";
     if (!syntax->loop_alignment) syntax->loop_alignment = "";
-    if (!syntax->relocated_constants) syntax->relocated_constants = "\t.section .rodata\n";
     if (!syntax->word_directive) syntax->word_directive = "\t.long ";
     if (!syntax->module_end) syntax->module_end = "";
     if (syntax->templates) add_template_hooks(syntax);

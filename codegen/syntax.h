@@ -85,7 +85,17 @@ void print_pool_label(Text *out, SymbolId function, uint32_t index);
 void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bool is_in_text);
 // With its sign; nothing for 0.
 void print_addend(Text *out, int64_t addend);
-// The linkage, type and label of a definition; `type` is "function" or "object".
+// `directive`, then the name, and no end of line.
+void print_symbol_directive(Printer *printer, const char *directive, SymbolId symbol);
+// The linkage and visibility.
+void print_binding(Printer *printer, SymbolId id);
+// `type` is "function" or "object".
+void print_symbol_type(Printer *printer, SymbolId symbol, const char *type);
+// These open a section of sections.h: a definition's, the present function's, and that of its tables.
+void print_section_of(Printer *printer, SymbolId id);
+void print_function_section(Printer *printer);
+void print_table_section(Printer *printer);
+// The alignment that a function asks for, the binding, the type and the label.
 void print_definition(Printer *printer, SymbolId symbol, const char *type);
 // The bytes that an INST_LOAD or INST_STORE moves.
 unsigned copied_bytes(const Printer *printer, const Inst *inst);

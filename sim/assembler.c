@@ -11,7 +11,9 @@ static Section *current_section(const Assembler *assembler) { return &assembler-
 
 void assembler_select_section(Assembler *assembler, Word name, SectionKind kind) {
     size_t i = 0;
-    while (i < assembler->section_count && !words_equal(assembler->sections[i].name, name)) i++;
+    while (i < assembler->section_count &&
+           (assembler->sections[i].kind != kind || !words_equal(assembler->sections[i].name, name)))
+        i++;
     if (i == assembler->section_count) {
         assembler->sections = run_grow(assembler->run, assembler->sections, i, sizeof(Section));
         assembler->sections[assembler->section_count++] = (Section){.name = name, .kind = kind, .alignment = 1};

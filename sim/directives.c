@@ -36,7 +36,7 @@ static void read_section(Assembler *assembler) {
             lexer_expect(lexer, ",");
             read_constant(assembler, 1, INT32_MAX); // the size of an entry
         }
-        if (memchr(flags.text, 'G', flags.size)) lexer_skip_line(lexer); // a group matters only between files
+        if (lexer_take(lexer, ",")) lexer_skip_line(lexer); // a group or a unique number matters only to a linker
     }
     assembler_select_section(assembler, name, kind);
 }
@@ -100,6 +100,21 @@ static void read_common(Assembler *assembler) {
     assembler_define(assembler, symbol);
     assembler_add_data(assembler, 0, 1, size);
     assembler->current_section = previous_section;
+}
+
+// Only of the form `.set NAME, LABEL + NUMBER`, after the label.
+static void read_alias(Assembler *assembler) {
+    Word name = lexer_expect_name(&assembler->lexer);
+    lexer_expect(&assembler->lexer, ",");
+    Place place = lexer_place(&assembler->lexer);
+    Symbol label = *read_symbol(assembler);
+    if (!label.definitions[assembler->pass]) run_fail(assembler->run, place, "expected an earlier label");
+    Symbol *alias = symbols_get(assembler->run, &assembler->symbols, name, 0);
+    assembler_define(assembler, alias);
+    alias->section = label.section;
+    alias->offset = label.offset;
+    if (lexer_take(&assembler->lexer, "+") || lexer_peek(&assembler->lexer) == '-')
+        alias->offset += (uint64_t)read_constant(assembler, INT64_MIN, INT64_MAX);
 }
 
 static void read_integer(Assembler *assembler, unsigned size) {
@@ -183,7 +198,7 @@ static const struct {
     {".weak", read_weak, true},         {".type", read_symbol_type, false},
     {".size", read_symbol_size, false}, {".comm", read_common, false},
     {".file", ignore, false},           {".loc", ignore, false},
-    {".ident", ignore, false},
+    {".ident", ignore, false},          {".set", read_alias, false},
 };
 
 void read_directive(Assembler *assembler, Word name) {

@@ -34,8 +34,9 @@ foreach(path IN LISTS configurations)
 endforeach()
 
 function(add_tests_under root prefix)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.vir ${root}/*.ll ${root}/*.test ${root}/kernels/*.c)
-  list(FILTER files EXCLUDE REGEX "(^|/)inputs/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.vir ${root}/*.ll ${root}/*.test ${root}/kernels/*.c
+    ${root}/linked/*.c ${root}/linked/*.cpp)
+  list(FILTER files EXCLUDE REGEX "(^|/)inputs/|\\.main\\.c$")
   foreach(file IN LISTS files)
     file(STRINGS ${root}/${file} is_kernel REGEX "^(;|//) buffers:" LIMIT_COUNT 1)
     file(STRINGS ${root}/${file} has_commands REGEX "RUN:" LIMIT_COUNT 1)

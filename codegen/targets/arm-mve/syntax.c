@@ -70,6 +70,7 @@ static void print_preamble(Printer *printer) {
     print_constant_table(printer, VECTOR_BYTES, table->offsets, true);
     for (uint32_t i = 0; i < function->pool.count; i++)
         table->distance = (size_t)max_of((int64_t)table->distance, table->offsets[i] + 2 * VECTOR_BYTES);
+    table->distance += symbol_at(printer->module, function->source->symbol)->alignment;
     table->counted = printer->out->length;
 }
 

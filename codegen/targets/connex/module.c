@@ -25,16 +25,70 @@ static bool is_internal(const Symbol *symbol) {
     return symbol->linkage == LINKAGE_INTERNAL && (symbol->function || symbol->data);
 }
 
-static void print_linkage(Text *out, const Symbol *symbol) {
-    bool is_plain = *symbol->name && !isdigit((unsigned char)*symbol->name);
-    for (const char *c = symbol->name; *c; c++)
-        is_plain &= is_identifier_character(*c) || (*c == '.' && c > symbol->name);
-    if (!is_plain) fail_at(out->arena->failure, symbol->line, 1, "C++ cannot spell the name of this symbol");
-    text_string(out, " asm(\"");
-    text_string(out, symbol->name);
-    text_string(out, "\")");
+static void print_plain_name(Text *out, const Symbol *symbol, const char *name, bool may_start_with_dot) {
+    bool is_plain = *name && !isdigit((unsigned char)*name);
+    for (const char *c = name; *c; c++)
+        is_plain &= is_identifier_character(*c) || (*c == '.' && (c > name || may_start_with_dot));
+    if (!is_plain) fail_at(out->arena->failure, symbol->line, 1, "C++ cannot spell the name '%.100s'", name);
+    text_string(out, name);
+}
+
+static void print_linker_name(const Module *module, Text *out, SymbolId id) {
+    const Symbol *symbol = symbol_at(module, id);
+    if (symbol->linkage == LINKAGE_INTERNAL && is_defined(symbol))
+        print_name(module, out, id);
+    else
+        print_plain_name(out, symbol, symbol->name, false);
+}
+
+static void print_use(Text *out, const Symbol *symbol, bool has_alias) {
+    if (has_alias || symbol->section || symbol->is_retained) text_string(out, " __attribute__((used))");
+    if (symbol->is_retained) text_string(out, " __attribute__((retain))");
+}
+
+// A comdat is left out: its members are weak or internal, so a second copy only takes room.
+static void print_properties(const Module *module, Text *out, SymbolId id, bool has_alias) {
+    const Symbol *symbol = symbol_at(module, id);
+    if (!is_internal(symbol) || has_alias) {
+        text_string(out, " asm(\"");
+        print_linker_name(module, out, id);
+        text_string(out, "\")");
+    }
     if (symbol->linkage == LINKAGE_WEAK) text_string(out, " __attribute__((weak))");
-    if (symbol->visibility == VISIBILITY_HIDDEN) text_string(out, " __attribute__((visibility(\"hidden\")))");
+    if (symbol->visibility)
+        text_format(out, " __attribute__((visibility(\"%s\")))",
+                    symbol->visibility == VISIBILITY_HIDDEN ? "hidden" : "protected");
+    if (symbol->function) print_use(out, symbol, has_alias);
+    if (symbol->alignment) text_format(out, " __attribute__((aligned(%u)))", symbol->alignment);
+    if (!symbol->section) return;
+    text_string(out, " __attribute__((section(\"");
+    print_plain_name(out, symbol, symbol->section, true);
+    text_string(out, "\")))");
+}
+
+static void print_directive(const Module *module, Text *out, const char *directive, SymbolId id) {
+    text_format(out, "\\n%s ", directive);
+    print_linker_name(module, out, id);
+}
+
+// C++ has neither common data nor an alias at an offset, so the assembler defines them.
+static void print_in_assembly(const Module *module, Text *out, SymbolId id) {
+    const Symbol *symbol = symbol_at(module, id);
+    text_string(out, "asm(\"");
+    if (symbol->visibility)
+        print_directive(module, out, symbol->visibility == VISIBILITY_HIDDEN ? ".hidden" : ".protected", id);
+    if (symbol->alias) {
+        if (symbol->linkage != LINKAGE_INTERNAL)
+            print_directive(module, out, symbol->linkage == LINKAGE_WEAK ? ".weak" : ".globl", id);
+        print_directive(module, out, ".set", id);
+        text_string(out, ", ");
+        print_linker_name(module, out, symbol->alias->target);
+        print_addend(out, symbol->alias->offset);
+    } else {
+        print_directive(module, out, ".comm", id);
+        text_format(out, ", %lld, %u", (long long)max_of((int64_t)symbol->data->size, 1), symbol->data->alignment);
+    }
+    text_string(out, "\");\n");
 }
 
 // Where the bytes before a relocation, or after the last one, begin and end.
@@ -55,7 +109,7 @@ static void print_data_type(Text *out, SymbolId symbol, const Data *data) {
     text_string(out, " };\n");
 }
 
-static void print_declaration(Printer *printer, SymbolId id) {
+static void print_declaration(Printer *printer, SymbolId id, bool has_alias) {
     const Symbol *symbol = symbol_at(printer->module, id);
     Text *out = printer->out;
     if (symbol->data) {
@@ -71,7 +125,7 @@ static void print_declaration(Printer *printer, SymbolId id) {
     else
         print_name(printer->module, out, id);
     if (!symbol->function && !symbol->data) text_string(out, "()");
-    if (!is_internal(symbol)) print_linkage(out, symbol);
+    print_properties(printer->module, out, id, has_alias);
     text_string(out, symbol->data ? ";\n}\n" : ";\n");
 }
 
@@ -85,12 +139,13 @@ static void print_bytes(Text *out, const uint8_t *bytes, uint64_t start, uint64_
     text_string(out, "},");
 }
 
-static void print_data(Printer *printer, SymbolId id) {
+static void print_data(Printer *printer, SymbolId id, bool has_alias) {
     const Symbol *symbol = symbol_at(printer->module, id);
     const Data *data = symbol->data;
     Text *out = printer->out;
     text_format(out, "%s lws%u ", is_internal(symbol) ? "namespace {" : "extern \"C\" {", id);
     print_name(printer->module, out, id);
+    print_use(out, symbol, has_alias);
     text_string(out, " = {");
     for (uint32_t run = 0; run <= data->relocations.count; run++) {
         if (run_end(data, run) > run_start(data, run))
@@ -108,9 +163,17 @@ static void print_module_start(Printer *printer) {
     const Module *module = printer->module;
     text_bytes(printer->out, runtime, sizeof runtime);
     text_char(printer->out, '\n');
-    for (SymbolId id = 0; id < module->symbols.count; id++) print_declaration(printer, id);
-    for (SymbolId id = 0; id < module->symbols.count; id++)
-        if (symbol_at(module, id)->data) print_data(printer, id);
+    bool *has_alias = NEW_ZEROED(printer->out->arena, bool, module->symbols.count);
+    FOR_EACH (const Symbol, symbol, module->symbols)
+        if (symbol->alias) has_alias[symbol->alias->target] = true;
+    for (SymbolId id = 0; id < module->symbols.count; id++) print_declaration(printer, id, has_alias[id]);
+    for (SymbolId id = 0; id < module->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(module, id);
+        if (symbol->alias || symbol->linkage == LINKAGE_COMMON)
+            print_in_assembly(module, printer->out, id);
+        else if (symbol->data)
+            print_data(printer, id, has_alias[id]);
+    }
 }
 
 static const Language cxx = {.print_module_start = print_module_start, .print_function = print_host_function};
