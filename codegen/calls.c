@@ -1,9 +1,16 @@
-// Moves arguments and results to and from the places that convention.c gives them.
+// Moves arguments and results to and from the places that the target's classifier gives them. Instructions are
+// added last first.
 #include "codegen/convention.h"
 #include "codegen/selector.h"
 
 static Operand address_at(const Selector *selector, AddressBase base, uint32_t offset) {
     return (Operand){.kind = OPERAND_ADDRESS, .base = base, .type = pointer_type(selector), .number = offset};
+}
+
+static Operand slot_at(const Selector *selector, uint32_t slot, uint32_t offset) {
+    Operand address = address_at(selector, BASE_SLOT, offset);
+    address.id = slot;
+    return address;
 }
 
 static void add_access(Selector *selector, InstKind kind, VReg value, Operand address) {
@@ -23,25 +30,29 @@ typedef struct {
 // The values of one entry, return, or side of a call.
 typedef struct {
     Selector *selector;
-    Convention convention;
+    AddressBase stack;
+    Operand memory; // where PLACE_MEMORY starts
     Operands fixed;
     VReg shared[MAX_ABI_REGISTERS]; // by number: what a register that is shared holds
     ARRAY(Sharer) sharers;
 } Passage;
 
-static Passage new_passage(Selector *selector, bool is_for_results, bool is_variadic) {
-    return (Passage){.selector = selector, .convention = new_convention(selector->target, is_for_results, is_variadic)};
+static Operand address_of_place(const Passage *passage, Place place) {
+    Operand address = place.kind == PLACE_MEMORY ? passage->memory : address_at(passage->selector, passage->stack, 0);
+    address.number = place.offset;
+    return address;
+}
+
+static Place place_of_word(const Passage *passage, Place whole, uint32_t word) {
+    if (word < whole.word_count) return (Place){PLACE_REGISTER, .reg = whole.words[word]};
+    return (Place){PLACE_STACK,
+                   .offset = whole.offset + (word - whole.word_count) * type_bytes(pointer_type(passage->selector))};
 }
 
 static void add_fixed(Passage *passage, VReg vreg, OperandRole role, Reg reg) {
     Operand operand = register_operand(passage->selector, vreg, role);
     operand.reg = reg;
     PUSH(passage->selector->code->arena, passage->fixed, operand);
-}
-
-static void add_inst_with(Selector *selector, InstKind kind, const Operands *operands) {
-    Operand *copy = add_inst(selector, kind, operands->count);
-    for (uint32_t i = 0; i < operands->count; i++) copy[i] = operands->items[i];
 }
 
 static Type type_of_vreg(const Selector *selector, VReg vreg) { return selector->code->vregs.items[vreg].type; }
@@ -83,36 +94,51 @@ static VReg shared_register(Passage *passage, Reg reg, OperandRole role) {
     return *whole;
 }
 
-// Instructions are added last first, so this comes before the one that has the fixed operands is added.
-static void receive(Passage *passage, VReg vreg, Place place, AddressBase area) {
+static unsigned count_pieces(const Selector *selector, VReg vreg) {
+    return register_bytes(selector->target, type_of_vreg(selector, vreg)) / PIECE_BYTES;
+}
+
+// This comes before the instruction that has the fixed operands is added.
+static void receive(Passage *passage, VReg vreg, Place place) {
     Selector *selector = passage->selector;
     if (!vreg) return;
-    if (!place.reg)
-        add_access(selector, INST_LOAD, vreg, address_at(selector, area, place.offset));
-    else if (!place.is_shared)
+    if (place.kind == PLACE_REGISTER) {
         add_fixed(passage, vreg, ROLE_DEF, place.reg);
-    else if (place.piece)
-        take_piece(selector, vreg, shared_register(passage, place.reg, ROLE_DEF), place.piece);
-    else {
+    } else if (place.kind == PLACE_PIECE) {
         VReg whole = shared_register(passage, place.reg, ROLE_DEF);
-        selector->alias_of.items[vreg] = whole;
+        if (place.piece)
+            take_piece(selector, vreg, whole, place.piece);
+        else
+            selector->alias_of.items[vreg] = whole;
+    } else if (place.kind == PLACE_WORDS) {
+        for (unsigned i = 0, count = count_pieces(selector, vreg); i < count; i++) {
+            VReg word = new_vreg(selector, LANE_I32);
+            vreg = put_piece(selector, vreg, word, i);
+            receive(passage, word, place_of_word(passage, place, i));
+        }
+        selector->code->vregs.items[vreg].is_undefined = true;
+    } else {
+        add_access(selector, INST_LOAD, vreg, address_of_place(passage, place));
     }
 }
 
-static void send_in_register(Passage *passage, VReg vreg, Place place) {
-    if (!place.is_shared) {
+// And this after it.
+static void send(Passage *passage, VReg vreg, Place place) {
+    Selector *selector = passage->selector;
+    if (place.kind == PLACE_REGISTER) {
         add_fixed(passage, vreg, ROLE_USE, place.reg);
-        return;
+    } else if (place.kind == PLACE_PIECE) {
+        shared_register(passage, place.reg, ROLE_USE);
+        PUSH(selector->code->arena, passage->sharers, (Sharer){vreg, place});
+    } else if (place.kind == PLACE_WORDS) {
+        for (unsigned i = 0; i < count_pieces(selector, vreg); i++) {
+            VReg word = new_vreg(selector, LANE_I32);
+            send(passage, word, place_of_word(passage, place, i));
+            take_piece(selector, word, vreg, i);
+        }
+    } else {
+        add_access(selector, INST_STORE, vreg, address_of_place(passage, place));
     }
-    shared_register(passage, place.reg, ROLE_USE);
-    PUSH(passage->selector->code->arena, passage->sharers, (Sharer){vreg, place});
-}
-
-static void send(Passage *passage, VReg vreg, Place place, AddressBase area) {
-    if (place.reg)
-        send_in_register(passage, vreg, place);
-    else
-        add_access(passage->selector, INST_STORE, vreg, address_at(passage->selector, area, place.offset));
 }
 
 // A shared register starts as the value that has its first piece.
@@ -130,137 +156,162 @@ static void fill_shared_registers(Passage *passage) {
     }
 }
 
-static Operand slot_at(const Selector *selector, uint32_t slot, uint32_t offset) {
-    Operand address = address_at(selector, BASE_SLOT, offset);
-    address.id = slot;
-    return address;
+// Gives the instruction at `position` its fixed operands.
+static void finish_passage(Passage *passage, uint32_t position) {
+    fill_shared_registers(passage);
+    append_operands(passage->selector, &passage->selector->reversed.items[position], passage->fixed.items,
+                    passage->fixed.count);
 }
 
-// One that starts in registers is put together in a slot.
-static void receive_copy(Passage *passage, const Node *param, VReg vreg) {
+// A byval parameter that starts in registers is put together in a slot.
+static void receive_copy(Passage *passage, VReg vreg, const Passed *value) {
     Selector *selector = passage->selector;
-    Type word = pointer_type(selector);
-    uint32_t size = (uint32_t)round_up(byval_size(param), type_bytes(word)), slot = 0;
-    bool is_split = start_copy(&passage->convention, param);
-    if (vreg && is_split)
-        slot = add_slot(source_of(selector), size, (uint32_t)max_of(byval_alignment(param), type_bytes(word)));
-    if (!is_split) {
-        Place place = place_copy(&passage->convention, param);
-        if (vreg) add_access(selector, INST_ADDRESS, vreg, address_at(selector, BASE_INCOMING, place.offset));
+    if (!value->place.word_count) {
+        add_access(selector, INST_ADDRESS, vreg, address_of_place(passage, value->place));
         return;
     }
-    if (vreg) add_access(selector, INST_ADDRESS, vreg, slot_at(selector, slot, 0));
-    for (uint32_t done = 0; done < size; done += type_bytes(word)) {
-        VReg part = vreg ? new_vreg(selector, word) : 0;
-        if (part) add_access(selector, INST_STORE, part, slot_at(selector, slot, done));
-        receive(passage, part, place_value(&passage->convention, word), BASE_INCOMING);
+    unsigned step = type_bytes(pointer_type(selector));
+    uint32_t size = (uint32_t)round_up(value->size, step);
+    uint32_t slot = add_slot(source_of(selector), size, (uint32_t)max_of(value->alignment, step));
+    add_access(selector, INST_ADDRESS, vreg, slot_at(selector, slot, 0));
+    for (uint32_t done = 0; done < size; done += step) {
+        VReg word = new_vreg(selector, pointer_type(selector));
+        add_access(selector, INST_STORE, word, slot_at(selector, slot, done));
+        receive(passage, word, place_of_word(passage, value->place, done / step));
     }
-}
-
-void select_entry(Selector *selector) {
-    const Refs *params = &block_at(source_of(selector), 0)->params;
-    Passage passage = new_passage(selector, false, false);
-    for (uint32_t i = 0; i < params->count; i++) {
-        const Node *param = selected_node(selector, params->items[i]);
-        VReg vreg = selector->vreg_of[params->items[i]];
-        if (is_copied(selector->target, param))
-            receive_copy(&passage, param, vreg);
-        else
-            receive(&passage, vreg, place_node(&passage.convention, param, param->type), BASE_INCOMING);
-    }
-    add_inst_with(selector, INST_ENTRY, &passage.fixed);
-}
-
-void select_return(Selector *selector, const Refs *values) {
-    Refs address = {&selector->result_address, 1, 1};
-    if (!values->count && selector->result_address && selector->target->abi.returns_result_address) values = &address;
-    Passage passage = new_passage(selector, true, false);
-    Place *places = NEW_ARRAY(selector->code->arena, Place, values->count);
-    for (uint32_t i = 0; i < values->count; i++) {
-        places[i] = place_value(&passage.convention, selected_node(selector, values->items[i])->type);
-        if (places[i].reg) send_in_register(&passage, vreg_for(selector, values->items[i]), places[i]);
-    }
-    add_inst_with(selector, INST_RETURN, &passage.fixed);
-    fill_shared_registers(&passage);
-    for (uint32_t i = 0; i < values->count; i++)
-        if (!places[i].reg) send(&passage, vreg_for(selector, values->items[i]), places[i], BASE_INCOMING);
-}
-
-static void reserve_outgoing(Selector *selector, const Convention *convention) {
-    MFunction *code = selector->code;
-    code->outgoing_bytes = (uint32_t)max_of(code->outgoing_bytes, convention->stack_bytes);
-    code->outgoing_alignment = (uint32_t)max_of(code->outgoing_alignment, convention->stack_alignment);
-}
-
-static void receive_result(Passage *passage, Type type, VReg vreg) {
-    Selector *selector = passage->selector;
-    unsigned words = start_words(&passage->convention, type);
-    if (!words) receive(passage, vreg, place_value(&passage->convention, type), BASE_OUTGOING);
-    for (unsigned i = 0; i < words; i++) {
-        VReg word = vreg ? new_vreg(selector, LANE_I32) : 0;
-        if (vreg) vreg = put_piece(selector, vreg, word, i);
-        receive(passage, word, place_value(&passage->convention, LANE_I32), BASE_OUTGOING);
-    }
-    if (words && vreg) selector->code->vregs.items[vreg].is_undefined = true;
 }
 
 // Whole words: the legalizer has already moved the bytes into a slot that is padded to them.
-static void send_copy(Passage *passage, const Node *argument) {
+static void send_copy(Passage *passage, uint32_t slot, const Passed *value) {
     Selector *selector = passage->selector;
-    Type type = pointer_type(selector);
-    bool is_split = start_copy(&passage->convention, argument);
-    uint32_t offset = is_split ? 0 : place_copy(&passage->convention, argument).offset;
-    for (uint32_t done = 0; done < byval_size(argument); done += type_bytes(type)) {
-        VReg word = new_vreg(selector, type);
-        send(passage, word, is_split ? place_value(&passage->convention, type) : (Place){.offset = offset + done},
-             BASE_OUTGOING);
-        add_access(selector, INST_LOAD, word, slot_at(selector, selected_node(selector, argument->args[0])->aux, done));
+    unsigned step = type_bytes(pointer_type(selector));
+    for (uint32_t done = 0; done < value->size; done += step) {
+        VReg word = new_vreg(selector, pointer_type(selector));
+        send(passage, word, place_of_word(passage, value->place, done / step));
+        add_access(selector, INST_LOAD, word, slot_at(selector, slot, done));
     }
 }
 
-static void send_argument(Passage *passage, const Node *argument) {
-    Selector *selector = passage->selector;
-    Type type = selected_node(selector, argument->args[0])->type;
-    VReg vreg = vreg_for(selector, argument->args[0]);
-    unsigned words = start_words(&passage->convention, type);
-    if (!words) send(passage, vreg, place_node(&passage->convention, argument, type), BASE_OUTGOING);
-    for (unsigned i = 0; i < words; i++) {
-        VReg word = new_vreg(selector, LANE_I32);
-        send(passage, word, place_value(&passage->convention, LANE_I32), BASE_OUTGOING);
-        take_piece(selector, word, vreg, i);
+// `nodes` are parameters or arguments. The caller gives the results their types.
+static CallSignature new_signature(const Selector *selector, const Ref *nodes, uint32_t count, uint32_t result_count) {
+    Passed *values = NEW_ZEROED(selector->code->arena, Passed, count + result_count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *node = selected_node(selector, nodes[i]);
+        Type type = node->op == OP_PARAM ? node->type : selected_node(selector, node->args[0])->type;
+        values[i] = (Passed){type, node->flags, .size = byval_size(node), .alignment = byval_alignment(node)};
+        if (node->flags & FLAG_BYVAL || !values[i].size) values[i].flags &= ~FLAG_RECORD;
     }
+    // A record ends with the arguments, or before a copy.
+    for (uint32_t i = count, end = count; i--;) {
+        if (values[i].flags & FLAG_RECORD) values[i].size = (uint32_t)min_of(values[i].size, end - i);
+        if (values[i].flags & FLAG_BYVAL) end = i;
+    }
+    return (CallSignature){.target = selector->target,
+                           .arguments = values,
+                           .results = values + count,
+                           .argument_count = count,
+                           .result_count = result_count,
+                           .follows_llvm = source_of(selector)->module->is_from_llvm};
 }
 
-static void pass_arguments(Passage *passage, const Node *call) {
-    Selector *selector = passage->selector;
+static void classify(CallSignature *signature) {
+    const Abi *abi = &signature->target->abi;
+    (abi->classify ? abi->classify : classify_in_order)(signature);
+}
+
+void classify_function(Selector *selector) {
+    const Function *function = source_of(selector);
+    const Refs *params = &block_at(function, 0)->params;
+    CallSignature *signature = selector->signature = NEW_ARRAY(selector->code->arena, CallSignature, 1);
+    *signature = new_signature(selector, params->items, params->count, function->results.count);
+    for (uint32_t i = 0; i < function->results.count; i++) signature->results[i].type = function->results.items[i];
+    classify(signature);
+    if (signature->result_address) selector->result_memory = new_vreg(selector, pointer_type(selector));
+    for (uint32_t i = 0; i < params->count; i++)
+        if (signature->arguments[i].flags & FLAG_SRET) selector->result_address = params->items[i];
+}
+
+void select_entry(Selector *selector) {
+    const CallSignature *signature = selector->signature;
+    const Ref *params = block_at(source_of(selector), 0)->params.items;
+    Passage passage = {selector, .stack = BASE_INCOMING};
+    for (uint32_t i = 0; i < signature->argument_count; i++) {
+        const Passed *value = &signature->arguments[i];
+        VReg vreg = selector->vreg_of[params[i]];
+        if (vreg && is_copied(selector->target, value))
+            receive_copy(&passage, vreg, value);
+        else
+            receive(&passage, vreg, value->place);
+    }
+    receive(&passage, selector->result_memory, (Place){PLACE_REGISTER, .reg = signature->result_address});
+    add_inst(selector, INST_ENTRY, 0);
+    finish_passage(&passage, selector->reversed.count - 1);
+}
+
+void select_return(Selector *selector, const Refs *values) {
     const Target *target = selector->target;
-    Refs reversed = {0};
-    for (Ref ref = call->args[1]; ref; ref = selected_node(selector, ref)->args[1])
-        PUSH(selector->code->arena, reversed, ref);
-    for (uint32_t i = reversed.count; i--;) {
-        const Node *argument = selected_node(selector, reversed.items[i]);
-        (is_copied(target, argument) ? send_copy : send_argument)(passage, argument);
+    Passage passage = {selector, BASE_INCOMING, .memory = address_at(selector, BASE_REGISTER, 0)};
+    passage.memory.vreg = selector->result_memory;
+    uint32_t position = selector->reversed.count;
+    add_inst(selector, INST_RETURN, 0);
+    for (uint32_t i = 0; i < values->count; i++)
+        send(&passage, vreg_for(selector, values->items[i]), selector->signature->results[i].place);
+    if (target->abi.returns_result_address && (values->count ? selector->result_memory : selector->result_address))
+        add_fixed(&passage, values->count ? selector->result_memory : vreg_for(selector, selector->result_address),
+                  ROLE_USE, class_at(target, class_for(target, pointer_type(selector)))->results[0]);
+    finish_passage(&passage, position);
+}
+
+static Refs list_arguments(const Selector *selector, const Node *call) {
+    uint32_t count = 0;
+    for (Ref ref = call->args[1]; ref; ref = selected_node(selector, ref)->args[1]) count++;
+    Refs arguments = {NEW_ARRAY(selector->code->arena, Ref, count), count, count};
+    for (Ref ref = call->args[1]; ref; ref = selected_node(selector, ref)->args[1]) arguments.items[--count] = ref;
+    return arguments;
+}
+
+static void send_arguments(Passage *passage, const CallSignature *signature, const Ref *arguments) {
+    Selector *selector = passage->selector;
+    for (uint32_t i = 0; i < signature->argument_count; i++) {
+        const Passed *value = &signature->arguments[i];
+        Ref source = selected_node(selector, arguments[i])->args[0];
+        if (is_copied(selector->target, value))
+            send_copy(passage, selected_node(selector, source)->aux, value);
+        else
+            send(passage, vreg_for(selector, source), value->place);
     }
-    fill_shared_registers(passage);
-    reserve_outgoing(selector, &passage->convention);
-    if (!(call->flags & FLAG_VARIADIC) || !target->abi.variadic_vector_count) return;
-    Ref count = add_constant(selector, LANE_I32, passage->convention.taken[class_for(target, LANE_F64)]);
-    add_fixed(passage, vreg_for(selector, count), ROLE_USE, target->abi.variadic_vector_count);
+    if (signature->result_address) {
+        VReg address = new_vreg(selector, pointer_type(selector));
+        add_fixed(passage, address, ROLE_USE, signature->result_address);
+        add_access(selector, INST_ADDRESS, address, passage->memory);
+    }
+    Reg counter = selector->target->abi.variadic_vector_count;
+    if (signature->is_variadic && counter)
+        add_fixed(passage, vreg_for(selector, add_constant(selector, LANE_I32, signature->vector_count)), ROLE_USE,
+                  counter);
 }
 
 void select_call(Selector *selector, Ref call, const Ref *results, uint32_t result_count) {
-    bool is_variadic = selected_node(selector, call)->flags & FLAG_VARIADIC;
-    Passage back = new_passage(selector, true, is_variadic), there = new_passage(selector, false, is_variadic);
-    selector->code->has_calls = true;
+    Refs arguments = list_arguments(selector, selected_node(selector, call));
+    CallSignature signature = new_signature(selector, arguments.items, arguments.count, result_count);
+    signature.is_variadic = selected_node(selector, call)->flags & FLAG_VARIADIC;
+    for (uint32_t i = 0; i < result_count; i++) signature.results[i].type = selected_node(selector, results[i])->type;
+    classify(&signature);
+    MFunction *code = selector->code;
+    code->has_calls = true;
+    code->outgoing_bytes = (uint32_t)max_of(code->outgoing_bytes, signature.stack_bytes);
+    code->outgoing_alignment = (uint32_t)max_of(code->outgoing_alignment, signature.stack_alignment);
+
+    Passage back = {selector, .stack = BASE_OUTGOING};
+    if (signature.result_address)
+        back.memory =
+            slot_at(selector, add_slot(source_of(selector), signature.result_bytes, signature.result_alignment), 0);
     for (uint32_t i = 0; i < result_count; i++)
-        receive_result(&back, selected_node(selector, results[i])->type, selector->vreg_of[results[i]]);
-    reserve_outgoing(selector, &back.convention);
+        receive(&back, selector->vreg_of[results[i]], signature.results[i].place);
     select_node(selector, call);
     uint32_t position = selector->reversed.count - 1;
-    there.fixed = back.fixed;
-    pass_arguments(&there, selected_node(selector, call));
-
-    Inst *inst = &selector->reversed.items[position];
-    append_operands(selector, inst, there.fixed.items, there.fixed.count);
-    inst->kind = INST_CALL;
+    selector->reversed.items[position].kind = INST_CALL;
+    Passage there = {selector, BASE_OUTGOING, back.memory, .fixed = back.fixed};
+    send_arguments(&there, &signature, arguments.items);
+    finish_passage(&there, position);
 }

@@ -279,9 +279,7 @@ MFunction *select_instructions(const Target *target, Function *function, Arena *
     selector.builder.uses = (Refs){uses, count, count};
     new_vreg(&selector, LANE_VOID);
 
-    const Refs *params = &block_at(function, 0)->params;
-    for (uint32_t i = 0; i < params->count; i++)
-        if (node_at(function, params->items[i])->flags & FLAG_SRET) selector.result_address = params->items[i];
+    classify_function(&selector);
     for (uint32_t position = cfg->reachable_count; position--;) {
         BlockId id = cfg->order[position];
         select_block(&selector, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);

@@ -27,10 +27,12 @@ struct Selector {
     Ref root;                           // the node being selected, or 0 for the block's exit
     uint32_t root_writes;               // its `writes_above`
     InstKind root_kind;
-    Ref stepped;            // a sum that the instruction being selected also computes, or 0
-    Ref scratch_slot;       // or 0
-    Ref result_address;     // the sret parameter, or 0
-    Operand run[MAX_TUPLE]; // of the instruction being selected
+    Ref stepped;              // a sum that the instruction being selected also computes, or 0
+    Ref scratch_slot;         // or 0
+    CallSignature *signature; // the function's own
+    Ref result_address;       // the sret parameter, or 0
+    VReg result_memory;       // where the results go if they find too few registers, or 0
+    Operand run[MAX_TUPLE];   // of the instruction being selected
     unsigned run_length;
     ARRAY(Candidate) candidates; // of the current block
 };
@@ -64,6 +66,7 @@ void note_candidate(Selector *selector, const Node *node, uint32_t position);
 void merge_accesses(Selector *selector, const Ref *nodes, uint32_t count);
 
 // calls.c
+void classify_function(Selector *selector);
 void select_entry(Selector *selector);
 void select_return(Selector *selector, const Refs *values);
 // `results` are the call's result nodes, in order.

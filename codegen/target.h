@@ -6,6 +6,7 @@
 #include "ir/machine.h"
 
 typedef struct Selector Selector;
+typedef struct CallSignature CallSignature;
 typedef struct Syntax Syntax;
 
 enum { MAX_VIEWS = 5, REGISTER_NAME_SIZE = 8, MAX_ABI_REGISTERS = 16, MAX_ADDRESS_MODES = 8, MAX_TRIPLES = 6 };
@@ -52,6 +53,7 @@ static inline bool offset_fits(const AddressMode *mode, int64_t offset, unsigned
 }
 
 typedef struct {
+    void (*classify)(CallSignature *signature); // optional; see convention.h
     unsigned stack_alignment;
     unsigned stack_argument_bytes; // the least size and alignment of one
     bool variadic_on_stack;        // a variadic call passes everything on the stack
@@ -59,12 +61,8 @@ typedef struct {
     Reg result_address;            // where an sret parameter goes, if not with the others
     bool returns_result_address;   // a function with an sret parameter returns it
     bool byval_by_address;         // a byval argument is the address of the caller's copy
-    bool keeps_records_whole; // in registers, from an even one if aligned to two, or else on the stack as in memory
-    bool splits_byval;        // a byval argument starts in whatever registers are left
-    unsigned max_argument_alignment; // on the stack; 0 if there is no limit
-    // If these are given, floats and short vectors share the vector registers, a word or two each, and fill gaps; and a
-    // variadic call has them in integer registers. Each form moves operand 1 to operand 0, either of which may be a
-    // piece.
+    // For a classifier that gives a float or a vector PLACE_PIECE or PLACE_WORDS. Each form moves operand 1 to operand
+    // 0, either of which may be a piece.
     const Form *move_word, *move_doubleword, *move_across;
     Reg frame_pointer; // a preserved register, given up by a function that realigns its stack
 } Abi;

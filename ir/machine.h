@@ -36,7 +36,7 @@ typedef struct {
     bool counts_elements;   // and it goes in a register, for which count-elements makes it legal
     bool flushes_denormals; // of f32, in vectors
     bool counts_lanes;     // without a length, `first` is an instruction, so the mask of a length costs next to nothing
-    bool groups_arguments; // its calls keep the parts of a value together, with their bytes as in memory
+    bool groups_arguments; // its calls keep the parts of a value together
     bool extends_to_64;    // its calls extend a narrow integer to 64 bits, not to 32
     bool has_c_library;    // memcpy and the like can be called
     unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
@@ -57,6 +57,9 @@ typedef struct {
     void (*before_splitting)(PassContext *context, Function *function);
     // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
     Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
+    // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider integer lanes,
+    // another of the same size, or its lane type if it is passed lane by lane.
+    Type (*passed_vector)(Type type, bool follows_llvm);
     OpTable ops;
     RuleSet *combine; // tried before the generic combines
     RuleSet *split;   // for a node that is too wide, tried before splitting it

@@ -77,6 +77,7 @@ struct Module {
     Arena *arena;
     unsigned pointer_bits; // 32 or 64; 0 while neither the input nor a target has said, and then 64 is assumed
     bool has_inline_functions;
+    bool is_from_llvm; // its calls follow LLVM where that departs from a convention's document
     OpTable target_ops;
     ARRAY(Symbol) symbols;
     Interner names;

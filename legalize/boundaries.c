@@ -1,22 +1,41 @@
 // Values that cross an edge or a call travel as their legal parts, and are put together again on the other side.
+#include "ir/module.h"
 #include "legalize/legalizer.h"
 
-enum { MAX_RECORD_ALIGNMENT = 16 };
+typedef enum { FORM_WHOLE, FORM_CONVERTED, FORM_APART, FORM_LANES, FORM_WORDS, FORM_HALVES } Form;
 
-typedef enum { FORM_WHOLE, FORM_LANES, FORM_WORDS, FORM_HALVES, FORM_BYTES } Form;
+static bool follows_llvm(const Builder *builder) { return builder->function->module->is_from_llvm; }
 
-// Whether a vector lies otherwise in registers than C's calls want it.
-static bool needs_repacking(const Machine *machine, Type type) {
-    if (!machine->groups_arguments || !is_vector(type) || is_mask(type)) return false;
-    return needs_pair(machine, type) || (pads_lanes(machine, type) && type_bits(type) == 64);
+// What the calling convention makes of a type. A bool is a whole word of 0 or 1, where an i1 has junk above its bit.
+// Scalars on another processor are passed by that one's compiler.
+static Type passed_type(const Builder *builder, Type type) {
+    const Machine *machine = builder->machine;
+    if (type == LANE_I1 && !machine->has_remote_lanes)
+        return machine->extends_to_64 ? LANE_I64 : integer_lane((unsigned)min_of(machine->integer_bits, 32));
+    if (!machine->passed_vector || !is_vector(type) || is_mask(type)) return type;
+    return machine->passed_vector(type, follows_llvm(builder));
 }
 
-// Makes a record of the parts that a parameter or an argument has become.
-static void group_parts(Node *first, const Node *whole, Type type, uint32_t part_count) {
+// To a passed type, or back.
+static Ref convert(Builder *builder, Ref value, Type to) {
+    Type from = type_of(builder, value);
+    if (lane_count(to) == lane_count(from)) return build_resize(builder, to, value, false);
+    if (lane_of(to) != lane_of(from)) return build_cast(builder, OP_BITCAST, to, value);
+    if (lane_count(to) < lane_count(from)) return build_slice(builder, value, 0, lane_count(to));
+    int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, lane_count(to));
+    for (unsigned i = 0; i < lane_count(to); i++) picks[i] = (int16_t)(i < lane_count(from) ? (int)i : ANY_LANE);
+    return build_shuffle(builder, value, 0, picks, lane_count(to));
+}
+
+// Makes a record of the parts that a parameter or an argument has become, if they must stay together. LLVM places the
+// parts of a vector one by one.
+static void group_parts(const Builder *builder, Node *first, const Node *whole, Type type, uint32_t part_count) {
     bool is_record = whole->flags & FLAG_RECORD;
-    if (is_mask(type) || (part_count < 2 && !is_record)) return;
-    unsigned alignment = (unsigned)min_of(type_bytes(type), MAX_RECORD_ALIGNMENT);
-    if (is_record) alignment = (unsigned)max_of(alignment, byval_alignment(whole));
+    bool is_grouped = builder->machine->groups_arguments && !is_mask(type) &&
+                      (is_record || lane_count(type) == 1 || !follows_llvm(builder));
+    first->flags &= ~FLAG_RECORD;
+    if (part_count == 1 ? !is_record : !is_grouped) return;
+    unsigned alignment = is_record ? byval_alignment(whole) : (unsigned)min_of(type_bytes(type), MAX_ALIGNMENT);
     first->flags |= FLAG_RECORD;
     first->aux = byval_aux(part_count * (is_record ? byval_size(whole) : 1), floor_log2(alignment));
 }
@@ -28,9 +47,10 @@ static Form form_of(Builder *builder, Type type, bool is_for_call) {
         fail_at(builder->scratch->failure, builder->line, 0, "%s does not support values of %s", machine->name,
                 type_name(type).text);
     if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
-    if (actions & LEGALIZE_TYPES && is_for_call && needs_repacking(machine, type)) return FORM_BYTES;
-    if (!(actions & LEGALIZE_TYPES) || fits_register(machine, type)) return FORM_WHOLE;
-    return needs_pair(machine, type) ? FORM_WORDS : FORM_HALVES;
+    if (!(actions & LEGALIZE_TYPES)) return FORM_WHOLE;
+    Type passed = is_for_call ? passed_type(builder, type) : type;
+    if (passed != type) return is_vector(passed) == is_vector(type) ? FORM_CONVERTED : FORM_APART;
+    return fits_register(machine, type) ? FORM_WHOLE : needs_pair(machine, type) ? FORM_WORDS : FORM_HALVES;
 }
 
 static unsigned mask_bits(Builder *builder, Ref old_param, Type type) {
@@ -40,8 +60,14 @@ static unsigned mask_bits(Builder *builder, Ref old_param, Type type) {
 
 // Each part is a parameter of the current block, or else the next result of `call`.
 static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
-    switch (form_of(builder, type, !old_param || !builder->block)) {
-    case FORM_BYTES: return build_cast(builder, OP_BITCAST, type, assemble(builder, 0, call, recut(type, LANE_I32)));
+    switch (form_of(builder, type, call || !builder->block)) {
+    case FORM_CONVERTED: return convert(builder, assemble(builder, 0, call, passed_type(builder, type)), type);
+    case FORM_APART: {
+        Ref vector = build_undef(builder, type);
+        for (unsigned i = 0; i < lane_count(type); i++)
+            vector = build_insert(builder, vector, assemble(builder, 0, call, lane_of(type)), i);
+        return vector;
+    }
     case FORM_LANES:
         return build_cast(builder, OP_TOMASK, type,
                           assemble(builder, 0, call, with_integer_lanes(type, mask_bits(builder, old_param, type))));
@@ -68,30 +94,39 @@ Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) {
     const Refs *params = &block_at(builder->function, 0)->params;
     uint32_t first = params->count;
     Ref value = assemble(builder, old_param, 0, type);
-    if (params->count > first && builder->machine->groups_arguments)
-        group_parts(node_at(builder->function, params->items[first]), node_at(&rewrite->old, old_param), type,
+    if (params->count > first)
+        group_parts(builder, node_at(builder->function, params->items[first]), node_at(&rewrite->old, old_param), type,
                     params->count - first);
     return value;
 }
 
-void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
-    Builder *builder = &rewrite->builder;
+static void take_apart(Builder *builder, Ref old_param, bool is_for_call, Ref value, Refs *parts) {
     Type type = type_of(builder, value);
-    switch (form_of(builder, type, !old_param)) {
-    case FORM_BYTES: send_value(rewrite, 0, build_cast(builder, OP_BITCAST, recut(type, LANE_I32), value), args); break;
+    switch (form_of(builder, type, is_for_call)) {
+    case FORM_CONVERTED:
+        take_apart(builder, 0, true, convert(builder, value, passed_type(builder, type)), parts);
+        break;
+    case FORM_APART:
+        for (unsigned i = 0; i < lane_count(type); i++)
+            take_apart(builder, 0, true, build_extract(builder, value, i), parts);
+        break;
     case FORM_LANES:
-        send_value(rewrite, 0, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), args);
+        take_apart(builder, 0, is_for_call, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), parts);
         break;
     case FORM_WORDS:
-        send_value(rewrite, 0, low_word(builder, value), args);
-        send_value(rewrite, 0, high_word(builder, value), args);
+        take_apart(builder, 0, is_for_call, low_word(builder, value), parts);
+        take_apart(builder, 0, is_for_call, high_word(builder, value), parts);
         break;
     case FORM_HALVES:
-        send_value(rewrite, 0, low_lanes(builder, value), args);
-        send_value(rewrite, 0, high_lanes(builder, value), args);
+        take_apart(builder, 0, is_for_call, low_lanes(builder, value), parts);
+        take_apart(builder, 0, is_for_call, high_lanes(builder, value), parts);
         break;
-    default: PUSH(builder->function->arena, *args, value);
+    default: PUSH(builder->function->arena, *parts, value);
     }
+}
+
+void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
+    take_apart(&rewrite->builder, old_param, !old_param, value, args);
 }
 
 // The copy is one instruction for each word, and is on the stack twice, so a larger one would overflow a usual stack.
@@ -126,12 +161,10 @@ Ref legalize_argument(Builder *builder, const Node *node) {
     send_value(&legalizer_of(builder)->rewrite, 0,
                node->flags & FLAG_BYVAL ? copy_for_callee(builder, node) : node->args[0], &parts);
     Node argument = *node;
-    if (parts.count > 1) argument.flags &= ~FLAG_RECORD;
+    group_parts(builder, &argument, node, type_of(builder, node->args[0]), parts.count);
     for (uint32_t i = 0; i < parts.count; i++) {
         argument.args[0] = parts.items[i];
         if (i) argument.flags &= ~FLAG_RECORD;
-        if (!i && builder->machine->groups_arguments)
-            group_parts(&argument, node, type_of(builder, node->args[0]), parts.count);
         argument.args[1] = build_verbatim(builder, &argument);
     }
     return argument.args[1];

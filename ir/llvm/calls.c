@@ -102,15 +102,20 @@ Value ll_receive(Reader *reader, Value passed, LlvmType type) {
     return passed;
 }
 
+// Only vectors of 64 or 128 bits are members, and those of one size count as one type.
+static bool are_homogeneous(Type a, Type b) {
+    if (!is_vector(a) || !is_vector(b)) return a == b;
+    return !is_mask(b) && type_bits(a) == type_bits(b) && (type_bits(a) == 64 || type_bits(a) == 128);
+}
+
 // Front ends pass a small struct as an array of up to four registers' worth, or as an i128.
 static void mark_record(Reader *reader, Node *first, LlvmType type, const Attributes *attributes) {
     uint32_t count = ll_part_count(reader, type);
     bool has_limit = !reader->machine || !reader->machine->groups_arguments;
-    if ((has_limit && count > MAX_RECORD_MEMBERS) || (count == 1 && !attributes->alignment)) return;
+    if ((has_limit && count > MAX_RECORD_MEMBERS) || !count || (count == 1 && !attributes->alignment)) return;
     Type member = ll_part(reader, type, 0).type.held;
-    if (is_mask(member) || type_bits(member) > 128) return;
-    for (uint32_t i = 1; i < count; i++)
-        if (ll_part(reader, type, i).type.held != member) return;
+    for (uint32_t i = 0; i < count; i++)
+        if (!are_homogeneous(member, ll_part(reader, type, i).type.held)) return;
     first->flags |= FLAG_RECORD;
     first->aux = byval_aux(
         count, floor_log2((uint64_t)min_of(max_of(ll_alignment_of(reader, type), attributes->alignment), 16)));

@@ -88,6 +88,7 @@ void read_llvm(Module *module, const char *text, size_t size, const Machine *mac
     size -= byte_order_mark;
 
     Reader reader = {.module = module, .machine = machine, .arena = module->arena, .scratch = scratch};
+    module->is_from_llvm = true;
     ll_lexer_init(&reader.lexer, module->arena->failure);
     ll_open_text(&reader.lexer, text, size);
     ll_index_text(&reader);

@@ -12,6 +12,7 @@ lanewise_target(aarch64
   integer.rules
   reductions.rules
   movement.rules
+  aapcs64.c
   factors.c
   operands.c
   syntax.c

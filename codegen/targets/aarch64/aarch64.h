@@ -11,6 +11,10 @@ typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE } 
 
 static inline Reg general(unsigned number) { return make_reg(GENERAL_CLASS, number); }
 
+// aapcs64.c
+void classify_aapcs64(CallSignature *signature);
+Type aapcs64_passed_vector(Type type, bool follows_llvm);
+
 // syntax.c
 extern const Syntax aarch64_syntax;
 // `to` = `from` + `number`. Overwrites the scratch register if the number has more than 24 bits.
@@ -18,7 +22,6 @@ void print_sum(Printer *printer, Reg to, Reg from, int64_t number);
 
 // frames.c
 void print_aarch64_prologue(Printer *printer);
-void clean_booleans(Printer *printer, const Inst *inst);
 void print_aarch64_return(Printer *printer, const Inst *inst);
 
 // factors.c

@@ -52,20 +52,8 @@ void print_aarch64_prologue(Printer *printer) {
     text_char(printer->out, '\n');
 }
 
-// C code expects a whole byte of 0 or 1, where an i1 has junk above its bit.
-void clean_booleans(Printer *printer, const Inst *inst) {
-    for (const Operand *use = inst->operands; use < inst->operands + inst->operand_count; use++) {
-        if (use->kind != OPERAND_REGISTER || use->role != ROLE_USE || operand_type(printer, use) != LANE_I1) continue;
-        for (unsigned i = 0; i < 2; i++) {
-            text_string(printer->out, i ? ", " : "\tand ");
-            print_register(printer, use->reg, 32);
-        }
-        text_string(printer->out, ", #1\n");
-    }
-}
-
 void print_aarch64_return(Printer *printer, const Inst *inst) {
-    clean_booleans(printer, inst);
+    (void)inst;
     const Frame *frame = &printer->frame;
     if (frame->realigns)
         text_string(printer->out, "\tmov sp, x29\n");

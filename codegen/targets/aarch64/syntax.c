@@ -190,7 +190,6 @@ static void print_access(Printer *printer, const Inst *inst) {
     Reg reg = inst->operands[0].reg;
     Operand address = inst->operands[1];
     address.memory_bytes = (uint8_t)copied_bytes(printer, inst);
-    if (address.base == BASE_OUTGOING) clean_booleans(printer, inst);
     prepare_address(printer, inst, &address);
     int64_t size = reg_class(reg) == GENERAL_CLASS ? min_of(floor_log2(address.memory_bytes), 2) : 2;
     print_start(printer, mnemonics[inst->kind == INST_STORE][size], reg, 8U * address.memory_bytes);
@@ -226,6 +225,5 @@ const Syntax aarch64_syntax = {
     .print_copy = print_copy,
     .print_address = print_address,
     .print_modified = print_modified,
-    .prepare_call = clean_booleans,
     .prepare_address = prepare_address,
 };

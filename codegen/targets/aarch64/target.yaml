@@ -10,6 +10,7 @@ machine:
   narrowest-lane-bits: 8
   max-lanes: {i1: 16, i8: 16, i16: 8, i32: 4, i64: 2, f16: 8, bf16: 8, f32: 4, f64: 2}
   masks: MASKS_IN_LANES
+  passed-vector: aapcs64_passed_vector
   has-c-library: true
   vector-registers: 32
   scalar-registers: 29
@@ -55,8 +56,8 @@ address-modes: # in the order of AddressForm
 merges-accesses: true
 
 abi:
+  classify: classify_aapcs64
   stack-alignment: 16
   stack-argument-bytes: 8
   result-address: x8
-  keeps-records-whole: true
   frame-pointer: x29

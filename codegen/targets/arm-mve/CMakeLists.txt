@@ -9,6 +9,7 @@ lanewise_target(arm_mve
   scalar.rules
   masks.rules
   vector.rules
+  aapcs32.c
   operands.c
   revise.c
   sums.c

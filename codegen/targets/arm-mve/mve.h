@@ -9,6 +9,10 @@ enum { VECTOR_BITS = 128, VECTOR_BYTES = 16, SCRATCH_BYTES = 2 * VECTOR_BYTES };
 enum { SUBSET_LOW = 1, SUBSET_EVEN, SUBSET_ODD };
 enum { MODE_FLOAT = 1, MODE_VECTOR, MODE_WIDENING, MODE_BARE };
 
+// aapcs32.c
+void classify_aapcs32(CallSignature *signature);
+Type aapcs32_passed_vector(Type type, bool follows_llvm);
+
 // syntax.c
 extern const Syntax arm_mve_syntax;
 extern const Form mve_end_tail_loop, mve_all_lanes, mve_set_predicate, mve_save_predicate;

@@ -161,7 +161,8 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
 
 static void print_copy(Printer *printer, const Inst *inst) {
     static const char *const mnemonics[][2] = {
-        {"\tstr ", "\tldr "}, {"\tvstr ", "\tvldr "}, {"\tvstrw.32 ", "\tvldrw.u32 "}};
+        {"\tstr ", "\tldr "},   {"\tvstr ", "\tvldr "}, {"\tvstrw.32 ", "\tvldrw.u32 "},
+        {"\tstrb ", "\tldrb "}, {"\tstrh ", "\tldrh "}, {"\tvstr.16 ", "\tvldr.16 "}};
     Reg reg = inst->operands[0].reg;
     Operand other = inst->operands[1];
     unsigned bits = 8 * register_bytes(printer->target, operand_type(printer, &inst->operands[0]));
@@ -172,9 +173,13 @@ static void print_copy(Printer *printer, const Inst *inst) {
         print_sum(printer, reg, other.reg, other.number);
     } else {
         other.mode = is_core(reg) ? 0 : bits < VECTOR_BITS ? MODE_FLOAT : MODE_VECTOR;
-        other.memory_bytes = WORD_BYTES;
+        // Only results in memory lie closer than a word.
+        Type type = operand_type(printer, &inst->operands[0]);
+        bool is_packed = !is_vector(type) && (other.base == BASE_REGISTER || other.base == BASE_SLOT);
+        unsigned bytes = other.memory_bytes = is_packed ? (uint8_t)min_of(type_bytes(type), WORD_BYTES) : WORD_BYTES;
         bring_within(printer, &other);
-        print_start(printer, mnemonics[other.mode][inst->kind == INST_LOAD], reg, bits);
+        unsigned row = bytes == WORD_BYTES ? other.mode : is_core(reg) ? MODE_VECTOR + bytes : MODE_VECTOR + 3;
+        print_start(printer, mnemonics[row][inst->kind == INST_LOAD], reg, bits);
         print_address(printer, &other);
         text_char(printer->out, '\n');
     }

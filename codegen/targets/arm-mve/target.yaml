@@ -18,6 +18,7 @@ machine:
   derives-addresses: NODE_PAIR_OFFSETS
   fields: {counts: 0x14, least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
   groups-arguments: true
+  passed-vector: aapcs32_passed_vector
   has-c-library: true
   vector-registers: 8
   scalar-registers: 13
@@ -71,10 +72,9 @@ address-modes:
   - {min-step: 1, max-step: 1, step-is-scaled: true}
 
 abi:
+  classify: classify_aapcs32
   stack-alignment: 8
   stack-argument-bytes: 4
-  splits-byval: true
-  max-argument-alignment: 8
   move-word: !c "&mve_move_word"
   move-doubleword: !c "&mve_move_doubleword"
   move-across: !c "&mve_move_across"

@@ -8,4 +8,5 @@ lanewise_target(x86_avx2
   movement.rules
   shuffles.rules
   syntax.c
+  system_v.c
 )

@@ -10,6 +10,7 @@ machine:
   narrowest-lane-bits: 8
   max-lanes: {i1: 32, i8: 32, i16: 16, i32: 8, i64: 4, f16: 16, bf16: 16, f32: 8, f64: 4}
   masks: MASKS_IN_LANES
+  passed-vector: system_v_passed_vector
   has-c-library: true
   index-scales: 15
   vector-registers: 16
@@ -45,6 +46,7 @@ address-modes:
   - {min-offset: -0x40000000, max-offset: 0x40000000, scales: 15, symbols: true, slots: true}
 
 abi:
+  classify: classify_system_v
   stack-alignment: 16
   stack-argument-bytes: 8
   variadic-vector-count: rax

@@ -6,6 +6,10 @@
 
 extern const Syntax x86_avx2_syntax;
 
+// system_v.c
+void classify_system_v(CallSignature *signature);
+Type system_v_passed_vector(Type type, bool follows_llvm);
+
 // The suffix of jcc, setcc and cmovcc after cmp, or for a float condition after ucomis; NULL if no one flag test does.
 static inline const char *flag_condition(Cond cond) {
     static const char *const names[COND_LIMIT] = {

@@ -103,7 +103,9 @@ int JOIN(SIDE, check)(void) {
     Floats ramp = {1, 2, 3, 4};
     Floats sum = CALL(vectors)(ramp, ramp, ramp, ramp, ramp, 5, ramp, ramp, ramp, 10, ramp + 1, (Ints){0, 0, 0, 7});
     EXPECT(sum[0] == 40 && sum[3] == 94 && sum[VECTOR_BYTES / 4 - 1] == (VECTOR_BYTES > 16 ? 22 : 94));
+#ifndef __arm__ // there, clang and gcc pass a vector of 64 bits differently
     EXPECT(CALL(shorts)((Shorts){1, 2, 3, 4}, (Shorts){4, 3, 2, 9})[3] == -5);
+#endif
     EXPECT(CALL(narrow)(0x1fe) == -2);
     EXPECT(CALL(is_odd)(7) + CALL(is_odd)(6) == 1);
     Bytes bytes = CALL(bytes)((Bytes){1, -2, 3});

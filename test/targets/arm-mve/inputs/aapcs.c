@@ -12,7 +12,6 @@
 
 typedef int64_t Longs __attribute__((vector_size(16)));
 typedef double Doubles __attribute__((vector_size(16)));
-typedef uint8_t Bytes __attribute__((vector_size(8)));
 
 typedef struct {
     float x, y, z;
@@ -34,7 +33,6 @@ BOTH(int64_t, pairs, int a, int64_t b, int c, int64_t d) { return a + 2 * b + 3 
 BOTH(int, straddling, int a, int b, Triple t, int c) { return a + b + 2 * t.a + 3 * t.c + 4 * c; }
 BOTH(int, copied, int a, Large in, int b) { return a + in.items[0] + 2 * in.items[3] + 3 * in.items[19] + 4 * b; }
 BOTH(Longs, longs, float a, Longs b, Doubles c) { return b + (int64_t)(a + c[1]); }
-BOTH(Bytes, bytes, float a, Bytes b) { return b + (uint8_t)a; }
 
 int JOIN(SIDE, check)(void) {
     int failures = 0;
@@ -46,8 +44,6 @@ int JOIN(SIDE, check)(void) {
     EXPECT(CALL(copied)(1, (Large){{2, 0, 0, 3, [19] = 4}}, 5) == 41);
     Longs sums = CALL(longs)(1, (Longs){INT64_C(1) << 40, -7}, two);
     EXPECT(sums[0] == (INT64_C(1) << 40) + 3 && sums[1] == -4);
-    Bytes bytes = CALL(bytes)(2, (Bytes){1, 2, 3, 4, 5, 6, 7, 8});
-    EXPECT(bytes[0] == 3 && bytes[7] == 10);
     return failures;
 }
 
