@@ -101,6 +101,15 @@ static const char *select_lanes(const Statement *statement) {
                   mask, operands[2]);
 }
 
+// Both operands must have one type, and a parameter's may be Arm's own.
+static const char *shuffle(Statement *statement) {
+    const char *type = declare_type(statement->writer, type_at(statement, 0));
+    for (unsigned i = 0; i < statement->step->count; i++)
+        statement->operands[i] = format("(%s)%s", type, statement->operands[i]);
+    return format("(%s)__builtin_shufflevector(%s, %s)", statement->type, list_operands(statement),
+                  list_indices(statement->step->indices));
+}
+
 static const char *window(const Statement *statement) {
     Text text = new_text();
     for (unsigned i = 0; i < statement->step->type.lanes; i++)
@@ -143,9 +152,7 @@ static const char *expression(Statement *statement) {
     case STEP_INSERT:
         return format("({ %s __lw_v = %s; __lw_v[%s] = %s; __lw_v; })", statement->type, operands[0], operands[2],
                       operands[1]);
-    case STEP_SHUFFLE:
-        return format("(%s)__builtin_shufflevector(%s, %s)", statement->type, list_operands(statement),
-                      list_indices(step->indices));
+    case STEP_SHUFFLE: return shuffle(statement);
     case STEP_WINDOW: return window(statement);
     case STEP_TUPLE: return format("{{%s}}", list_operands(statement));
     case STEP_MEMBER: return format("%s.val[%d]", operands[0], (int)step->number);

@@ -27,6 +27,21 @@ static void declare_vector(CWriter *writer, Type type, const char *name) {
                     type.lanes);
 }
 
+// A vector that Arm's own headers have is the same type as theirs, so that C++ mangles its name alike.
+static void declare_public_vector(CWriter *writer, Type type, const char *name) {
+    unsigned bits = register_bits(type);
+    if ((bits != 64 && bits != 128) || type.bits > 64 || (type.kind == KIND_POLY && type.bits == 32)) {
+        declare_vector(writer, type, name);
+        return;
+    }
+    const char *lane = declare_public_type(writer, scalar_of(type));
+    const char *macro = type.kind == KIND_POLY              ? "__LW_A64_POLY_VECTOR"
+                        : is_float(type) && type.bits == 64 ? "__LW_A64_VECTOR"
+                                                            : "__LW_ARM_VECTOR";
+    text_format(&writer->types, "typedef %s %s __attribute__((%s(%u, %u)));\n", lane, name, macro, type.lanes,
+                bits / 8);
+}
+
 const char *declare_public_type(CWriter *writer, Type type) {
     const char *name = c_type_name(type);
     if (!type.kind || !is_first(&writer->declared, name)) return name;
@@ -37,7 +52,7 @@ const char *declare_public_type(CWriter *writer, Type type) {
         text_format(&writer->types, "#ifndef __LW_%s\n#define __LW_%s\ntypedef struct %s { %s val[%u]; } %s;\n#endif\n",
                     name, name, name, member, type.members, name);
     } else if (type.lanes) {
-        declare_vector(writer, type, name);
+        declare_public_vector(writer, type, name);
     } else {
         declare_scalar(&writer->types, type);
     }
