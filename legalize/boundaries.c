@@ -4,16 +4,21 @@
 
 typedef enum { FORM_WHOLE, FORM_CONVERTED, FORM_APART, FORM_LANES, FORM_WORDS, FORM_HALVES } Form;
 
-static bool follows_llvm(const Builder *builder) { return builder->function->module->is_from_llvm; }
+typedef enum { CROSSES_EDGE, CROSSES_CALL, CROSSES_LLVM_CALL } Crossing;
+
+// An unnamed argument is read by va_arg, which follows the convention's document even where LLVM's calls do not.
+static Crossing call_crossing(const Builder *builder, unsigned flags) {
+    return builder->function->module->is_from_llvm && !(flags & FLAG_VARIADIC) ? CROSSES_LLVM_CALL : CROSSES_CALL;
+}
 
 // What the calling convention makes of a type. A bool is a whole word of 0 or 1, where an i1 has junk above its bit.
 // Scalars on another processor are passed by that one's compiler.
-static Type passed_type(const Builder *builder, Type type) {
-    const Machine *machine = builder->machine;
+static Type passed_type(const Machine *machine, Type type, Crossing crossing) {
+    if (crossing == CROSSES_EDGE) return type;
     if (type == LANE_I1 && !machine->has_remote_lanes)
         return machine->extends_to_64 ? LANE_I64 : integer_lane((unsigned)min_of(machine->integer_bits, 32));
     if (!machine->passed_vector || !is_vector(type) || is_mask(type)) return type;
-    return machine->passed_vector(type, follows_llvm(builder));
+    return machine->passed_vector(type, crossing == CROSSES_LLVM_CALL);
 }
 
 // To a passed type, or back.
@@ -28,11 +33,12 @@ static Ref convert(Builder *builder, Ref value, Type to) {
 }
 
 // Makes a record of the parts that a parameter or an argument has become, if they must stay together. LLVM places the
-// parts of a vector one by one.
+// parts of a vector one by one, unless it could be the member of a record.
 static void group_parts(const Builder *builder, Node *first, const Node *whole, Type type, uint32_t part_count) {
     bool is_record = whole->flags & FLAG_RECORD;
     bool is_grouped = builder->machine->groups_arguments && !is_mask(type) &&
-                      (is_record || lane_count(type) == 1 || !follows_llvm(builder));
+                      (is_record || type_bits(type) == 64 || type_bits(type) == 128 ||
+                       call_crossing(builder, whole->flags) == CROSSES_CALL);
     first->flags &= ~FLAG_RECORD;
     if (part_count == 1 ? !is_record : !is_grouped) return;
     unsigned alignment = is_record ? byval_alignment(whole) : (unsigned)min_of(type_bytes(type), MAX_ALIGNMENT);
@@ -40,7 +46,7 @@ static void group_parts(const Builder *builder, Node *first, const Node *whole, 
     first->aux = byval_aux(part_count * (is_record ? byval_size(whole) : 1), floor_log2(alignment));
 }
 
-static Form form_of(Builder *builder, Type type, bool is_for_call) {
+static Form form_of(Builder *builder, Type type, Crossing crossing) {
     const Machine *machine = builder->machine;
     unsigned actions = legalizer_of(builder)->actions;
     if (type_in(type, machine->refused))
@@ -48,7 +54,7 @@ static Form form_of(Builder *builder, Type type, bool is_for_call) {
                 type_name(type).text);
     if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
     if (!(actions & LEGALIZE_TYPES)) return FORM_WHOLE;
-    Type passed = is_for_call ? passed_type(builder, type) : type;
+    Type passed = passed_type(machine, type, crossing);
     if (passed != type) return is_vector(passed) == is_vector(type) ? FORM_CONVERTED : FORM_APART;
     return fits_register(machine, type) ? FORM_WHOLE : needs_pair(machine, type) ? FORM_WORDS : FORM_HALVES;
 }
@@ -60,8 +66,10 @@ static unsigned mask_bits(Builder *builder, Ref old_param, Type type) {
 
 // Each part is a parameter of the current block, or else the next result of `call`.
 static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
-    switch (form_of(builder, type, call || !builder->block)) {
-    case FORM_CONVERTED: return convert(builder, assemble(builder, 0, call, passed_type(builder, type)), type);
+    Crossing crossing = call || !builder->block ? call_crossing(builder, 0) : CROSSES_EDGE;
+    switch (form_of(builder, type, crossing)) {
+    case FORM_CONVERTED:
+        return convert(builder, assemble(builder, 0, call, passed_type(builder->machine, type, crossing)), type);
     case FORM_APART: {
         Ref vector = build_undef(builder, type);
         for (unsigned i = 0; i < lane_count(type); i++)
@@ -100,33 +108,34 @@ Ref receive_param(Rewrite *rewrite, Ref old_param, Type type) {
     return value;
 }
 
-static void take_apart(Builder *builder, Ref old_param, bool is_for_call, Ref value, Refs *parts) {
+static void take_apart(Builder *builder, Ref old_param, Crossing crossing, Ref value, Refs *parts) {
     Type type = type_of(builder, value);
-    switch (form_of(builder, type, is_for_call)) {
+    switch (form_of(builder, type, crossing)) {
     case FORM_CONVERTED:
-        take_apart(builder, 0, true, convert(builder, value, passed_type(builder, type)), parts);
+        take_apart(builder, 0, crossing, convert(builder, value, passed_type(builder->machine, type, crossing)), parts);
         break;
     case FORM_APART:
         for (unsigned i = 0; i < lane_count(type); i++)
-            take_apart(builder, 0, true, build_extract(builder, value, i), parts);
+            take_apart(builder, 0, crossing, build_extract(builder, value, i), parts);
         break;
     case FORM_LANES:
-        take_apart(builder, 0, is_for_call, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), parts);
+        take_apart(builder, 0, crossing, mask_as_lanes(builder, value, mask_bits(builder, old_param, type)), parts);
         break;
     case FORM_WORDS:
-        take_apart(builder, 0, is_for_call, low_word(builder, value), parts);
-        take_apart(builder, 0, is_for_call, high_word(builder, value), parts);
+        take_apart(builder, 0, crossing, low_word(builder, value), parts);
+        take_apart(builder, 0, crossing, high_word(builder, value), parts);
         break;
     case FORM_HALVES:
-        take_apart(builder, 0, is_for_call, low_lanes(builder, value), parts);
-        take_apart(builder, 0, is_for_call, high_lanes(builder, value), parts);
+        take_apart(builder, 0, crossing, low_lanes(builder, value), parts);
+        take_apart(builder, 0, crossing, high_lanes(builder, value), parts);
         break;
     default: PUSH(builder->function->arena, *parts, value);
     }
 }
 
 void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args) {
-    take_apart(&rewrite->builder, old_param, !old_param, value, args);
+    take_apart(&rewrite->builder, old_param, old_param ? CROSSES_EDGE : call_crossing(&rewrite->builder, 0), value,
+               args);
 }
 
 // The copy is one instruction for each word, and is on the stack twice, so a larger one would overflow a usual stack.
@@ -158,7 +167,7 @@ static Ref copy_for_callee(Builder *builder, const Node *argument) {
 
 Ref legalize_argument(Builder *builder, const Node *node) {
     Refs parts = {0};
-    send_value(&legalizer_of(builder)->rewrite, 0,
+    take_apart(builder, 0, call_crossing(builder, node->flags),
                node->flags & FLAG_BYVAL ? copy_for_callee(builder, node) : node->args[0], &parts);
     Node argument = *node;
     group_parts(builder, &argument, node, type_of(builder, node->args[0]), parts.count);

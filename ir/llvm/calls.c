@@ -108,17 +108,29 @@ static bool are_homogeneous(Type a, Type b) {
     return !is_mask(b) && type_bits(a) == type_bits(b) && (type_bits(a) == 64 || type_bits(a) == 128);
 }
 
-// Front ends pass a small struct as an array of up to four registers' worth, or as an i128.
+static bool has_empty_member(const Reader *reader, LlvmType type) {
+    if (!is_aggregate(type)) return false;
+    const Aggregate *aggregate = aggregate_of(reader, type);
+    if (!aggregate->part_count) return true;
+    for (uint64_t i = 0; i < (aggregate->is_array ? 1 : aggregate->count); i++)
+        if (has_empty_member(reader, aggregate->members[i].type)) return true;
+    return false;
+}
+
+// Front ends pass a small struct as an array of up to four registers' worth, or as an i128. LLVM does not keep
+// one together that has an empty member, and `alignstack` may ask for less than the type has.
 static void mark_record(Reader *reader, Node *first, LlvmType type, const Attributes *attributes) {
     uint32_t count = ll_part_count(reader, type);
     bool has_limit = !reader->machine || !reader->machine->groups_arguments;
-    if ((has_limit && count > MAX_RECORD_MEMBERS) || !count || (count == 1 && !attributes->alignment)) return;
+    if ((has_limit && count > MAX_RECORD_MEMBERS) || (count == 1 && !attributes->alignment) ||
+        has_empty_member(reader, type))
+        return;
     Type member = ll_part(reader, type, 0).type.held;
     for (uint32_t i = 0; i < count; i++)
         if (!are_homogeneous(member, ll_part(reader, type, i).type.held)) return;
     first->flags |= FLAG_RECORD;
-    first->aux = byval_aux(
-        count, floor_log2((uint64_t)min_of(max_of(ll_alignment_of(reader, type), attributes->alignment), 16)));
+    uint32_t alignment = attributes->alignment ? attributes->alignment : ll_alignment_of(reader, type);
+    first->aux = byval_aux(count, floor_log2((uint64_t)min_of(alignment, 16)));
 }
 
 void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes *attributes) {
