@@ -57,8 +57,8 @@ typedef struct {
     void (*before_splitting)(PassContext *context, Function *function);
     // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
     Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
-    // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider integer lanes,
-    // another of the same size, or its lane type if it is passed lane by lane.
+    // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider lanes (of
+    // integers or bf16), another of the same size, or its lane type if it is passed lane by lane.
     Type (*passed_vector)(Type type, bool follows_llvm);
     OpTable ops;
     RuleSet *combine; // tried before the generic combines

@@ -21,10 +21,20 @@ static Type passed_type(const Machine *machine, Type type, Crossing crossing) {
     return machine->passed_vector(type, crossing == CROSSES_LLVM_CALL);
 }
 
+// Between bf16 and the f32 whose upper half it is. Unlike a conversion, this leaves a NaN as it is.
+static Ref shift_bfloat(Builder *builder, Ref value, Type to) {
+    Ref bits = build_cast(builder, OP_BITCAST, as_integer(type_of(builder, value)), value);
+    if (lane_of(to) == LANE_BF16) bits = build_with_number(builder, OP_LSHR, bits, 16);
+    bits = build_resize(builder, as_integer(to), bits, false);
+    if (lane_of(to) != LANE_BF16) bits = build_with_number(builder, OP_SHL, bits, 16);
+    return build_cast(builder, OP_BITCAST, to, bits);
+}
+
 // To a passed type, or back.
 static Ref convert(Builder *builder, Ref value, Type to) {
     Type from = type_of(builder, value);
-    if (lane_count(to) == lane_count(from)) return build_resize(builder, to, value, false);
+    if (lane_count(to) == lane_count(from))
+        return is_float(to) ? shift_bfloat(builder, value, to) : build_resize(builder, to, value, false);
     if (lane_of(to) != lane_of(from)) return build_cast(builder, OP_BITCAST, to, value);
     if (lane_count(to) < lane_count(from)) return build_slice(builder, value, 0, lane_count(to));
     int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, lane_count(to));

@@ -71,9 +71,11 @@ uint32_t ll_alignment_of(const Reader *reader, LlvmType type) {
     uint32_t natural = (uint32_t)ceil_power_of_two(stored_bytes(reader, type));
     char kind = is_vector(type.held) ? 'v' : is_integer(type.held) ? 'i' : is_float(type.held) ? 'f' : 'p';
     if (kind == 'i' && natural > 16) natural = 16;
+    // A rule for vectors holds only for its exact size.
+    uint64_t bits = (kind == 'v' ? stored_bytes(reader, type) : natural) * 8;
     for (uint32_t i = reader->alignments.count; i--;) {
         const AlignmentRule *rule = &reader->alignments.items[i];
-        if (rule->kind == kind && rule->bits == natural * 8) return rule->alignment;
+        if (rule->kind == kind && rule->bits == bits) return rule->alignment;
     }
     bool follows_i64 = kind == 'i' && natural == 16 && reader->alignments.count;
     return follows_i64 ? ll_alignment_of(reader, plain_type(LANE_I64)) : natural;

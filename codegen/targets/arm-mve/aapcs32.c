@@ -9,6 +9,7 @@ enum { WORD_BYTES = 4, DOUBLEWORD_BYTES = 8, QUAD_BITS = 128, SINGLE_REGISTERS =
 // integers, and takes apart what neither makes a register of.
 static Type as_llvm_passes(Type type) {
     unsigned count = lane_count(type), padded_count = (unsigned)ceil_power_of_two(count);
+    if (type == vector_of(LANE_BF16, 1)) return vector_of(LANE_F32, 1);
     if (count == 1 || lane_of(type) == LANE_BF16) return lane_of(type);
     if (padded_count * lane_bits(type) == QUAD_BITS) return vector_of(type, padded_count);
     if (count != padded_count) return lane_of(type);
