@@ -65,13 +65,18 @@ void select_node(Selector *selector, Ref ref) {
     if (otherwise) tie_pass_through(selector, otherwise);
 }
 
-// A register holds one value. But an operand may share its register with a narrower value or an undefined one, of
-// which a spill keeps less, unless an instruction has computed all of it.
+// Else it may share its register with a narrower value or an undefined one, of which a spill keeps less.
+static bool is_computed_whole(const Function *function, Ref value) {
+    const Node *node = node_at(function, value);
+    while (node->op == OP_TRUNC || node->op == OP_BITCAST) node = node_at(function, node->args[0]);
+    bool moves_lanes = node->op >= OP_INSERT && node->op <= OP_EXPAND;
+    return node->op != OP_UNDEF && node->op != OP_FROMBITS && !moves_lanes && node->op < OP_FIRST_TARGET;
+}
+
+// A register holds one value.
 static void select_freeze(Selector *selector, Ref ref) {
     Ref value = selected_node(selector, selector->root = ref)->args[0];
-    const Node *source = selected_node(selector, value);
-    bool computes = source->op < OP_SELECT && source->op >= OP_PARAM;
-    if (computes || source->op == OP_LOAD || source->op == OP_RESULT) {
+    if (is_computed_whole(source_of(selector), value)) {
         select_alias(selector, value);
         return;
     }

@@ -11,7 +11,8 @@ lw_context *lw_context_create(const lw_allocator *allocator) {
     lw_context *context = allocator ? allocator->allocate(allocator->user, sizeof *context) : malloc(sizeof *context);
     if (!context) return NULL;
     *context = (lw_context){
-        .options = {[LW_JOBS] = 1, [LW_RULE_LIMIT] = UINT64_MAX, [LW_STEP_LIMIT] = DEFAULT_STEP_LIMIT},
+        .options =
+            {[LW_JOBS] = 1, [LW_RULE_LIMIT] = UINT64_MAX, [LW_STEP_LIMIT] = DEFAULT_STEP_LIMIT, [LW_FREEZE_SEED] = 1},
     };
     if (allocator) context->allocator = (Allocator){allocator->allocate, allocator->release, allocator->user};
     arena_init(&context->lasting, context->allocator, &context->failure);

@@ -93,7 +93,8 @@ static void run_function(lw_module *module, const char *name, const lw_argument 
                 expected == 1 ? "" : "s", argument_count);
     Execution execution = {.may_flush = module->target && module->target->machine.flushes_denormals,
                            .step_limit = module->context->options[LW_STEP_LIMIT],
-                           .scalable_lanes = SCALABLE_LANES};
+                           .scalable_lanes = SCALABLE_LANES,
+                           .choice = module->context->options[LW_FREEZE_SEED]};
     bind_arguments(&execution, function, arguments, arena);
     interpret(function, &execution, arena);
     lw_result *results = NEW_ARRAY(arena, lw_result, execution.result_count);

@@ -25,13 +25,16 @@ typedef struct {
     uint64_t step_limit;     // in instructions; 0 means none
     unsigned scalable_lanes; // 0 means 128
     bool may_flush;          // what comes from or goes to a denormal f32 or bf16 is unspecified
+    // Seeds the bits that a freeze chooses. With 0 they stay unspecified, so what is specified holds for every choice.
+    uint64_t choice;
+    bool varies_uses; // each use of a parameter, or of lanes moved from one, chooses its unspecified bits anew
 
     // Set by `interpret`. A scalable result has its fixed type.
     Value *results;
     uint32_t result_count;
-    uint64_t instructions;
-    // Unspecified bits chose a branch, an address, a divisor or the lanes to store, so another run could differ
-    // anywhere.
+    uint64_t instructions, stored_bytes;
+    // Unspecified bits chose a branch, an address, a divisor, the lanes to store or a frozen value, so another run
+    // could differ anywhere.
     bool followed_unspecified;
 } Execution;
 

@@ -3,6 +3,7 @@ target_sources(lanewise_objects PRIVATE
   boundaries.c
   constants.c
   engine.c
+  freezes.c
   full_trips.c
   lanes.c
   lengths.c

@@ -39,7 +39,8 @@ static Ref expand_by_rule(Builder *builder, const Node *node) {
 }
 
 Ref expand_node(Builder *builder, const Node *node) {
-    Ref value = expand_by_rule(builder, node);
+    Ref value = freeze_open_operand(builder, node);
+    if (!value) value = expand_by_rule(builder, node);
     if (value) return value;
     const OpInfo *info = op_info(builder->function, node->op);
     if (info->meaning) return info->meaning(builder, node);
@@ -161,20 +162,6 @@ static inline Ref legalize_operation(Builder *builder, const Node *node, unsigne
     default: break;
     }
     return actions & LEGALIZE_OPS && !builder->machine->is_native(builder, node) ? expand_node(builder, node) : 0;
-}
-
-// An undef lives in no register, so two uses of it may see different bits, and an expansion may use an operand twice.
-static Ref settle_undef_operand(Builder *builder, const Node *node) {
-    for (unsigned i = 0; i < (node->op == OP_SELECT ? 1 : 3); i++) {
-        if (node_of(builder, node->args[i])->op != OP_UNDEF) continue;
-        if (node->op >= OP_FIRST_TARGET ||
-            (generic_ops[node->op].traits & (TRAIT_LANEWISE | TRAIT_LOWERED)) != TRAIT_LANEWISE)
-            return 0;
-        Node settled = *node;
-        settled.args[i] = build_const(builder, type_of(builder, node->args[i]), 0);
-        return build(builder, &settled);
-    }
-    return 0;
 }
 
 APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, unsigned actions) {

@@ -1,6 +1,7 @@
 target_sources(lanewise_objects PRIVATE
   combine/demanded_bits.c
   combine/fields.c
+  combine/freezes.c
   combine/memory.c
   combine/params.c
   combine/predicates.c

@@ -2,6 +2,7 @@
 
 #include "ir/rewrite.h"
 #include "ir/rule_support.h"
+#include "passes/combine/freezes.h"
 #include "passes/combine/params.h"
 #include "passes/combine/predicates.h"
 #include "passes/known_bits.h"
@@ -103,6 +104,7 @@ void dag_combine(PassContext *context, Function *function, bool legal_only) {
     combiner.rewrite.receive = receive;
     combiner.rewrite.builder.marks = MARK_COMBINED;
     combiner.rewrite.skips = legal_only ? MARK_COMBINED : 0;
+    if (!legal_only && function->has_frozen) drop_needless_freezes(&combiner.rewrite);
     if (!legal_only) combiner.extended_masks = find_extended_masks(&combiner.rewrite);
     if (combiner.extended_masks) {
         combiner.rewrite.send = send;

@@ -72,6 +72,7 @@ typedef enum {
     LW_RULE_LIMIT,       // serial: no combine fires once this many rules have; UINT64_MAX at first
     LW_STEP_LIMIT,       // the most instructions that lw_interpret runs; 1,000,000,000 at first, 0 for no limit
     LW_LANES,            // the machine's size in modules made later, if their target has several; 0 for its usual one
+    LW_FREEZE_SEED,      // picks the bits that `freeze` chooses in lw_interpret; 1 at first. 0 leaves them unspecified
 } lw_option;
 
 LW_API lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t value);
@@ -144,7 +145,8 @@ typedef struct {
     const lw_result *results;
     size_t result_count;
     uint64_t instructions;
-    bool followed_unspecified; // unspecified bits chose a branch or an address, so compiled code may differ anywhere
+    bool followed_unspecified; // unspecified bits chose a branch, an address or a frozen value, so compiled code may
+                               // differ
 } lw_outcome;
 
 // Undefined behaviour, an access outside the buffers and LW_STEP_LIMIT are LW_BAD_INPUT.

@@ -66,6 +66,7 @@ typedef struct {
     uint64_t stack_used;
     ARRAY(Cell) passed;  // the values on their way along an edge
     uint8_t *load_space; // for a load that reaches past its object
+    uint64_t choices;    // how many were made
     uint32_t line;
 } Interpreter;
 

@@ -103,6 +103,7 @@ static bool holds(const Region *region, uint64_t address, uint64_t size) {
 Span find_span(Interpreter *interpreter, uint64_t address, uint64_t size, bool is_store) {
     Region *region = region_before(interpreter, address);
     if (!holds(region, address, size)) fail_outside(interpreter, region, address, size, is_store ? "store" : "load");
+    if (is_store) interpreter->execution->stored_bytes += size;
     if (is_store && region->symbol && region->symbol->data && region->symbol->data->read_only)
         FAIL(interpreter, "a store to the constant @%s", region->symbol->name);
     if (!region->bytes || !region->unknown) fill_region(interpreter, region);

@@ -1,4 +1,5 @@
 // Control flow: blocks, calls and returns. Frames are a list, so the host's stack stays flat.
+#include "ir/evaluate.h"
 #include "ir/interpreter/interpreter.h"
 
 #include <inttypes.h>
@@ -195,16 +196,57 @@ static void count_instruction(Interpreter *interpreter) {
         FAIL(interpreter, "the limit of %" PRIu64 " instructions is reached", execution->step_limit);
 }
 
+// Gives the unspecified bits other values. A computed NaN stays a NaN.
+static void choose_anew(Interpreter *interpreter, Cell *cells, Type type) {
+    for (unsigned lane = 0; lane < lane_count(type); lane++) {
+        if (!cells[lane].unknown) continue;
+        uint64_t state[] = {interpreter->execution->choice, interpreter->choices++};
+        uint64_t noise = hash_bytes(state, sizeof state) * UINT64_C(0x9e3779b97f4a7c15);
+        uint64_t bits = cells[lane].bits ^ ((noise ^ noise >> 32) & cells[lane].unknown);
+        bool is_nan = is_float(type) && is_nan_bits(type, cells[lane].bits);
+        if (!is_nan || cells[lane].unknown & float_exponent_mask(type) || is_nan_bits(type, bits))
+            cells[lane].bits = bits;
+    }
+}
+
+// After arithmetic, more bits may count as unspecified than could really change.
+static bool holds_bits_of_param(const Interpreter *interpreter, const Node *node) {
+    while (node->op == OP_BITCAST || node->op == OP_TRUNC || node->op == OP_HIGH || node->op == OP_SPLAT ||
+           node->op == OP_EXTRACT || node->op == OP_SLICE || node->op == OP_SHUFFLE)
+        node = running_node(interpreter, node->args[0]);
+    return node->op == OP_PARAM;
+}
+
+static void vary_operands(Interpreter *interpreter, const Node *node) {
+    for (unsigned i = 0; i < 6; i++) {
+        Ref operand = i < 3 ? node->args[i] : running_node(interpreter, node->predicate)->args[i - 3];
+        const Node *source = running_node(interpreter, operand);
+        if (holds_bits_of_param(interpreter, source))
+            choose_anew(interpreter, cells_of(interpreter, operand), source->type);
+    }
+}
+
+static void run_freeze(Interpreter *interpreter, const Node *node, Cell *out) {
+    copy_cells(out, cells_of(interpreter, node->args[0]), node->type);
+    if (!interpreter->execution->choice) return;
+    if (!interpreter->execution->varies_uses) choose_anew(interpreter, out, node->type);
+    for (unsigned lane = 0; lane < lane_count(node->type); lane++)
+        out[lane] = (Cell){follow(interpreter, out[lane]), 0};
+}
+
 static void run_step(Interpreter *interpreter, Step step) {
     const Node *node = running_node(interpreter, step.ref);
     Cell *out = cells_of(interpreter, step.ref);
     interpreter->line = node->line;
     if (step.is_counted) count_instruction(interpreter);
     if (is_barrier(node->op)) return;
+    if (interpreter->execution->varies_uses) vary_operands(interpreter, node);
     if (step.meaning)
         take_meaning(interpreter, node, cells_of(interpreter, step.meaning), out);
     else if (generic_ops[node->op].traits & TRAIT_LANEWISE)
         run_lanewise(interpreter, node, out);
+    else if (freezes(node->op))
+        run_freeze(interpreter, node, out);
     else if (node->op == OP_CALL)
         run_call(interpreter, step.ref);
     else if (generic_ops[node->op].traits & (TRAIT_READS | TRAIT_WRITES))
@@ -270,7 +312,7 @@ void interpret(const Function *function, Execution *execution, Arena *arena) {
                                .arena = arena,
                                .programs = NEW_ZEROED(arena, Program *, module->symbols.count),
                                .line = function->line};
-    execution->instructions = 0;
+    execution->instructions = execution->stored_bytes = 0;
     execution->followed_unspecified = false;
     if (execution->scalable_lanes > MAX_LANES) FAIL(&interpreter, "a vector has at most %u lanes", MAX_LANES);
     lay_out_memory(&interpreter);

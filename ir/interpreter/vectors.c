@@ -139,8 +139,6 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_WIDTH: *out = (Cell){lane_count(fixed_type(interpreter, scalable_of(type))) & lane_ones(type), 0}; break;
     case OP_BITCAST:
     case OP_FROMBITS: reinterpret(a, type, out); break;
-    case OP_FREEZE:
-    case OP_OPAQUE: memcpy(out, a.cells, count * sizeof *out); break;
     case OP_TOBITS: *out = mask_to_bits(a); break;
     case OP_SPLAT:
         for (unsigned i = 0; i < count; i++) out[i] = *a.cells;

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SECONDS_A_CASE = 10 };
+enum { SECONDS_A_CASE = 10, WATCHING_ODDS = 16 };
 
 Arena new_arena(void) {
     Arena arena;
@@ -98,27 +98,69 @@ typedef struct {
     char name[32];
     uint8_t input[BUFFER_SIZE];
     lw_pipeline pipeline;
+    Execution execution; // the latest
 } Trial;
 
 static bool succeeds(Trial *trial, bool success) {
-    if (!success) fail_case(trial->one, "%s", trial->fuzzer->message);
+    const char *message = trial->fuzzer->message, *refusal = success ? NULL : strstr(message, " does not support ");
+    // Where a scalable vector gets its width at run time, what must count lanes is refused. So are offsets of 64 bits
+    // on a machine without such lanes, if the pipeline does not narrow them.
+    const Machine *machine = refusal ? &target_of(trial->fuzzer->target)->machine : NULL;
+    bool is_excused = refusal && ((machine->most_lanes && strstr(trial->one->text, " vx")) ||
+                                  (trial->one->seed % 4 == 3 && type_in(vector_of(LANE_I64, 1), machine->refused) &&
+                                   strstr(trial->one->text, "i64 [")));
+    if (is_excused)
+        trial->one->state = CASE_DISCARDED;
+    else if (!success)
+        fail_case(trial->one, "%s", message);
     return success;
 }
 
-static bool run_interpreter(Trial *trial, lw_module *module, Output *output, lw_outcome *outcome) {
+static bool run_interpreter(Trial *trial, const lw_module *module, Output *output, uint64_t choice) {
+    static Failure failure;
+    static Arena arena;
+    if (!arena.failure) arena_init(&arena, (Allocator){0}, &failure);
+    arena_reset(&arena);
     memset(output->bytes, OUTPUT_FILL, BUFFER_SIZE);
     memset(output->unspecified, 0, BUFFER_SIZE);
-    lw_argument arguments[] = {{.buffer = trial->input, .size = BUFFER_SIZE},
-                               {.buffer = output->bytes, .size = BUFFER_SIZE, .unspecified = output->unspecified}};
-    return !lw_interpret(module, trial->name, arguments, COUNT_OF(arguments), outcome);
+    Buffer buffers[] = {{trial->input, BUFFER_SIZE, NULL}, {output->bytes, BUFFER_SIZE, output->unspecified}};
+    uint64_t addresses[] = {buffer_address(buffers, 0), buffer_address(buffers, 1)};
+    Value arguments[] = {{.lanes = &addresses[0]}, {.lanes = &addresses[1]}};
+    trial->execution = (Execution){.arguments = arguments,
+                                   .argument_count = COUNT_OF(arguments),
+                                   .buffers = buffers,
+                                   .buffer_count = COUNT_OF(buffers),
+                                   .step_limit = STEP_LIMIT,
+                                   .scalable_lanes = trial->fuzzer->dialect.scalable_lanes,
+                                   .may_flush = module->target && module->target->machine.flushes_denormals,
+                                   .choice = choice};
+    if (setjmp(failure.landing)) {
+        fail_case(trial->one, "line %u: %s", failure.line, failure.message);
+        return false;
+    }
+    const Symbol *symbol = find_symbol(module->ir, trial->name);
+    if (!symbol || !symbol->function) fail_at(&failure, 0, 0, "there is no function @%s", trial->name);
+    interpret(symbol->function, &trial->execution, &arena);
+    return true;
 }
 
 // An expansion may compute junk and then cancel it, which the interpreter cannot see; so only the bits are compared.
 static bool check_meaning(Trial *trial, lw_module *module) {
     Output output;
-    lw_outcome outcome;
-    return succeeds(trial, run_interpreter(trial, module, &output, &outcome)) &&
-           compare_output(trial->one, output.bytes);
+    return run_interpreter(trial, module, &output, 0) && compare_output(trial->one, output.bytes);
+}
+
+// The witnesses depend on frozen bits, so they count as unspecified until two runs have chosen those.
+static bool expect_witnesses(Trial *trial, const lw_module *module) {
+    Output runs[2], *expected = &trial->one->expected;
+    for (unsigned i = 0; i < WITNESS_SIZE; i++) {
+        if (!expected->unspecified[i]) continue;
+        if (!run_interpreter(trial, module, &runs[0], 1) || !run_interpreter(trial, module, &runs[1], 2)) return false;
+        for (; i < WITNESS_SIZE; i++)
+            if (!(runs[0].bytes[i] | runs[1].bytes[i] | runs[0].unspecified[i] | runs[1].unspecified[i]))
+                expected->bytes[i] = expected->unspecified[i] = 0;
+    }
+    return true;
 }
 
 static const char *print_program(Trial *trial, lw_module *module) {
@@ -151,7 +193,13 @@ static bool check_each_pass(Trial *trial) {
         Step *step = &pipeline->steps.items[i];
         lw_pipeline single = {.context = trial->fuzzer->context, .contents.steps = {step, 1, 1}};
         enter_stage(trial->one, "", step->pass->name);
+        uint64_t stored_before = trial->execution.stored_bytes;
         is_sound = succeeds(trial, !lw_module_transform(module, &single)) && check_meaning(trial, module);
+        // A store that is done twice leaves the same bytes.
+        if (is_sound && !strcmp(step->pass->name, "dag-combine") && trial->execution.stored_bytes > stored_before) {
+            fail_case(trial->one, "it stores more than before");
+            is_sound = false;
+        }
         if (!is_sound || (i + trial->one->seed / 4) % 4) continue;
         enter_stage(trial->one, "the text after ", step->pass->name);
         is_sound = check_text(trial, module);
@@ -186,10 +234,28 @@ static bool simulate(Trial *trial, const Text *assembly) {
     return false;
 }
 
+static bool check_watching(Trial *trial, const Text *assembly) {
+    static const lw_option options[] = {LW_PRINT_AFTER_ALL, LW_TIME_STEPS, LW_TRACE_RULES};
+    lw_context *context = trial->fuzzer->context;
+    lw_option option = options[trial->one->seed / WATCHING_ODDS % COUNT_OF(options)];
+    lw_module *module = read_program(trial->fuzzer, trial->one->text);
+    Text watched = {.arena = &trial->arena};
+    enter_stage(trial->one, "", "watching");
+    lw_context_set_option(context, option, true);
+    bool is_same = succeeds(trial, !lw_module_compile(module, &trial->pipeline, output_to(&watched)));
+    lw_context_set_option(context, option, false);
+    lw_module_destroy(module);
+    if (!is_same) return false;
+    is_same = watched.length == assembly->length && !memcmp(watched.bytes, assembly->bytes, watched.length);
+    if (!is_same) fail_case(trial->one, "the code changes");
+    return is_same;
+}
+
 static void check_code(Trial *trial, lw_module *module) {
     Text assembly = {.arena = &trial->arena};
     enter_stage(trial->one, "", "compiling");
     if (!succeeds(trial, !lw_module_compile(module, &trial->pipeline, output_to(&assembly)))) return;
+    if (trial->one->seed % WATCHING_ODDS == 0 && !check_watching(trial, &assembly)) return;
     if (!trial->fuzzer->simulator)
         trial->one->state = CASE_COMPILED;
     else if (simulate(trial, &assembly))
@@ -198,13 +264,13 @@ static void check_code(Trial *trial, lw_module *module) {
 
 static void check_module(Trial *trial, lw_module *module) {
     const Fuzzer *fuzzer = trial->fuzzer;
-    lw_outcome outcome;
     enter_stage(trial->one, "", "interpreting");
-    if (!succeeds(trial, run_interpreter(trial, module, &trial->one->expected, &outcome))) return;
-    if (outcome.followed_unspecified) {
+    if (!run_interpreter(trial, module, &trial->one->expected, 0)) return;
+    if (trial->execution.followed_unspecified) {
         trial->one->state = CASE_DISCARDED;
         return;
     }
+    if (!expect_witnesses(trial, module)) return;
     if ((fuzzer->checks_passes && !check_each_pass(trial)) || !check_whole_pipeline(trial)) return;
     if (fuzzer->target)
         check_code(trial, module);

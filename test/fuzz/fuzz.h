@@ -22,6 +22,7 @@ typedef struct {
     const lw_target *target; // NULL for the generic passes alone
     const Platform *platform;
     const Simulator *simulator;
+    Dialect dialect;
     bool checks_passes;
     char folder[256]; // for files; empty until one is needed
 } Fuzzer;

@@ -99,9 +99,12 @@ static const char *list_types(Generator *generator, const Type *types, unsigned 
     return text;
 }
 
-static void generate_call(Generator *generator) {
-    const Callee *callee = &generator->callees.items[below(generator, generator->callees.count)];
-    const char *arguments = pick_values(generator, "%in, %out", callee->params, callee->param_count);
+static const char *passing_of_record(Generator *generator, const Callee *callee) {
+    return callee->is_byval ? format(generator, " byval %u align %u", callee->record_size, callee->record_alignment)
+                            : "";
+}
+
+static void emit_call(Generator *generator, const Callee *callee, const char *arguments) {
     const char *address = callee->name, *names = "";
     if (chance(generator, 5)) {
         const char *slot = define(generator, LANE_PTR, true, "slot 8, align 8").text;
@@ -114,6 +117,30 @@ static void generate_call(Generator *generator) {
                    i + 1 < callee->result_count ? ", " : " = ");
     emit(generator, "  %scall %s %s(%s)", names, list_types(generator, callee->results, callee->result_count), address,
          arguments);
+}
+
+// A record is a slot, or if it is copied may be a part of the output. It is changed and read between calls.
+static void generate_call(Generator *generator) {
+    const Callee *callee = &generator->callees.items[below(generator, generator->callees.count)];
+    const char *arguments = pick_values(generator, "%in, %out", callee->params, callee->param_count), *record;
+    unsigned size = callee->record_size;
+    if (!size) {
+        emit_call(generator, callee, arguments);
+        return;
+    }
+    if (callee->is_byval && chance(generator, 2)) {
+        record = recent_record(generator, size, callee->record_alignment);
+    } else {
+        record = define(generator, LANE_PTR, true, "slot %u, align %u", size, callee->record_alignment).text;
+        for (unsigned i = 0; i < size; i++)
+            emit(generator, "  store i8 %u, %s", i,
+                 define(generator, LANE_PTR, true, "ptradd ptr %s, %u", record, i).text);
+    }
+    arguments = format(generator, "%s, %s%s", arguments, record, passing_of_record(generator, callee));
+    for (unsigned calls = 1 + below(generator, 3); calls; calls--) {
+        emit_call(generator, callee, arguments);
+        for (unsigned left = below(generator, 3); left; left--) touch_record(generator, record, size);
+    }
 }
 
 static void generate_statements(Generator *generator, unsigned count) {
@@ -137,9 +164,13 @@ static void generate_statements(Generator *generator, unsigned count) {
 
 static void generate_function(Generator *generator, const Callee *signature, const char *linkage, unsigned statements) {
     const char *buffers = chance(generator, 2) ? "%in: ptr noalias, %out: ptr noalias" : "%in: ptr, %out: ptr";
-    emit(generator, "%sfunc %s(%s)%s%s {", linkage, signature->name,
-         declare_params(generator, buffers, signature->params, signature->param_count),
-         signature->result_count ? " -> " : "", list_types(generator, signature->results, signature->result_count));
+    const char *params = declare_params(generator, buffers, signature->params, signature->param_count);
+    if (signature->record_size)
+        params = format(generator, "%s, %%record: ptr%s", params, passing_of_record(generator, signature));
+    emit(generator, "%sfunc %s(%s)%s%s {", linkage, signature->name, params, signature->result_count ? " -> " : "",
+         list_types(generator, signature->results, signature->result_count));
+    for (unsigned left = signature->record_size ? 1 + below(generator, 3) : 0; left; left--)
+        touch_record(generator, "%record", signature->record_size);
     generate_statements(generator, statements);
     const char *results = pick_values(generator, "", signature->results, signature->result_count);
     close_scope(generator, 0);
@@ -150,7 +181,14 @@ static void generate_callee(Generator *generator) {
     Callee callee = {.name = format(generator, "@%s.f%u", generator->name, generator->callees.count)};
     callee.param_count = pick_types(generator, callee.params, chance(generator, 3) ? MOST_PASSED : 3);
     callee.result_count = pick_types(generator, callee.results, COUNT_OF(callee.results));
-    generate_function(generator, &callee, chance(generator, 2) ? "internal " : "", below(generator, 4));
+    if (chance(generator, 2)) {
+        callee.record_size = 1 + below(generator, chance(generator, 4) ? 80 : 20);
+        callee.record_alignment = 1U << below(generator, 5);
+        callee.is_byval = !chance(generator, 3);
+    }
+    static const char *const linkages[] = {"", "", "internal ", "inline "};
+    const char *linkage = PICK(generator, linkages);
+    generate_function(generator, &callee, linkage, below(generator, 4));
     PUSH(generator->text.arena, generator->callees, callee);
 }
 
@@ -188,18 +226,35 @@ static Lane pick_lane(Generator *generator) {
     }
 }
 
-const char *generate_program(uint64_t seed, Refusals refusals, Arena *arena) {
-    Generator generator = {.random = {seed * UINT64_C(0xd1342543de82ef95)}, .refusals = refusals, .text.arena = arena};
+static const char *with_scalable_types(Generator *generator, const char *text) {
+    const char *fixed = format(generator, "v%u", generator->dialect.scalable_lanes);
+    Text renamed = {.arena = generator->text.arena};
+    for (const char *type; (type = strstr(text, fixed)); text = type + strlen(fixed)) {
+        text_bytes(&renamed, text, (size_t)(type - text));
+        text_string(&renamed, "vx");
+    }
+    text_string(&renamed, text);
+    return text_finish(&renamed);
+}
+
+const char *generate_program(uint64_t seed, Dialect dialect, Arena *arena) {
+    Generator generator = {.random = {seed * UINT64_C(0xd1342543de82ef95)},
+                           .dialect = dialect,
+                           .text.arena = arena,
+                           .output_used = WITNESS_SIZE};
+    generator.is_scalable = chance(&generator, 12);
     generator.name = format(&generator, "p%llu", (unsigned long long)seed);
     for (unsigned i = 0; i < COUNT_OF(generator.lanes); i++) {
         generator.lanes[i] = i && chance(&generator, 3) ? generator.lanes[0] : pick_lane(&generator);
         generator.widths[i] = i && chance(&generator, 2) ? generator.widths[0] : pick_width(&generator);
+        if (generator.is_scalable && generator.widths[i]) generator.widths[i] = dialect.scalable_lanes;
     }
     generator.predicate_odds = chance(&generator, 3) ? 1000 : 3 + below(&generator, 4);
     if (generator.lanes[0] != LANE_I1 && chance(&generator, 10)) generate_table(&generator);
-    for (unsigned left = chance(&generator, 6) ? 1 + below(&generator, 2) : 0; left; left--)
+    for (unsigned left = chance(&generator, 5) ? 1 + below(&generator, 2) : 0; left; left--)
         generate_callee(&generator);
     Callee entry = {.name = format(&generator, "@%s", generator.name)};
     generate_function(&generator, &entry, "", 1 + below(&generator, chance(&generator, 8) ? 40 : 10));
-    return text_finish(&generator.text);
+    const char *text = text_finish(&generator.text);
+    return generator.is_scalable ? with_scalable_types(&generator, text) : text;
 }

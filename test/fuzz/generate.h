@@ -19,13 +19,17 @@ static inline unsigned random_below(Random *random, size_t limit) { return (unsi
 static inline bool one_in(Random *random, unsigned odds) { return !random_below(random, odds); }
 #define RANDOM_ITEM(random, array) ((array)[random_below(random, COUNT_OF(array))])
 
-// What a target may refuse, and so is left out.
+// What programs must know of their target.
 typedef struct {
-    TypeSet types;
-    bool fma;
-} Refusals;
+    TypeSet refused; // these are left out
+    bool refuses_fma;
+    unsigned scalable_lanes;
+} Dialect;
 
-const char *generate_program(uint64_t seed, Refusals refusals, Arena *arena);
+const char *generate_program(uint64_t seed, Dialect dialect, Arena *arena);
+
+// The output starts with bytes that say whether the uses of frozen values agreed. No choice of a freeze changes them.
+enum { WITNESS_SIZE = 64 };
 
 // The input starts with a zone for each lane type, which holds its edge values and small numbers.
 enum { ZONE_SIZE = 1024 };

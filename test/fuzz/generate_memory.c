@@ -37,7 +37,7 @@ static Address input_address(Generator *generator, Type type, unsigned size) {
 // After what has been written so far.
 static Address output_address(Generator *generator, Type type, unsigned size) {
     unsigned alignment = pick_alignment(generator, type);
-    if (generator->output_used + size > BUFFER_SIZE) generator->output_used = 0;
+    if (generator->output_used + size > BUFFER_SIZE) generator->output_used = WITNESS_SIZE;
     unsigned offset = (unsigned)round_up(generator->output_used, alignment);
     generator->output_used = offset + size * (generator->counter.text ? MOST_TRIPS : 1);
     return address_near(generator, "%out", offset, size, alignment);
@@ -47,7 +47,7 @@ static Address output_address(Generator *generator, Type type, unsigned size) {
 static Address recent_address(Generator *generator, Type type) {
     unsigned alignment = pick_alignment(generator, type);
     unsigned back = chance(generator, 2) ? type_bytes(type) : below(generator, 2 * (size_t)type_bytes(type));
-    return address_near(generator, "%out", (unsigned)max_of((int64_t)generator->output_used - back, 0),
+    return address_near(generator, "%out", (unsigned)max_of((int64_t)generator->output_used - back, WITNESS_SIZE),
                         type_bytes(type), alignment);
 }
 
@@ -70,6 +70,22 @@ Term load_input(Generator *generator, Type type) {
 
 void store_output(Generator *generator, Term value) {
     store(generator, value, output_address(generator, value.type, type_bytes(value.type)), "");
+}
+
+const char *recent_record(Generator *generator, unsigned size, unsigned alignment) {
+    unsigned offset = (unsigned)max_of((int64_t)generator->output_used - size, WITNESS_SIZE);
+    generator->output_used = offset + size + alignment;
+    return address_near(generator, "%out", offset, size, alignment).pointer;
+}
+
+void touch_record(Generator *generator, const char *record, unsigned size) {
+    Type type = integer_lane(8U << below(generator, (size_t)min_of(floor_log2(size), 2) + 1));
+    unsigned offset = chance(generator, 2) ? 0 : below(generator, size - type_bytes(type) + 1);
+    Address address = {define(generator, LANE_PTR, true, "ptradd ptr %s, %u", record, offset).text, 1};
+    if (chance(generator, 2))
+        store(generator, any_term(generator, type), address, "");
+    else
+        store_output(generator, load(generator, type, address, (Settings){"", false}));
 }
 
 static void generate_load(Generator *generator, Type type) {
@@ -155,7 +171,7 @@ static void finish_access(Generator *generator, const char *store_name, const ch
 static const char *middle_of(Generator *generator, bool stores, Type lane, unsigned size) {
     unsigned half = (unsigned)round_up(size / 2, 8),
              start = stores ? (unsigned)round_up(generator->output_used, 8) : zone_of(lane);
-    if (start + 2 * half + 8 > BUFFER_SIZE) start = 0;
+    if (start + 2 * half + 8 > BUFFER_SIZE) start = WITNESS_SIZE;
     if (stores) generator->output_used = start + 2 * half + 8;
     return define(generator, LANE_PTR, true, "ptradd ptr %s, %u", stores ? "%out" : "%in", start + half).text;
 }
@@ -211,6 +227,28 @@ static void generate_indexed(Generator *generator, Type type) {
                   "gather", type, format(generator, "%s, align %u", operands, alignment));
 }
 
+// Constant offsets of 64 bits, which point far away in the lanes that are off.
+static void generate_far_access(Generator *generator, Type type) {
+    if (is_mask(type) || generator->is_scalable) return;
+    bool stores = chance(generator, 2);
+    const char *base = middle_of(generator, stores, type, 32 * lane_size(type)), *offsets = "", *active = "";
+    for (unsigned i = 0; i < lane_count(type); i++) {
+        bool is_far = chance(generator, 2 + lane_count(type) / 4);
+        int64_t index = is_far ? sign_extend(random_bits(&generator->random), 33) : (int64_t)below(generator, 32) - 16;
+        offsets = format(generator, "%s%s%lld", offsets, i ? ", " : "", (long long)index * lane_size(type));
+        active = format(generator, "%s%s%d", active, i ? ", " : "", !is_far);
+    }
+    Term value = any_term(generator, type), mask = exact_term(generator, mask_of(type));
+    mask = define(generator, mask.type, true, "and %s %s, [%s]", TYPE(mask.type), mask.text, active);
+    const char *place =
+        format(generator, "%s, %s [%s], signed, mask %s", base, TYPE(with_lane(type, LANE_I64)), offsets, mask.text);
+    if (stores)
+        emit(generator, "  scatter %s %s, %s", TYPE(type), value.text, place);
+    else
+        share(generator,
+              define(generator, type, value.is_exact, "gather %s %s, else %s", TYPE(type), place, value.text));
+}
+
 // Addresses differ from run to run, so only how two of them relate is kept.
 static void generate_pointer_arithmetic(Generator *generator, Type shape) {
     Type pointers = with_lane(shape, LANE_PTR), integers = pick_integers(generator, shape);
@@ -239,7 +277,7 @@ static void generate_pointer_arithmetic(Generator *generator, Type shape) {
 }
 
 void generate_access(Generator *generator) {
-    switch (below(generator, 12)) {
+    switch (below(generator, 14)) {
     case 0: generate_access_at_end(generator, pick_type(generator)); break;
     case 1: generate_slot(generator, pick_type(generator)); break;
     case 2: generate_pointer_arithmetic(generator, pick_type(generator)); break;
@@ -249,6 +287,8 @@ void generate_access(Generator *generator) {
     case 6: generate_indexed(generator, pick_vector_type(generator)); break;
     case 7:
     case 8: generate_store(generator, pick_type(generator)); break;
+    case 9: emit(generator, "  barrier"); break;
+    case 10: generate_far_access(generator, pick_vector_type(generator)); break;
     default: generate_load(generator, pick_type(generator)); break;
     }
 }

@@ -6,7 +6,7 @@ static Op pick_op(Generator *generator, OpSignature signature, unsigned traits) 
         Op op = below(generator, OP_FIRST_TARGET);
         const OpInfo *info = &generic_ops[op];
         if (info->signature == signature && (info->traits & traits) == traits &&
-            !(op == OP_FMA && generator->refusals.fma))
+            !(op == OP_FMA && generator->dialect.refuses_fma))
             return op;
     }
 }
@@ -16,7 +16,8 @@ static const char *pick_flags(Generator *generator, Op op) {
     static const char *const wraps[] = {" nsw", " nuw", " nsw nuw"}, *const floats[] = {" nnan", " ninf", " nnan ninf",
                                                                                         " nsz"};
     if (!chance(generator, 10)) return "";
-    if (generic_ops[op].signature == SIGNATURE_FLOAT || op == OP_FCMP) return PICK(generator, floats);
+    if (generic_ops[op].signature == SIGNATURE_FLOAT || op == OP_FCMP || op == OP_FPEXT || op == OP_FPTRUNC)
+        return PICK(generator, floats);
     return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_TRUNC ? PICK(generator, wraps) : "";
 }
 
@@ -86,8 +87,10 @@ static void generate_select(Generator *generator, Type type) {
     Term condition = any_term(generator, chance(generator, 5) ? LANE_I1 : mask_of(type));
     Term a = any_term(generator, type), b = any_term(generator, type);
     Settings settings = chance(generator, 2) ? pick_predicate(generator, type, type) : (Settings){"", true};
-    share(generator, define(generator, type, condition.is_exact && a.is_exact && b.is_exact && settings.is_exact,
-                            "select %s %s, %s, %s%s", TYPE(type), condition.text, a.text, b.text, settings.text));
+    const char *flags = is_float(type) ? pick_flags(generator, OP_FADD) : "";
+    share(generator,
+          define(generator, type, condition.is_exact && a.is_exact && b.is_exact && settings.is_exact && !*flags,
+                 "select%s %s %s, %s, %s%s", flags, TYPE(type), condition.text, a.text, b.text, settings.text));
 }
 
 // OP_NONE if no one cast does it.
@@ -120,6 +123,7 @@ static void generate_cast(Generator *generator, Type from) {
 static void generate_bitcast(Generator *generator, Type from) {
     Lane lane = pick_other_lane(generator);
     unsigned count = type_bits(from) / lane_bits(lane);
+    if (generator->is_scalable && (!is_vector(from) || count != lane_count(from))) return;
     Type to = count == 1 && !chance(generator, 4) ? lane : vector_of(lane, count);
     if (!count || count > 300 || type_bits(to) != type_bits(from) || !is_allowed(generator, to)) return;
     Term a = any_term(generator, from);
@@ -128,7 +132,7 @@ static void generate_bitcast(Generator *generator, Type from) {
 
 static void generate_mask_operation(Generator *generator, Type vector) {
     Type mask = mask_of(vector), word = pick_integers(generator, LANE_VOID);
-    unsigned kind = lane_count(mask) > lane_bits(word) ? 0 : below(generator, 3);
+    unsigned kind = lane_count(mask) > lane_bits(word) || generator->is_scalable ? 0 : below(generator, 3);
     Term a = kind ? any_term(generator, kind == 1 ? mask : word) : small_term(generator, word, lane_count(mask) * 2);
     Type type = kind == 1 ? word : mask;
     share(generator, define(generator, type, a.is_exact, "%s %s %s",
@@ -156,11 +160,13 @@ static unsigned shuffled_lane(Generator *generator, unsigned pattern, unsigned i
 }
 
 static Type with_other_width(Generator *generator, Type vector) {
-    unsigned width = chance(generator, 2) ? lane_count(vector) : PICK(generator, generator->widths);
+    unsigned width =
+        generator->is_scalable || chance(generator, 2) ? lane_count(vector) : PICK(generator, generator->widths);
     return vector_of(vector, width ? width : (lane_count(vector) + 1) / 2);
 }
 
 static void generate_shuffle(Generator *generator, Type source) {
+    if (generator->is_scalable) return;
     Type type = with_other_width(generator, source);
     Term a = any_term(generator, source), b = any_term(generator, source);
     unsigned pattern = below(generator, 12), shift = below(generator, 256), width = lane_count(source);
@@ -181,6 +187,7 @@ static void generate_lane_move(Generator *generator, Type vector) {
     Type other = with_other_width(generator, vector), lane = lane_of(vector),
          index = pick_integers(generator, LANE_VOID);
     unsigned count = lane_count(vector), kind = below(generator, 7);
+    if (generator->is_scalable && (kind == 4 || kind == 5)) return;
     bool may_miss = chance(generator, 12);
     uint64_t last = may_miss ? 2 * count : count - 1;
     Term a = any_term(generator, vector), b, c;
@@ -222,18 +229,31 @@ static void generate_lane_move(Generator *generator, Type vector) {
     share(generator, c);
 }
 
+// Small whole numbers, which keep every promise and can be summed in any order.
+static Term tame_floats(Generator *generator, Type type) {
+    Type integers = with_lane(type, LANE_I16);
+    Term small = small_term(generator, integers, 7);
+    small = define(generator, integers, true, "sub %s %s, %u", TYPE(integers), small.text, below(generator, 9));
+    return define(generator, type, true, "sitofp %s %s", TYPE(type), small.text);
+}
+
 static void generate_reduction(Generator *generator, Type vector) {
     Op op = pick_op(generator, is_float(vector) ? SIGNATURE_FLOAT : SIGNATURE_INTEGER, TRAIT_REDUCES);
     Type lane = lane_of(vector);
     bool accumulates = chance(generator, 3);
-    Term start = accumulates ? any_term(generator, lane) : (Term){"", lane, true}, lanes = any_term(generator, vector);
+    static const char *const promises[] = {" nnan", " ninf", " nnan ninf", " reassoc", " nnan ninf nsz reassoc"};
+    const char *flags = is_float(vector) && chance(generator, 2) ? PICK(generator, promises) : "";
+    Term (*pick)(Generator *, Type) = *flags && !chance(generator, 4) ? tame_floats : any_term;
+    Term start = accumulates ? pick(generator, lane) : (Term){"", lane, true}, lanes = pick(generator, vector);
     Settings settings = pick_predicate(generator, vector, LANE_VOID);
-    share(generator, define(generator, lane, start.is_exact && lanes.is_exact && is_integer(lane), "%s %s %s %s%s%s%s",
-                            accumulates ? "accumulate" : "reduce", generic_ops[op].name, TYPE(lane), start.text,
-                            accumulates ? ", " : "", lanes.text, settings.text));
+    share(generator, define(generator, lane, start.is_exact && lanes.is_exact && is_integer(lane),
+                            "%s %s%s %s %s%s%s%s", accumulates ? "accumulate" : "reduce", generic_ops[op].name, flags,
+                            TYPE(lane), start.text, accumulates ? ", " : "", lanes.text, settings.text));
 }
 
 static void generate_vector(Generator *generator, Type vector) {
+    if (generator->is_scalable && chance(generator, 3))
+        share(generator, define(generator, LANE_I32, true, "width i32"));
     if (is_integer(vector) && chance(generator, 3)) {
         share(generator, define(generator, vector, true, "iota %s", TYPE(vector)));
         return;
@@ -274,6 +294,23 @@ static void generate_widened(Generator *generator, Type type) {
     share(generator, chance(generator, 4) ? a : define(generator, type, is_exact, "trunc %s %s", TYPE(type), a.text));
 }
 
+static void generate_copy(Generator *generator, Type type) {
+    Term a = any_term(generator, type);
+    share(generator, define(generator, type, a.is_exact, "%s %s %s", chance(generator, 3) ? "opaque" : "freeze",
+                            TYPE(type), a.text));
+}
+
+// A product that goes into a sum is rounded first.
+static void generate_sum_of_product(Generator *generator, Type type) {
+    if (!is_float(type)) return;
+    Term a = any_term(generator, type), b = any_term(generator, type), c = any_term(generator, type);
+    bool is_fenced = chance(generator, 2);
+    const char *flags = is_fenced ? " contract" : "";
+    Term product = define(generator, type, false, "fmul%s %s %s, %s", flags, TYPE(type), a.text, b.text);
+    if (is_fenced) product = define(generator, type, false, "fence %s %s", TYPE(type), product.text);
+    share(generator, define(generator, type, false, "fadd%s %s %s, %s", flags, TYPE(type), product.text, c.text));
+}
+
 static void generate_test(Generator *generator, Type type) { share(generator, generate_compare(generator, type)); }
 
 void generate_operation(Generator *generator) {
@@ -282,10 +319,11 @@ void generate_operation(Generator *generator) {
         bool needs_vector;
         unsigned weight;
     } kinds[] = {
-        {generate_arithmetic, false, 12},   {generate_test, false, 3},    {generate_select, false, 3},
-        {generate_cast, false, 5},          {generate_bitcast, false, 2}, {generate_widened, false, 1},
-        {generate_mask_operation, true, 1}, {generate_shuffle, true, 3},  {generate_lane_move, true, 4},
-        {generate_reduction, true, 2},      {generate_vector, true, 1},
+        {generate_arithmetic, false, 12},   {generate_test, false, 3},           {generate_select, false, 3},
+        {generate_cast, false, 5},          {generate_bitcast, false, 2},        {generate_widened, false, 1},
+        {generate_mask_operation, true, 1}, {generate_shuffle, true, 3},         {generate_lane_move, true, 4},
+        {generate_reduction, true, 2},      {generate_vector, true, 1},          {generate_copy, false, 2},
+        {generate_witness, false, 1},       {generate_sum_of_product, false, 1},
     };
     unsigned kind;
     do kind = below(generator, COUNT_OF(kinds));

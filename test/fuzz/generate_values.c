@@ -48,7 +48,7 @@ Term share(Generator *generator, Term term) {
     return term;
 }
 
-bool is_allowed(const Generator *generator, Type type) { return !type_in(type, generator->refusals.types); }
+bool is_allowed(const Generator *generator, Type type) { return !type_in(type, generator->dialect.refused); }
 
 Type pick_type(Generator *generator) {
     if (generator->scope.count && !chance(generator, 4)) {
@@ -63,7 +63,7 @@ Type pick_type(Generator *generator) {
 Type pick_vector_type(Generator *generator) {
     Type type = pick_type(generator);
     if (is_vector(type)) return type;
-    type = vector_of(type, 1 + below(generator, 17));
+    type = vector_of(type, generator->is_scalable ? generator->dialect.scalable_lanes : 1 + below(generator, 17));
     return is_allowed(generator, type) ? type : with_lane(type, LANE_I16);
 }
 
@@ -81,7 +81,7 @@ Term constant(Generator *generator, Type type, uint64_t bits) {
 
 // `most` limits the lanes of an integer.
 static Term random_constant(Generator *generator, Type type, uint64_t most) {
-    bool is_splat = !is_vector(type) || !chance(generator, 3);
+    bool is_splat = !is_vector(type) || generator->is_scalable || !chance(generator, 3);
     Text text = {.arena = generator->text.arena};
     text_format(&text, "%s %s", TYPE(type), is_splat ? "" : "[");
     for (unsigned i = 0; i < (is_splat ? 1 : lane_count(type)); i++) {

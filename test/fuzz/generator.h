@@ -23,11 +23,14 @@ typedef struct {
     const char *name;
     Type params[MOST_PASSED], results[2];
     unsigned param_count, result_count;
+    // After those it may take a pointer to this many bytes, which it reads and writes.
+    unsigned record_size, record_alignment;
+    bool is_byval;
 } Callee;
 
 typedef struct {
     Random random;
-    Refusals refusals;
+    Dialect dialect;
     Text text;
     const char *name;
     // Few types in one program, so that its values meet.
@@ -38,7 +41,9 @@ typedef struct {
     ARRAY(Callee) callees;
     Term counter; // of the innermost loop: an i32 below MOST_TRIPS; no text outside loops
     unsigned name_count, output_used, depth;
+    unsigned witness_count;
     bool has_table;
+    bool is_scalable; // every vector is; it is made with the machine's lane count, and renamed at the end
 } Generator;
 
 enum { MOST_TRIPS = 5, TABLE_SIZE = 256 };
@@ -79,7 +84,14 @@ Settings pick_predicate(Generator *generator, Type governed, Type result);
 Term generate_compare(Generator *generator, Type operand);
 void generate_operation(Generator *generator);
 
+// generate_frozen.c
+void generate_witness(Generator *generator, Type type);
+
 // generate_memory.c
 Term load_input(Generator *generator, Type type);
 void store_output(Generator *generator, Term value);
+// Stores some bytes of the record, or shows some of them in the output.
+void touch_record(Generator *generator, const char *record, unsigned size);
+// An address among what has just been written.
+const char *recent_record(Generator *generator, unsigned size, unsigned alignment);
 void generate_access(Generator *generator);

@@ -26,7 +26,6 @@ typedef struct {
 typedef struct {
     Options options;
     Fuzzer fuzzer;
-    Refusals refusals;
     Arena lasting;
     ARRAY(Case *) reported; // as they were before reducing
     uint64_t counts[CASE_FAILED + 1];
@@ -94,7 +93,8 @@ static void choose_target(Campaign *campaign, const char *name) {
     const Machine *machine = &target_of(fuzzer->target)->machine;
     bool refuses_fma = false;
     for (size_t i = 0; i < COUNT_OF(machine->refused_ops); i++) refuses_fma |= machine->refused_ops[i] == OP_FMA;
-    campaign->refusals = (Refusals){machine->refused | machine->stored_only, refuses_fma};
+    fuzzer->dialect = (Dialect){machine->refused | machine->stored_only, refuses_fma,
+                                machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32]};
 }
 
 static const char *read_file(const char *path, Arena *arena) {
@@ -140,8 +140,8 @@ static void run_batch(Campaign *campaign, Case *cases, uint64_t seed, size_t cou
     Arena arena = new_arena();
     for (size_t i = 0; i < count; i++) {
         cases[i].seed = seed + i;
-        cases[i].text =
-            options->file ? read_file(options->file, &arena) : generate_program(seed + i, campaign->refusals, &arena);
+        cases[i].text = options->file ? read_file(options->file, &arena)
+                                      : generate_program(seed + i, campaign->fuzzer.dialect, &arena);
         if (options->prints) puts(cases[i].text);
     }
     if (!options->prints) check_cases(&campaign->fuzzer, cases, count);
@@ -157,11 +157,11 @@ int main(int count, char **arguments) {
     Campaign campaign = {.options = parse_options(arguments + 1), .lasting = new_arena()};
     const Options *options = &campaign.options;
     Fuzzer *fuzzer = &campaign.fuzzer;
-    *fuzzer = (Fuzzer){.context = lw_context_create(NULL), .checks_passes = !options->is_quick};
+    *fuzzer =
+        (Fuzzer){.context = lw_context_create(NULL), .checks_passes = !options->is_quick, .dialect.scalable_lanes = 8};
     lw_context_set_handler(fuzzer->context, keep_message, fuzzer);
     lw_context_set_option(fuzzer->context, LW_VERIFY_EACH, 1);
     lw_context_set_option(fuzzer->context, LW_CHECK_ALLOCATION, 1);
-    lw_context_set_option(fuzzer->context, LW_STEP_LIMIT, STEP_LIMIT);
     if (options->target) choose_target(&campaign, options->target);
 
     Case *cases = new_cases(BATCH_SIZE);

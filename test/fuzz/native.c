@@ -13,8 +13,9 @@ static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
-    {"connex", .compiler = "cc", .launcher = "", .source_name = "batch.cpp", .link_flags = "-I\"$3/connex\" -lstdc++",
-     .local_prefix = "lws"},
+    // With these options GCC fuses products and sums where it can.
+    {"connex", .compiler = "cc", .launcher = "", .source_name = "batch.cpp",
+     .link_flags = "-O1 -fexpensive-optimizations -march=native -I\"$3/connex\" -lstdc++", .local_prefix = "lws"},
 };
 
 const Platform *find_platform(const char *target) {
@@ -103,7 +104,7 @@ static bool link_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count) {
     write_file(fuzzer, source, &batch);
     write_file(fuzzer, "inputs", &inputs);
     arena_release(&arena);
-    char arguments[128];
+    char arguments[192];
     snprintf(arguments, sizeof arguments, "runner.o %s %s -lm -o batch", source,
              platform->link_flags ? platform->link_flags : "");
     return !run_command(fuzzer, platform->compiler, arguments);

@@ -166,6 +166,7 @@ static void choose_target(const char *name) {
     snprintf(path, sizeof path, "%s/%s.conf", CONFIGURATIONS, name);
     configuration = read_file(path);
     begin_invocation(&invocation);
+    lw_context_set_option(invocation.context, LW_FREEZE_SEED, 0);
     if (strcmp(name, "ir") != 0 && lw_target_find(invocation.context, name, &invocation.target))
         leave(EXIT_SKIPPED, "skipped: the target is not built");
     Line test = line_after(&configuration, "available = ");

@@ -298,7 +298,8 @@ static unsigned pick_flags(Instance *instance, const Node *node) {
     unsigned op = node->op;
     if (instance->recipe.has_plain_leaves || op >= OP_FIRST_TARGET || !chance(instance, 3)) return 0;
     if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_TRUNC) return 1 + below(instance, 3);
-    if (generic_ops[op].signature != SIGNATURE_FLOAT && op != OP_FCMP) return 0;
+    bool joins_floats = (op == OP_REDUCE || op == OP_ACCUMULATE) && is_float(node->type);
+    if (generic_ops[op].signature != SIGNATURE_FLOAT && op != OP_FCMP && !joins_floats) return 0;
     return below(instance, 2 * FLAG_AFN) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ | (chance(instance, 3) ? LOOSE_FLAGS : 0));
 }
 

@@ -11,6 +11,7 @@ enum { EXHAUSTIVE_BITS = 16, MEMORY_SIZE = 1024, MOST_LANES = 512 };
 typedef struct {
     Value values[MAX_INPUTS];
     uint64_t lanes[MAX_INPUTS][MOST_LANES];
+    uint64_t unspecified[MAX_INPUTS][MOST_LANES];
     unsigned count;
     uint8_t memory[MEMORY_SIZE];
 } Inputs;
@@ -36,7 +37,7 @@ static bool lay_out_inputs(Inputs *inputs, const Function *function) {
 }
 
 // False if the function's behaviour is undefined.
-static bool execute(Run *run, const Function *function, const Inputs *inputs, bool has_memory) {
+static bool execute(Run *run, const Function *function, const Inputs *inputs, bool has_memory, uint64_t choice) {
     if (!run->arena.failure) arena_init(&run->arena, (Allocator){0}, &run->failure);
     arena_reset(&run->arena);
     Buffer buffer = {run->memory, MEMORY_SIZE, run->unspecified};
@@ -44,8 +45,12 @@ static bool execute(Run *run, const Function *function, const Inputs *inputs, bo
         memcpy(run->memory, inputs->memory, MEMORY_SIZE);
         memset(run->unspecified, 0, MEMORY_SIZE);
     }
-    run->execution = (Execution){
-        .arguments = inputs->values, .argument_count = inputs->count, .buffers = &buffer, .buffer_count = has_memory};
+    run->execution = (Execution){.arguments = inputs->values,
+                                 .argument_count = inputs->count,
+                                 .buffers = &buffer,
+                                 .buffer_count = has_memory,
+                                 .choice = choice,
+                                 .varies_uses = choice};
     if (setjmp(run->failure.landing)) return false;
     interpret(function, &run->execution, &run->arena);
     return true;
@@ -59,8 +64,12 @@ static bool is_close(Type type, uint64_t expected, uint64_t actual) {
 static void describe_inputs(Text *text, const Inputs *inputs) {
     for (unsigned i = 0; i < inputs->count; i++) {
         text_format(text, "\n  input %u:", i);
-        for (unsigned lane = 0; lane < lane_count(inputs->values[i].type); lane++)
-            text_format(text, " %" PRIx64, inputs->lanes[i][lane]);
+        for (unsigned lane = 0; lane < lane_count(inputs->values[i].type); lane++) {
+            if (inputs->values[i].unspecified && inputs->unspecified[i][lane])
+                text_string(text, " undef");
+            else
+                text_format(text, " %" PRIx64, inputs->lanes[i][lane]);
+        }
     }
 }
 
@@ -105,9 +114,9 @@ static Verdict compare_runs(Comparison *comparison, const Inputs *inputs) {
     static Run expected, actual;
     bool has_memory = comparison->instance->touches_memory;
     comparison->lanes_compared += lane_count(comparison->instance->recipe.type);
-    if (!execute(&expected, comparison->source, inputs, has_memory) || expected.execution.followed_unspecified)
+    if (!execute(&expected, comparison->source, inputs, has_memory, 0) || expected.execution.followed_unspecified)
         return SOURCE_IS_UNDEFINED;
-    if (!execute(&actual, comparison->replacement, inputs, has_memory))
+    if (!execute(&actual, comparison->replacement, inputs, has_memory, 0))
         text_format(comparison->complaint, "the result is undefined: %s", actual.failure.message);
     else if (actual.execution.followed_unspecified && !comparison->instance->has_vague_operands)
         text_string(comparison->complaint, "unspecified bits decide an address, a divisor or what is stored");
@@ -186,6 +195,52 @@ static void sample_input(Comparison *comparison, Inputs *inputs, unsigned index)
     }
 }
 
+static bool has_specified_bits(Comparison *comparison, const Value *expected, const Value *actual) {
+    Type type = expected->type;
+    for (unsigned i = 0; i < lane_count(type); i++) {
+        uint64_t wanted = expected->lanes[i], given = actual->lanes[i];
+        if (!((wanted ^ given) & ~expected->unspecified[i])) continue;
+        if (is_float(type) && is_nan_bits(type, wanted) && is_nan_bits(type, given)) continue;
+        text_format(comparison->complaint, "where uses differ, lane %u is %" PRIx64 " and should be %" PRIx64, i, given,
+                    wanted);
+        return false;
+    }
+    return true;
+}
+
+static bool is_frozen(Comparison *comparison, const Value *actual) {
+    for (unsigned i = 0; i < lane_count(actual->type); i++) {
+        if (!actual->unspecified[i]) continue;
+        text_format(comparison->complaint, "lane %u is no longer frozen", i);
+        return false;
+    }
+    return true;
+}
+
+// Some lanes of one input are unspecified, and each use in the replacement sees other bits there.
+static bool refines_where_uses_differ(Comparison *comparison, Inputs *inputs) {
+    static Run expected, actual;
+    const Instance *instance = comparison->instance;
+    if (!inputs->count || instance->is_approximate || !instance->root.type) return true;
+    unsigned index = random_below(comparison->random, inputs->count);
+    Value *input = &inputs->values[index];
+    for (unsigned lane = 0; lane < lane_count(input->type); lane++)
+        inputs->unspecified[index][lane] = one_in(comparison->random, 3) ? 0 : lane_ones(input->type);
+    input->unspecified = inputs->unspecified[index];
+    bool holds = true;
+    if (execute(&expected, comparison->source, inputs, instance->touches_memory, 0) &&
+        !expected.execution.followed_unspecified) {
+        holds = execute(&actual, comparison->replacement, inputs, instance->touches_memory,
+                        random_bits(comparison->random) | 1);
+        if (!holds) text_format(comparison->complaint, "where uses differ: %s", actual.failure.message);
+        holds = holds && has_specified_bits(comparison, expected.execution.results, actual.execution.results) &&
+                (!freezes(instance->root.op) || is_frozen(comparison, actual.execution.results));
+    }
+    if (!holds) describe_inputs(comparison->complaint, inputs);
+    input->unspecified = NULL;
+    return holds;
+}
+
 bool refines_on_samples(Comparison *comparison, unsigned runs) {
     Inputs inputs;
     if (!lay_out_inputs(&inputs, comparison->source)) return true;
@@ -194,6 +249,7 @@ bool refines_on_samples(Comparison *comparison, unsigned runs) {
     for (unsigned run = 0; run < runs; run++) {
         for (unsigned i = 0; i < inputs.count; i++) sample_input(comparison, &inputs, i);
         if (compare_runs(comparison, &inputs) == DIFFERS) return false;
+        if (run % 4 == 0 && !refines_where_uses_differ(comparison, &inputs)) return false;
     }
     return true;
 }
