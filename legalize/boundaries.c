@@ -42,18 +42,18 @@ static Ref convert(Builder *builder, Ref value, Type to) {
     return build_shuffle(builder, value, 0, picks, lane_count(to));
 }
 
-// Makes a record of the parts that a parameter or an argument has become, if they must stay together. LLVM places the
-// parts of a vector one by one, unless it could be the member of a record.
+// Makes a record of the parts that a parameter or an argument has become. LLVM keeps together only those of a vector
+// that could be a record's member. Of any other, the first alone is one, for the sake of its alignment.
 static void group_parts(const Builder *builder, Node *first, const Node *whole, Type type, uint32_t part_count) {
     bool is_record = whole->flags & FLAG_RECORD;
-    bool is_grouped = builder->machine->groups_arguments && !is_mask(type) &&
-                      (is_record || type_bits(type) == 64 || type_bits(type) == 128 ||
-                       call_crossing(builder, whole->flags) == CROSSES_CALL);
     first->flags &= ~FLAG_RECORD;
-    if (part_count == 1 ? !is_record : !is_grouped) return;
-    unsigned alignment = is_record ? byval_alignment(whole) : (unsigned)min_of(type_bytes(type), MAX_ALIGNMENT);
+    if (part_count == 1 ? !is_record : !builder->machine->groups_arguments || is_mask(type)) return;
+    bool stays_together =
+        type_bits(type) == 64 || type_bits(type) == 128 || call_crossing(builder, whole->flags) == CROSSES_CALL;
+    uint32_t count = is_record ? part_count * byval_size(whole) : stays_together ? part_count : 1;
+    uint64_t alignment = is_record ? byval_alignment(whole) : ceil_power_of_two(type_bytes(type));
     first->flags |= FLAG_RECORD;
-    first->aux = byval_aux(part_count * (is_record ? byval_size(whole) : 1), floor_log2(alignment));
+    first->aux = byval_aux(count, floor_log2(alignment));
 }
 
 static Form form_of(Builder *builder, Type type, Crossing crossing) {

@@ -103,12 +103,14 @@ static void place_values(Classifier *classifier, Passed *values, uint32_t total)
         count = count_alike(places, value);
         uint32_t size = passed_bytes(places, value->type);
         uint32_t alignment = value->flags & FLAG_RECORD ? value->alignment : size;
+        // LLVM aligns the first lane of a wide vector that it has taken apart only among words.
+        bool is_lane = places->signature->follows_llvm && count == 1 && alignment > DOUBLEWORD_BYTES;
         if (value->flags & FLAG_BYVAL)
             value->place = place_words(places, value->size, value->alignment);
         else if (places->signature->is_variadic || class_of(places, value->type) == class_of(places, LANE_I32))
             place_as_words(places, value, count, count * size, alignment);
         else
-            place_as_floats(classifier, value, count, alignment);
+            place_as_floats(classifier, value, count, is_lane ? size : alignment);
     }
 }
 
