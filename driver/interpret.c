@@ -10,6 +10,7 @@ enum { SCALABLE_LANES = 128 };
 
 static const Function *find_function(const lw_module *module, const char *name) {
     const Symbol *symbol = find_symbol(module->ir, name);
+    if (symbol && symbol->alias && !symbol->alias->offset) symbol = symbol_at(module->ir, symbol->alias->target);
     if (symbol && symbol->function) return symbol->function;
     Nearest nearest = {.wanted = name, .length = strlen(name)};
     for (SymbolId id = 0; id < module->ir->symbols.count; id++)

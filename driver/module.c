@@ -63,7 +63,8 @@ static void read_text(lw_module *module, lw_format format, const char *text, siz
     format = detect_format(&context->failure, format, text);
     module->is_broken = true;
     if (format == LW_FORMAT_LLVM)
-        read_llvm(module->ir, text, size, module->target ? &module->target->machine : NULL, &context->scratch);
+        read_llvm(module->ir, text, size, module->target ? &module->target->machine : NULL,
+                  module->target ? module->target->triples[0] : NULL, &context->scratch);
     else
         parse_vir(module->ir, text, size, &context->scratch);
     bind_primitives(module);

@@ -1,4 +1,5 @@
 #include "driver/context.h"
+#include "ir/llvm/reader.h"
 #include "support/nearest.h"
 
 const lw_target *lw_target_at(size_t index) {
@@ -43,5 +44,6 @@ lw_status lw_target_find(lw_context *context, const char *name, const lw_target 
     CATCH_FAILURES(context, NULL);
     *target = (const lw_target *)target_named(name ? name : LANEWISE_HOST);
     if (!*target) fail_unknown_target(context, name);
+    if (name && strcmp(name, lw_target_name(*target)) != 0) require_followed_triple(name, &context->failure);
     return LW_OK;
 }

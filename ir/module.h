@@ -28,7 +28,9 @@ enum {
     ATTRIBUTE_UNWIND_TABLES = 1 << 7,
     ATTRIBUTE_REALIGN_STACK = 1 << 8, // callers may leave the stack less aligned than the ABI says
     ATTRIBUTE_NO_RED_ZONE = 1 << 9,
-    ATTRIBUTE_COUNT = 10,
+    ATTRIBUTE_SHADOW_STACK = 1 << 10, // the object says that it can run with one, which all generated code can
+    ATTRIBUTE_NO_JUMP_TABLES = 1 << 11,
+    ATTRIBUTE_COUNT = 12,
 };
 
 // A pointer-sized field of some data that holds the address of a symbol.

@@ -1,5 +1,6 @@
 // Turns each switch into a tree of branches and jump tables. A table is a switch on a pointer-sized value that is known
 // to be the number of one of its edges.
+#include "ir/module.h"
 #include "legalize/legalizer.h"
 
 #include <stdlib.h>
@@ -56,7 +57,8 @@ static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count
 
 static void build_tree(Switch *s, BlockId id, const Edge *cases, uint32_t count) {
     Function *function = s->builder.function;
-    unsigned fewest = s->machine->min_jump_table;
+    bool forbids_tables = symbol_at(function->module, function->symbol)->attributes & ATTRIBUTE_NO_JUMP_TABLES;
+    unsigned fewest = forbids_tables ? 0 : s->machine->min_jump_table;
     if (!count) {
         set_exit(s, id, EXIT_JUMP, 0);
         copy_edge(function, id, &s->fallback, 0);

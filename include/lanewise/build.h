@@ -65,6 +65,8 @@ enum {
     LW_UNWIND_TABLES = 1 << 7,
     LW_REALIGN_STACK = 1 << 8,
     LW_NO_RED_ZONE = 1 << 9,
+    LW_SHADOW_STACK = 1 << 10,
+    LW_NO_JUMP_TABLES = 1 << 11,
 };
 
 // A field that is zero leaves the symbol as it is.

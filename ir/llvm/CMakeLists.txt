@@ -1,8 +1,11 @@
 target_sources(lanewise_objects PRIVATE
   arithmetic.c
+  assembly.c
+  attributes.c
   body.c
   calls.c
   casts.c
+  constructs.c
   globals.c
   helpers.c
   index.c
@@ -12,8 +15,12 @@ target_sources(lanewise_objects PRIVATE
   lexer.c
   memory.c
   memory_intrinsics.c
+  metadata.c
   operands.c
+  platform.c
   reader.c
+  scalable.c
+  slots.c
   types.c
   vector_intrinsics.c
   wide.c

@@ -157,8 +157,14 @@ static ExitKind read_return(Body *body) {
     const Parameter *result = &body->header.result;
     require_type(reader, ll_read_type_or_void(reader), result->type);
     Edge *edge = add_edge(body->function, reader->builder.block, NO_BLOCK);
+    bool is_after_tail_call = reader->scope.has_tail_call;
+    reader->scope.has_tail_call = false;
     if (is_void(result->type)) return EXIT_RETURN;
     Value value = ll_send(reader, ll_read_value(reader, result->type), &result->attributes);
+    if (is_after_tail_call) {
+        require_type(reader, reader->scope.tail_result.type, value.type);
+        value = reader->scope.tail_result;
+    }
     for (uint32_t i = 0; i < ll_part_count(reader, value.type); i++)
         PUSH(reader->scratch, edge->args, parts_of(&value)[i]);
     return EXIT_RETURN;
@@ -203,18 +209,6 @@ static Value read_phi(Body *body) {
     return add_params(reader, phi.type);
 }
 
-// Passes one `!name !node`. The debug location sets the source line of what follows.
-static void read_attachment(Reader *reader) {
-    const Token *token = peek(reader);
-    bool is_location = token->kind == TOKEN_METADATA && spells(token, "dbg");
-    if (!accept(reader, TOKEN_METADATA) || token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
-    uint32_t line = is_location && token->is_numbered ? ll_source_line(reader, token->number) : 0;
-    if (line) reader->scope.source_line = line;
-    bool is_inline = !token->is_numbered;
-    advance(reader);
-    if (is_inline) ll_skip_group(&reader->lexer);
-}
-
 static void read_attachments(Reader *reader, Ref first_node) {
     while (peek(reader)->kind == ',') {
         const char *next = reader->lexer.next;
@@ -223,7 +217,7 @@ static void read_attachments(Reader *reader, Ref first_node) {
             advance_to(reader, scan_digits(next, &ignored));
         } else {
             advance(reader);
-            read_attachment(reader);
+            ll_read_attachment(reader);
         }
     }
     if (!reader->scope.source_line || reader->scope.source_line == reader->builder.line) return;
@@ -248,6 +242,15 @@ static void read_statement(Body *body) {
     define_value(body, &name, value);
 }
 
+// With typed pointers, a bitcast may come between.
+static void check_after_tail_call(Reader *reader) {
+    Position here = position_of(reader);
+    bool is_cast = accept(reader, TOKEN_LOCAL) && accept(reader, '=') && peek(reader)->keyword == KEYWORD_BITCAST;
+    ll_seek(&reader->lexer, here);
+    if (!is_cast && peek(reader)->keyword != KEYWORD_RET)
+        ll_fail_expecting(&reader->lexer, "ret after a musttail call");
+}
+
 static void read_block(Body *body, uint32_t label) {
     Reader *reader = body->reader;
     reader->builder.block = body->labels.items[label].block;
@@ -261,6 +264,7 @@ static void read_block(Body *body, uint32_t label) {
         }
         Ref first_node = body->function->nodes.count;
         reader->builder.line = reader->scope.source_line ? reader->scope.source_line : peek(reader)->line;
+        if (reader->scope.has_tail_call) check_after_tail_call(reader);
         if (is_keyword_in(reader, KEYWORD_BR, KEYWORD_UNREACHABLE))
             exit = read_terminator(body);
         else
@@ -385,23 +389,25 @@ static void define_signature(Body *body) {
     }
 }
 
-static void pass_function_attributes(Reader *reader) {
-    while (peek(reader)->kind != '{') {
-        if (peek(reader)->kind == TOKEN_END || peek(reader)->kind == TOKEN_LABEL)
-            ll_fail_expecting(&reader->lexer, "'{'");
-        if (peek(reader)->kind == TOKEN_METADATA)
-            read_attachment(reader);
-        else
-            ll_skip_group(&reader->lexer);
-    }
+static uint32_t function_attributes(Reader *reader, const Header *header) {
+    const Properties *properties = &header->properties;
+    uint32_t attributes = properties->attributes | (reader->default_attributes & ~properties->stated);
+    if (attributes & ATTRIBUTE_SIGN_RETURN) attributes &= ~ATTRIBUTE_SIGN_RETURN_IF_CALLS;
+    if (attributes & ATTRIBUTE_FRAME_POINTER) attributes &= ~ATTRIBUTE_FRAME_POINTER_IF_CALLS;
+    if (!ll_needs_canary(reader, properties)) return attributes;
+    if (reader->platform.lacks_canary)
+        ll_fail_at(&reader->lexer, header->result.name.start,
+                   "the stack protector (ssp) is not supported on this system, only on Linux");
+    return attributes | ATTRIBUTE_STACK_PROTECTOR;
 }
 
 void ll_read_function(Reader *reader, uint32_t fixed_line) {
     uint32_t line = fixed_line ? fixed_line : peek(reader)->line;
     Body body = {.reader = reader, .header = ll_read_header(reader, reader->scratch)};
     const Parameter *result = &body.header.result;
-    reader->scope = (Scope){.source_line = fixed_line};
-    pass_function_attributes(reader);
+    reader->scope = (Scope){.source_line = fixed_line, .vector_bits = body.header.properties.vector_bits};
+    while (peek(reader)->kind == TOKEN_METADATA) ll_read_attachment(reader);
+    if (peek(reader)->kind != '{') ll_fail_expecting(&reader->lexer, "'{'");
     if (result->attributes.is_elsewhere) {
         ll_global(reader, &result->name)->is_declared = true;
         ll_skip_group(&reader->lexer);
@@ -409,6 +415,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     }
     advance(reader);
     SymbolId symbol = ll_define_symbol(reader, &result->name, &result->attributes);
+    ll_check_definition(reader, &body.header);
     uint32_t line_count = ll_global(reader, &result->name)->line_count;
     ll_begin_function(reader, symbol, line_count + line_count / 2 + 16);
     body.function = reader->builder.function;
@@ -421,5 +428,10 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     ll_check_distant_uses(reader);
     ll_seek(&reader->lexer, end);
     advance(reader);
+    uint32_t attributes = function_attributes(reader, &body.header);
+    ll_share_slots(reader);
+    ll_place_symbol(reader, symbol, &body.header.properties);
+    symbol_at(reader->module, symbol)->attributes = attributes;
+    symbol_at(reader->module, symbol)->alignment = body.header.properties.alignment;
     symbol_at(reader->module, symbol)->function = copy_function(body.function, reader->arena);
 }

@@ -1,88 +1,73 @@
-// Attributes, function headers and calls.
+// Function headers and calls.
 #include "ir/llvm/intrinsics.h"
-
-#include <stdlib.h>
 
 enum { MAX_RECORD_MEMBERS = 4, MAX_BYVAL_BYTES = 1 << 27 };
 
-// Conventions that put arguments elsewhere than the platform's C does.
-static bool is_foreign_convention(const Token *word) {
-    return spells(word, "win64cc") || (word->length > 6 && !memcmp(word->name + word->length - 6, "callcc", 6));
+// A type and the attributes after it.
+static inline LlvmType read_attributed_type(Reader *reader, Attributes *attributes) {
+    reader->has_read_scalable = false;
+    LlvmType type = read_type(reader);
+    bool is_scalable_type = reader->has_read_scalable;
+    unsigned next = peek(reader)->kind;
+    *attributes = next == TOKEN_WORD || next == TOKEN_STRING ? ll_read_attributes(reader) : (Attributes){0};
+    attributes->is_scalable = is_scalable_type;
+    return type;
 }
 
-static void read_attribute(Reader *reader, Attributes *attributes) {
-    const Token *word = peek(reader);
-    Keyword keyword = word->keyword;
-    unsigned meaning = ll_keywords[keyword].meaning;
-    if ((keyword >= KEYWORD_INALLOCA && keyword <= KEYWORD_SWIFTERROR) || (!keyword && is_foreign_convention(word)))
-        REFUSE_TOKEN(reader, "%.*s is not supported", shown_length(word), word->name);
-    if (keyword == KEYWORD_THREAD_LOCAL) REFUSE_TOKEN(reader, "thread-local data (thread_local) is not supported");
-    if (keyword == KEYWORD_ADDRSPACE) REFUSE_TOKEN(reader, "address spaces (addrspace) are not supported");
-    if (!keyword && spells(word, "alignstack")) {
-        advance(reader);
-        expect(reader, '(');
-        attributes->alignment = ll_read_alignment(reader);
-        expect(reader, ')');
-        return;
-    }
-    advance(reader);
-    switch (keyword) {
-    case KEYWORD_ALIGN: attributes->alignment = ll_read_alignment(reader); return;
-    case KEYWORD_ZEROEXT:
-    case KEYWORD_SIGNEXT: attributes->extension = (uint8_t)meaning; return;
-    case KEYWORD_BYVAL:
-        attributes->flags |= FLAG_BYVAL;
-        expect(reader, '(');
-        attributes->copied = read_type(reader);
-        expect(reader, ')');
-        return;
-    case KEYWORD_NOALIAS:
-    case KEYWORD_SRET: attributes->flags |= meaning; break;
-    case KEYWORD_HIDDEN: attributes->visibility = (uint8_t)meaning; break;
-    case KEYWORD_NONE: break;
-    default:
-        if (!attributes->linkage) attributes->linkage = (uint8_t)meaning;
-        attributes->is_elsewhere |= keyword >= KEYWORD_EXTERN_WEAK && keyword <= KEYWORD_AVAILABLE_EXTERNALLY;
-    }
-    if (peek(reader)->kind == '(') ll_skip_group(&reader->lexer);
-}
-
-Attributes ll_read_attributes(Reader *reader) {
-    Attributes attributes = {0};
-    for (const Token *token = peek(reader);;) {
-        if (token->kind == TOKEN_STRING) {
-            advance(reader);
-            if (accept(reader, '=')) advance(reader);
-        } else if (token->kind == TOKEN_WORD &&
-                   (!token->keyword || is_keyword_in(reader, KEYWORD_PRIVATE, KEYWORD_ADDRSPACE))) {
-            read_attribute(reader, &attributes);
-        } else {
-            return attributes;
-        }
-    }
+static LlvmType read_result_type(Reader *reader, Attributes *attributes) {
+    *attributes = ll_read_attributes(reader);
+    reader->has_read_scalable = false;
+    reader->named_parameters = UINT32_MAX;
+    LlvmType type = ll_read_type_or_void(reader);
+    attributes->is_scalable = reader->has_read_scalable;
+    return type;
 }
 
 Header ll_read_header(Reader *reader, Arena *arena) {
     Header header = {0};
     while (accept(reader, TOKEN_METADATA)) continue;
-    header.result.attributes = ll_read_attributes(reader);
-    header.result.type = ll_read_type_or_void(reader);
+    header.result.type = read_result_type(reader, &header.result.attributes);
     header.result.name = *peek(reader);
     if (!accept(reader, TOKEN_GLOBAL)) ll_fail_expecting(&reader->lexer, "the name of a function");
     expect(reader, '(');
-    if (accept(reader, ')')) return header;
-    do {
-        if (accept_keyword(reader, KEYWORD_ELLIPSIS)) break;
-        Parameter parameter = {.type = read_type(reader)};
-        parameter.attributes = ll_read_attributes(reader);
+    for (bool more = peek(reader)->kind != ')'; more; more = accept(reader, ',')) {
+        header.is_variadic = accept_keyword(reader, KEYWORD_ELLIPSIS);
+        if (header.is_variadic) break;
+        Parameter parameter = {0};
+        parameter.type = read_attributed_type(reader, &parameter.attributes);
         if (peek(reader)->kind == TOKEN_LOCAL) {
             parameter.name = *peek(reader);
             advance(reader);
         }
         PUSH(arena, header.parameters, parameter);
-    } while (accept(reader, ','));
+    }
     expect(reader, ')');
+    ll_read_properties(reader, &header.properties);
     return header;
+}
+
+void ll_refuse_homebound(Reader *reader, const Homebound *function) {
+    if (function->difference) ll_refuse_border(reader, function->at, function->difference);
+    ll_fail_at(&reader->lexer, function->at,
+               "another calling convention (%s) is not supported on a function that other modules can call",
+               function->convention->name);
+}
+
+void ll_check_definition(Reader *reader, const Header *header) {
+    const Parameter *result = &header->result, *parameters = header->parameters.items;
+    if (!may_differ(reader, header->properties.vector_bits, &result->attributes)) return;
+    Crossing *crossings = NEW_ARRAY(reader->scratch, Crossing, header->parameters.count + 1);
+    crossings[0] = (Crossing){result->type, &result->attributes, .is_result = true, .is_sent = true};
+    for (uint32_t i = 0; i < header->parameters.count; i++)
+        crossings[i + 1] = (Crossing){parameters[i].type, &parameters[i].attributes, .is_sent = false};
+    const Construct *convention = convention_of(&result->attributes);
+    Border border = {crossings, header->parameters.count + 1, header->properties.vector_bits, convention,
+                     header->is_variadic};
+    Homebound function = {ll_global(reader, &result->name), result->name.start, ll_border_difference(reader, &border),
+                          convention};
+    if (!function.difference && !(convention && convention->treatment == TREAT_KEEPS_MORE)) return;
+    if (result->attributes.linkage != LINKAGE_INTERNAL) ll_refuse_homebound(reader, &function);
+    PUSH(reader->arena, reader->homebound, function);
 }
 
 LlvmType ll_passed_type(const Reader *reader, LlvmType type, const Attributes *attributes) {
@@ -167,13 +152,11 @@ static Argument read_argument(Reader *reader) {
         while (token->kind != ',' && token->kind != ')') ll_skip_group(&reader->lexer);
         return argument;
     }
-    LlvmType type = read_type(reader);
-    argument.attributes = ll_read_attributes(reader);
-    argument.value = ll_read_value(reader, type);
+    argument.value = ll_read_value(reader, read_attributed_type(reader, &argument.attributes));
     return argument;
 }
 
-static void read_arguments(Reader *reader) {
+void ll_read_arguments(Reader *reader) {
     reader->scope.arguments.count = 0;
     expect(reader, '(');
     if (peek(reader)->kind != ')') {
@@ -182,29 +165,35 @@ static void read_arguments(Reader *reader) {
     }
 }
 
-// The closing parenthesis, and the attributes and operand bundles on its line.
-static void finish_call(Reader *reader, bool is_open) {
-    const Token *token = peek(reader);
-    if (is_open) expect(reader, ')');
-    while (token->kind == '#' && is_decimal_digit(*reader->lexer.next)) {
+static void read_bundles(Reader *reader) {
+    do {
+        if (peek(reader)->kind != TOKEN_STRING) ll_fail_expecting(&reader->lexer, "an operand bundle");
+        ll_accept_construct(&reader->lexer, KIND_BUNDLE, peek(reader));
         advance(reader);
-        advance(reader);
-    }
-    ll_read_attributes(reader);
-    if (token->kind == '[') ll_skip_group(&reader->lexer);
+        ll_skip_group(&reader->lexer);
+    } while (accept(reader, ','));
+    expect(reader, ']');
+}
+
+Properties ll_finish_call(Reader *reader) {
+    Properties properties = {0};
+    expect(reader, ')');
+    ll_read_properties(reader, &properties);
+    if (accept(reader, '[')) read_bundles(reader);
+    return properties;
 }
 
 // An attribute of the callee counts even if the call does not repeat it.
 static void inherit(Attributes *attributes, const Attributes *declared) {
     if (!attributes->extension) attributes->extension = declared->extension;
-    if (declared->flags & ~attributes->flags & FLAG_BYVAL) {
+    if (declared->flags & ~attributes->flags & (FLAG_BYVAL | FLAG_SRET)) {
         attributes->copied = declared->copied;
         attributes->alignment = declared->alignment;
     }
     attributes->flags |= declared->flags;
 }
 
-static void inherit_from_header(Reader *reader, Global *callee, Attributes *result) {
+static void inherit_from_header(Reader *reader, Global *callee, Attributes *result, Properties *properties) {
     if (!callee->header_position.at) return;
     if (!callee->header) {
         Position here = position_of(reader);
@@ -215,6 +204,7 @@ static void inherit_from_header(Reader *reader, Global *callee, Attributes *resu
     }
     const Header *header = callee->header;
     inherit(result, &header->result.attributes);
+    properties->returns_twice |= header->properties.returns_twice;
     for (uint32_t i = 0; i < header->parameters.count && i < reader->scope.arguments.count; i++)
         inherit(&reader->scope.arguments.items[i].attributes, &header->parameters.items[i].attributes);
 }
@@ -237,73 +227,85 @@ static Ref build_arguments(Reader *reader, uint32_t named_count) {
     return list;
 }
 
-static Value read_intrinsic_call(Reader *reader, Global *callee, LlvmType type, unsigned flags) {
-    Token name = *peek(reader);
-    if (!callee->intrinsic) ll_find_intrinsic(reader, callee, &name);
-    advance(reader);
-    bool is_dropped = !callee->intrinsic->build && is_void(type) && peek(reader)->kind == '(';
-    if (is_dropped)
-        ll_skip_group(&reader->lexer);
-    else
-        read_arguments(reader);
-    finish_call(reader, !is_dropped);
-    return is_dropped ? (Value){0} : ll_build_intrinsic(reader, callee, &name, type, flags & FAST_MATH_FLAGS);
+// The bundles of llvm.assume are promises too.
+static void pass_dropped_call(Reader *reader) {
+    if (peek(reader)->kind != '(') ll_fail_expecting(&reader->lexer, "'('");
+    ll_skip_group(&reader->lexer);
+    ll_read_properties(reader, &(Properties){0});
+    if (peek(reader)->kind == '[') ll_skip_group(&reader->lexer);
 }
 
-// Empty assembly, which programs use to steer LLVM's optimizer, does nothing: an output is the input that is tied to
-// it.
-static Value read_assembly(Reader *reader, LlvmType type) {
-    const Token *token = peek(reader);
-    const char *start = token->start;
-    do advance(reader);
-    while (token->kind == TOKEN_WORD);
-    if (token->kind != TOKEN_STRING || token->length)
-        ll_fail_at(&reader->lexer, start, "inline assembly (asm) is not supported");
+static Value read_intrinsic_call(Reader *reader, Global *callee, LlvmType type, const Attributes *result,
+                                 unsigned flags) {
+    Token name = *peek(reader);
+    if (!callee->intrinsic && !callee->construct) ll_find_intrinsic(reader, callee, &name);
     advance(reader);
-    expect(reader, ',');
-    const char *constraint = token->name;
-    if (!accept(reader, TOKEN_STRING)) ll_fail_expecting(&reader->lexer, "a string");
-    read_arguments(reader);
-    finish_call(reader, true);
-    Value result = is_void(type) ? (Value){0} : ll_constant(reader, type, 0);
-    for (uint32_t next = 0; *constraint != '"' && next < reader->scope.arguments.count;
-         constraint += *constraint == ',') {
-        if (is_decimal_digit(*constraint) && !is_void(type)) {
-            Member output =
-                is_aggregate(type) ? ll_member(reader, type, strtoul(constraint, NULL, 10)) : (Member){.type = type};
-            Value input = reader->scope.arguments.items[next].value;
-            require_type(reader, input.type, output.type);
-            memcpy(parts_of(&result) + output.first_part, parts_of(&input),
-                   ll_part_count(reader, input.type) * sizeof(Ref));
-        }
-        size_t length = strcspn(constraint, ",\"");
-        bool is_indirect = memchr(constraint, '*', length);
-        next += is_indirect || (*constraint != '=' && *constraint != '~');
-        constraint += length;
+    if (callee->construct && callee->construct->treatment != TREAT_LIFETIME) {
+        require_type(reader, type, (LlvmType){0});
+        pass_dropped_call(reader);
+        return (Value){0};
     }
-    return result;
+    ll_read_arguments(reader);
+    ll_finish_call(reader);
+    if (callee->intrinsic)
+        return ll_build_intrinsic(reader, callee, &name, type, result->is_scalable, flags & FAST_MATH_FLAGS);
+    uint32_t count = reader->scope.arguments.count; // up to LLVM 21, a size comes first
+    Value address = count ? reader->scope.arguments.items[count - 1].value : (Value){0};
+    require_type(reader, address.type, plain_type(LANE_PTR));
+    ll_note_lifetime(reader, address.ref, callee->construct->value);
+    return (Value){0};
+}
+
+// A function of this module is checked where it is defined, unless another can take its place.
+static void check_call(Reader *reader, const Global *callee, LlvmType type, const Attributes *result,
+                       bool is_variadic) {
+    if (!may_differ(reader, reader->scope.vector_bits, result)) return;
+    if (callee && callee->has_body && callee->header->result.attributes.linkage != LINKAGE_WEAK) return;
+    uint32_t count = reader->scope.arguments.count;
+    const Argument *arguments = reader->scope.arguments.items;
+    Crossing *crossings = NEW_ARRAY(reader->scratch, Crossing, count + 1);
+    crossings[0] = (Crossing){type, result, .is_result = true};
+    for (uint32_t i = 0; i < count; i++)
+        crossings[i + 1] = (Crossing){arguments[i].value.type, &arguments[i].attributes, .is_sent = true};
+    Border border = {crossings, count + 1, reader->scope.vector_bits, convention_of(result), is_variadic};
+    const char *difference = ll_border_difference(reader, &border);
+    if (difference) ll_refuse_border(reader, reader->statement, difference);
+}
+
+static Ref read_callee(Reader *reader, Global *callee) {
+    bool was_taken = callee && callee->is_address_taken;
+    Ref address = ll_read_value(reader, plain_type(LANE_PTR)).ref;
+    if (callee) callee->is_address_taken = was_taken;
+    return address;
 }
 
 Value ll_read_call(Reader *reader, unsigned flags) {
-    Attributes attributes = ll_read_attributes(reader);
-    reader->named_parameters = UINT32_MAX;
-    LlvmType type = ll_read_type_or_void(reader);
+    Attributes attributes;
+    LlvmType type = read_result_type(reader, &attributes);
     uint32_t named_count = reader->named_parameters;
     const Token *name = peek(reader);
-    if (name->keyword == KEYWORD_ASM) return read_assembly(reader, type);
+    if (name->keyword == KEYWORD_ASM) return ll_read_assembly(reader, type);
     Global *callee = name->kind == TOKEN_GLOBAL ? ll_global(reader, name) : NULL;
-    if (callee && is_intrinsic_name(name)) return read_intrinsic_call(reader, callee, type, flags);
+    if (callee && is_reserved_name(name)) return read_intrinsic_call(reader, callee, type, &attributes, flags);
 
-    Ref address = ll_read_value(reader, plain_type(LANE_PTR)).ref;
-    read_arguments(reader);
-    finish_call(reader, true);
-    if (callee) inherit_from_header(reader, callee, &attributes);
-    Ref call = build(&reader->builder, &(Node){.op = OP_CALL,
-                                               .flags = named_count == UINT32_MAX ? 0 : FLAG_VARIADIC,
-                                               .args = {address, build_arguments(reader, named_count)},
-                                               .aux = implied_call_flags(reader->builder.function, address)});
+    Ref address = read_callee(reader, callee);
+    ll_read_arguments(reader);
+    Properties properties = ll_finish_call(reader);
+    if (callee) inherit_from_header(reader, callee, &attributes, &properties);
+    check_call(reader, callee, type, &attributes, named_count != UINT32_MAX);
+    Node node = {.op = OP_CALL,
+                 .flags = named_count == UINT32_MAX ? 0 : FLAG_VARIADIC,
+                 .args = {address, build_arguments(reader, named_count)},
+                 .aux = implied_call_flags(reader->builder.function, address)};
+    if (properties.returns_twice) node.aux |= CALL_RETURNS_TWICE;
+    reader->scope.keeps_slots_apart |= node.aux & CALL_RETURNS_TWICE;
+    if (flags & MUST_TAIL) node.aux |= CALL_MUST_TAIL;
+    Ref call = build(&reader->builder, &node);
     Value passed = ll_new_value(reader, ll_passed_type(reader, type, &attributes));
     for (uint32_t i = 0; i < ll_part_count(reader, passed.type); i++)
         parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, passed.type, i).type.held, i);
-    return ll_receive(reader, passed, type);
+    if (!(flags & MUST_TAIL)) return ll_receive(reader, passed, type);
+    reader->scope.has_tail_call = true;
+    reader->scope.tail_result = passed;
+    return is_split(type) ? passed : ll_receive(reader, passed, type);
 }

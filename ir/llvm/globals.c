@@ -1,5 +1,5 @@
 // Global names, variables and their initializers.
-#include "ir/llvm/intrinsics.h"
+#include "ir/llvm/state.h"
 
 #include <stdio.h>
 
@@ -17,7 +17,7 @@ SymbolId ll_symbol(Reader *reader, Global *global, const Token *name) {
     size_t length = name->is_numbered ? (size_t)snprintf(bytes, 32, "__unnamed_%u", (unsigned)name->number)
                                       : ll_unescape(name, bytes);
     bool is_verbatim = length && *bytes == 1; // asks for no mangling, and there is none
-    if (length == is_verbatim || memchr(bytes, 0, length) || is_intrinsic_name(name))
+    if (length == is_verbatim || memchr(bytes, 0, length) || is_reserved_name(name))
         ll_fail_at(&reader->lexer, name->start, "@%.*s cannot be the name of a symbol", shown_length(name), name->name);
     SymbolId symbol = module_symbol(reader->module, bytes + is_verbatim, length - is_verbatim);
     global->symbol_number = symbol + 1;
@@ -34,7 +34,7 @@ SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *a
     global->is_declared = true;
     global->is_defined = !attributes->is_elsewhere;
     symbol->linkage = attributes->linkage;
-    symbol->visibility = attributes->visibility;
+    symbol->visibility = attributes->linkage == LINKAGE_INTERNAL ? VISIBILITY_DEFAULT : attributes->visibility;
     symbol->line = name->line;
     return id;
 }
@@ -165,86 +165,131 @@ static bool read_relative_table(Reader *reader, SymbolId symbol, Data *data, Llv
     return reader->widened_tables.items[symbol] = true;
 }
 
-static void read_properties(Reader *reader, Data *data, uint32_t line) {
-    const Token *token = peek(reader);
-    while (token->line == line && token->kind != TOKEN_END) {
-        if (accept_keyword(reader, KEYWORD_ALIGN)) {
-            data->alignment =
-                (uint32_t)max_of(ll_read_alignment(reader), data->relocations.count ? data->alignment : 1);
-        } else if (accept_keyword(reader, KEYWORD_SECTION)) {
-            if (!strncmp(token->start, "\".init_array", 12) || !strncmp(token->start, "\".fini_array", 12))
-                REFUSE_TOKEN(reader, "constructors and destructors (%.*s) are not supported", shown_length(token),
-                             token->name);
-        } else {
-            ll_skip_group(&reader->lexer);
-        }
-    }
+static Properties read_variable_properties(Reader *reader) {
+    Properties properties = {0};
+    for (ll_read_properties(reader, &properties); accept(reader, ','); ll_read_properties(reader, &properties))
+        if (peek(reader)->kind == TOKEN_METADATA) ll_read_attachment(reader);
+    return properties;
 }
 
 static void read_alias(Reader *reader, SymbolId symbol) {
-    ll_read_type_or_void(reader);
-    expect(reader, ',');
-    Address target = resolve_address(reader, read_address(reader));
-    if (!target.has_symbol || target.number) REFUSE(reader, "an alias of anything but a whole symbol is not supported");
-    PUSH(reader->arena, reader->aliases, (AliasText){symbol, target.symbol, reader->statement});
+    Position position = position_of(reader);
+    while (peek(reader)->kind != ',') ll_skip_group(&reader->lexer);
+    advance(reader);
+    bool is_expression = is_keyword_in(reader, KEYWORD_ADD, KEYWORD_ADDRSPACECAST); // which has no type before it
+    Address target =
+        resolve_address(reader, is_expression ? ll_read_value(reader, plain_type(LANE_PTR)).ref : read_address(reader));
+    if (!target.has_symbol) REFUSE(reader, "an alias of anything but a symbol plus a constant is not supported");
+    read_variable_properties(reader);
+    Position end = position_of(reader);
+    ll_seek(&reader->lexer, position);
+    LlvmType type = ll_read_type_or_void(reader);
+    Alias alias = {target.symbol, (int64_t)target.number, is_void(type) ? 0 : ll_size_of(reader, type)};
+    symbol_at(reader->module, symbol)->alias = arena_copy(reader->arena, &alias, sizeof alias);
+    ll_seek(&reader->lexer, end);
 }
 
-void ll_read_variable(Reader *reader) {
-    Token name = *peek(reader);
-    if (is_intrinsic_name(&name)) {
-        if (spells(&name, "llvm.global_ctors") || spells(&name, "llvm.global_dtors"))
-            REFUSE(reader, "constructors and destructors (%.*s) are not supported", shown_length(&name), name.name);
-        ll_leave_line(&reader->lexer, name.line);
+static void read_special_variable(Reader *reader) {
+    uint32_t line = peek(reader)->line;
+    if (ll_accept_construct(&reader->lexer, KIND_SPECIAL, peek(reader))->treatment != TREAT_RETAINED) {
+        ll_leave_line(&reader->lexer, line);
         return;
     }
-    advance(reader);
-    expect(reader, '=');
-    Attributes attributes = ll_read_attributes(reader);
-    SymbolId symbol = ll_define_symbol(reader, &name, &attributes);
-    if (attributes.is_elsewhere && is_keyword_in(reader, KEYWORD_GLOBAL, KEYWORD_CONSTANT)) {
-        ll_leave_line(&reader->lexer, name.line);
-        return;
-    }
-    reader->scope = (Scope){0};
-    ll_begin_function(reader, symbol, 0);
-    if (peek(reader)->keyword == KEYWORD_IFUNC) REFUSE_TOKEN(reader, "ifunc is not supported");
-    if (accept_keyword(reader, KEYWORD_ALIAS)) {
-        read_alias(reader, symbol);
-        ll_leave_line(&reader->lexer, name.line);
-        return;
-    }
+    while (!accept_keyword(reader, KEYWORD_GLOBAL) && !accept_keyword(reader, KEYWORD_CONSTANT))
+        ll_skip_group(&reader->lexer);
+    ll_skip_group(&reader->lexer);
+    Position list = position_of(reader);
+    ll_skip_group(&reader->lexer);
+    const char *end = peek(reader)->start;
+    for (ll_seek(&reader->lexer, list); peek(reader)->start < end; advance(reader))
+        if (peek(reader)->kind == TOKEN_GLOBAL) ll_global(reader, peek(reader))->is_retained = true;
+    read_variable_properties(reader);
+}
+
+// Its type may be one that nothing could read.
+static void pass_declared_variable(Reader *reader) {
+    const Token *token = peek(reader);
+    for (uint32_t line = token->line; token->line == line && token->kind != ',' && token->kind != TOKEN_END;)
+        ll_skip_group(&reader->lexer);
+    read_variable_properties(reader);
+}
+
+static void read_data(Reader *reader, SymbolId id, Linkage linkage) {
     Data *data = NEW_ZEROED(reader->arena, Data, 1);
     data->read_only = accept_keyword(reader, KEYWORD_CONSTANT);
     if (!data->read_only) expect_keyword(reader, KEYWORD_GLOBAL);
     LlvmType type = read_type(reader);
     data->size = ll_size_of(reader, type);
     data->alignment = ll_alignment_of(reader, type);
-    if (attributes.linkage != LINKAGE_INTERNAL || !data->read_only || !read_relative_table(reader, symbol, data, type))
-        read_initializer(reader, data, 0, type);
-    if (peek(reader)->kind == ',' || peek(reader)->kind == '#') read_properties(reader, data, peek(reader)->line);
-    symbol_at(reader->module, symbol)->data = data;
+    bool is_widened = linkage == LINKAGE_INTERNAL && data->read_only && read_relative_table(reader, id, data, type);
+    if (!is_widened) read_initializer(reader, data, 0, type);
+    Properties properties = read_variable_properties(reader);
+    if (properties.alignment)
+        data->alignment = (uint32_t)max_of(properties.alignment, is_widened ? data->alignment : 1);
+    Symbol *symbol = symbol_at(reader->module, id);
+    if (properties.section && !strcmp(properties.section, "llvm.metadata")) { // the text of annotations
+        *symbol = (Symbol){.name = symbol->name};
+        return;
+    }
+    ll_place_symbol(reader, id, &properties);
+    symbol->data = data;
 }
 
-// An alias becomes a copy, which only code and constants allow.
-static void resolve_alias(Reader *reader, const AliasText *alias) {
-    Symbol *symbol = symbol_at(reader->module, alias->symbol);
-    const Symbol *target = symbol_at(reader->module, alias->target);
-    if (target->function) {
-        symbol->function = copy_function(target->function, reader->arena);
-        symbol->function->symbol = alias->symbol;
-    } else if (target->data && target->data->read_only) {
-        symbol->data = arena_copy(reader->arena, target->data, sizeof(Data));
-    } else {
-        ll_fail_at(&reader->lexer, alias->at, "an alias of anything but a function or constant is not supported");
+void ll_read_variable(Reader *reader) {
+    Token name = *peek(reader);
+    if (is_reserved_name(&name)) {
+        read_special_variable(reader);
+        return;
     }
+    advance(reader);
+    expect(reader, '=');
+    Attributes attributes = ll_read_attributes(reader);
+    SymbolId symbol = ll_define_symbol(reader, &name, &attributes);
+    reader->scope = (Scope){0};
+    if (attributes.is_elsewhere && is_keyword_in(reader, KEYWORD_GLOBAL, KEYWORD_CONSTANT)) {
+        pass_declared_variable(reader);
+        return;
+    }
+    ll_begin_function(reader, symbol, 0);
+    if (peek(reader)->keyword == KEYWORD_IFUNC) REFUSE_TOKEN(reader, "ifunc is not supported");
+    if (accept_keyword(reader, KEYWORD_ALIAS))
+        read_alias(reader, symbol);
+    else
+        read_data(reader, symbol, attributes.linkage);
+}
+
+// An alias of an alias becomes one of what that names. The verifier refuses what is left of a circle.
+static void resolve_alias(const Module *module, Alias *alias) {
+    for (int depth = 0; depth < MAX_NESTING && symbol_at(module, alias->target)->alias; depth++) {
+        const Alias *next = symbol_at(module, alias->target)->alias;
+        alias->offset = (int64_t)((uint64_t)alias->offset + (uint64_t)next->offset);
+        alias->target = next->target;
+    }
+    if (symbol_at(module, alias->target)->function) alias->size = 0;
+}
+
+static void finish_symbol(Reader *reader, const Global *global) {
+    Symbol *symbol = symbol_at(reader->module, global->symbol_number - 1);
+    if (!is_defined(symbol) && global->visibility) symbol->visibility = global->visibility;
+    if (symbol->comdat && reader->ungrouped.entries.count &&
+        find_interned(&reader->ungrouped, symbol->comdat, strlen(symbol->comdat)))
+        symbol->comdat = NULL;
+    if (symbol->alias) {
+        resolve_alias(reader->module, symbol->alias);
+        symbol = symbol_at(reader->module, symbol->alias->target);
+    }
+    symbol->is_retained |= global->is_retained && is_defined(symbol);
 }
 
 void ll_finish_globals(Reader *reader) {
     for (uint32_t i = 0; i < reader->globals.count; i++) {
         const Global *global = reader->globals.items[i];
-        if (global->symbol_number && !global->is_declared)
+        if (!global->symbol_number) continue;
+        if (!global->is_declared)
             ll_fail_at(&reader->lexer, global->first_use, "@%.200s is not declared",
                        (const char *)interned(&reader->global_names, i + 1)->bytes);
+        finish_symbol(reader, global);
     }
-    for (uint32_t i = 0; i < reader->aliases.count; i++) resolve_alias(reader, &reader->aliases.items[i]);
+    FOR_EACH (const Homebound, function, reader->homebound)
+        if (function->global->is_address_taken) ll_refuse_homebound(reader, function);
 }

@@ -1,4 +1,4 @@
-// Internal functions that stand in for a run-time library that the machine lacks. A module gets those that it uses.
+// Internal functions that stand in for a run-time library that is missing or forbidden. A module gets those it uses.
 #include "ir/llvm/state.h"
 
 // Goes backward if the target is the higher address, and by words if everything is a multiple of 4.
@@ -125,6 +125,7 @@ void ll_add_helpers(Reader *reader) {
     static const char size_name[] = "lanewise.size";
     *ll_named_type(reader, size_name, strlen(size_name)) =
         (NamedType){.type = plain_type(address_lane(reader)), .is_read = true};
+    reader->default_attributes = reader->helper_attributes;
     for (unsigned i = 0; i < HELPER_COUNT; i++) {
         if (!reader->helper_line[i] || find_symbol(reader->module, helpers[i].name)->function) continue;
         ll_open_text(&reader->lexer, helpers[i].text, strlen(helpers[i].text));

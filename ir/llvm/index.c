@@ -3,14 +3,43 @@
 
 #include <stdlib.h>
 
+enum { MAX_SPARE_NUMBERS = 1 << 16 };
+
 static bool starts_with(const char *text, const char *prefix) { return !strncmp(text, prefix, strlen(prefix)); }
 
-static void index_metadata(Reader *reader, const char *line) {
-    uint64_t number = 0, limit = (uint64_t)(reader->lexer.end - reader->lexer.text);
-    for (line++; is_decimal_digit(*line) && number < limit; line++) number = number * 10 + (uint64_t)(*line - '0');
-    if (number >= limit || (!starts_with(line, " = !DILocation") && !starts_with(line, " = distinct !DI"))) return;
+// The number at `*at`, which is passed, or UINT64_MAX if no text of this size could need it.
+static uint64_t read_index(const Reader *reader, const char **at) {
+    uint64_t number = 0, limit = (uint64_t)(reader->lexer.end - reader->lexer.text) + MAX_SPARE_NUMBERS;
+    if (!is_decimal_digit(**at)) return UINT64_MAX;
+    for (; is_decimal_digit(**at) && number < limit; ++*at) number = number * 10 + (uint64_t)(**at - '0');
+    return number < limit ? number : UINT64_MAX;
+}
+
+static void index_metadata(Reader *reader, Position line) {
+    const char *at = line.at + 1;
+    uint64_t number = read_index(reader, &at);
+    if (number == UINT64_MAX) {
+        if (starts_with(at, "llvm.module.flags") && strchr(" \t=", at[strlen("llvm.module.flags")]))
+            reader->module_flags = line;
+        return;
+    }
     EXTEND(reader->arena, reader->metadata, number + 1);
-    reader->metadata.items[number].text = line;
+    reader->metadata.items[number].text = at;
+}
+
+static void index_group(Reader *reader, Position line) {
+    const char *at = line.at + strspn(line.at, " \t");
+    uint64_t number = skip_text(&at, "#") ? read_index(reader, &at) : UINT64_MAX;
+    if (number == UINT64_MAX) return;
+    EXTEND(reader->arena, reader->groups, number + 1);
+    reader->groups.items[number].definition = (Position){at + strspn(at, " \t"), line.line};
+}
+
+static void index_triple(Reader *reader, Position line) {
+    ll_seek(&reader->lexer, line);
+    if (peek(reader)->kind != TOKEN_WORD || !spells(peek(reader), "triple")) return;
+    advance(reader);
+    if (accept(reader, '=') && peek(reader)->kind == TOKEN_STRING) ll_set_platform(reader, peek(reader));
 }
 
 static void index_type(Reader *reader, Position line) {
@@ -22,15 +51,40 @@ static void index_type(Reader *reader, Position line) {
 }
 
 // Definitions get their symbols here, which keeps those in the order of the text.
-static Global *index_function(Reader *reader, Position line, const char *line_end, const char *keyword) {
-    const char *sigil = memchr(line.at, '@', (size_t)(line_end - line.at));
+static Global *index_function(Reader *reader, Position header, const char *line_end, bool is_definition) {
+    const char *sigil = memchr(header.at, '@', (size_t)(line_end - header.at));
     if (!sigil) return NULL;
-    ll_seek(&reader->lexer, (Position){sigil, line.line});
+    ll_seek(&reader->lexer, (Position){sigil, header.line});
     Global *global = ll_global(reader, peek(reader));
-    global->header_position = (Position){line.at + strlen(keyword), line.line};
-    if (starts_with(line.at, "define ") && !starts_with(line.at, "define available_externally"))
-        ll_symbol(reader, global, peek(reader));
+    global->header_position = header;
+    global->has_body = is_definition && !starts_with(header.at + strspn(header.at, " \t"), "available_externally");
+    if (global->has_body) ll_symbol(reader, global, peek(reader));
     return global;
+}
+
+// Passes the word if a space or a tab follows it.
+static inline bool skip_word(Position *position, const char *word) {
+    const char *at = position->at;
+    if (!skip_text(&at, word) || (*at != ' ' && *at != '\t')) return false;
+    position->at = at;
+    return true;
+}
+
+// Returns the function whose body starts here, if any.
+static Global *index_entity(Reader *reader, Position line, const char *line_end) {
+    if (*line.at == '%') index_type(reader, line);
+    while (*line.at == ' ' || *line.at == '\t') line.at++;
+    if (*line.at == '!')
+        index_metadata(reader, line);
+    else if (skip_word(&line, "define"))
+        return index_function(reader, line, line_end, true);
+    else if (skip_word(&line, "declare"))
+        index_function(reader, line, line_end, false);
+    else if (skip_word(&line, "attributes"))
+        index_group(reader, line);
+    else if (skip_word(&line, "target"))
+        index_triple(reader, line);
+    return NULL;
 }
 
 void ll_index_text(Reader *reader) {
@@ -43,13 +97,12 @@ void ll_index_text(Reader *reader) {
             function->line_count++;
             if (*line.at == '}') function = NULL;
         }
-        if (*line.at == '!') index_metadata(reader, line.at);
-        if (*line.at == '%') index_type(reader, line);
-        if (*line.at == 'd' && starts_with(line.at, "declare ")) index_function(reader, line, line_end, "declare");
-        if (*line.at == 'd' && starts_with(line.at, "define "))
-            function = index_function(reader, line, line_end, "define");
+        bool is_instruction = line.at[0] == ' ' && line.at[1] == ' ' && line.at[2] == '%';
+        Global *defined = is_instruction ? NULL : index_entity(reader, line, line_end);
+        if (defined) function = defined;
         line.at = line_end + (line_end < end);
     }
+    if (reader->module_flags.at) ll_read_module_flags(reader, reader->module_flags);
 }
 
 // The number after `field` in the rest of the line, or UINT64_MAX.
@@ -71,7 +124,8 @@ uint32_t ll_source_line(Reader *reader, uint64_t metadata) {
             location = &reader->metadata.items[caller];
         } else {
             uint64_t line = field_of(location->text, "line: ");
-            *location = (Metadata){.line = line <= UINT32_MAX ? (uint32_t)line : 0};
+            location->line = line <= UINT32_MAX ? (uint32_t)line : 0;
+            if (!location->line) location->text = NULL;
         }
     }
     return asked->line = location->line;

@@ -73,15 +73,12 @@ static Value read_select(Reader *reader, unsigned flags) {
     return ll_select(reader, condition.ref, a, b, flags & FAST_MATH_FLAGS);
 }
 
-// An unspecified value is already some fixed bits; only `undef` itself could be taken for two values.
+// The bits above an odd integer may be unspecified along with the rest.
 static Value read_freeze(Reader *reader) {
     Value operand = ll_read_operand(reader), result = ll_new_value(reader, operand.type);
-    for (uint32_t i = 0; i < ll_part_count(reader, operand.type); i++) {
-        const Node *part = node_for(reader, parts_of(&operand)[i]);
-        parts_of(&result)[i] =
-            part->op == OP_UNDEF ? build_const(&reader->builder, part->type, 0) : parts_of(&operand)[i];
-    }
-    return result;
+    for (uint32_t i = 0; i < ll_part_count(reader, operand.type); i++)
+        parts_of(&result)[i] = build_unary(&reader->builder, OP_FREEZE, parts_of(&operand)[i]);
+    return ll_receive(reader, result, result.type);
 }
 
 static Value read_vector_operand(Reader *reader) {
@@ -235,11 +232,16 @@ static inline Value read_operands(Reader *reader, Keyword keyword, unsigned flag
 
 Value ll_read_instruction(Reader *reader, bool is_constant_expression) {
     reader->statement = peek(reader)->start;
-    if (is_keyword_in(reader, KEYWORD_TAIL, KEYWORD_NOTAIL)) advance(reader);
+    unsigned flags = 0;
+    if (is_keyword_in(reader, KEYWORD_TAIL, KEYWORD_NOTAIL)) {
+        flags = peek(reader)->keyword == KEYWORD_MUSTTAIL ? MUST_TAIL : 0;
+        advance(reader);
+        if (peek(reader)->keyword != KEYWORD_CALL) ll_fail_expecting(&reader->lexer, "call");
+    }
     if (!is_keyword_in(reader, KEYWORD_ADD, KEYWORD_CALLBR)) ll_fail_expecting(&reader->lexer, "an instruction");
     Keyword keyword = peek(reader)->keyword;
     advance(reader);
-    unsigned flags = read_flags(reader);
+    flags |= read_flags(reader);
     if (keyword == KEYWORD_ICMP || keyword == KEYWORD_FCMP)
         return read_compare(reader, keyword == KEYWORD_FCMP, flags, is_constant_expression);
     if (is_constant_expression) {

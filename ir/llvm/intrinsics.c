@@ -23,30 +23,16 @@ static Value trap(Reader *reader, const IntrinsicCall *call) {
     return (Value){0};
 }
 
-static const Intrinsic hints[] = {
-    {"assume", "-", NULL, 0},
-    {"lifetime.start", "-", NULL, 0},
-    {"lifetime.end", "-", NULL, 0},
-    {"dbg.value", "-", NULL, 0},
-    {"dbg.declare", "-", NULL, 0},
-    {"dbg.assign", "-", NULL, 0},
-    {"dbg.addr", "-", NULL, 0},
-    {"dbg.label", "-", NULL, 0},
-    {"prefetch", "-", NULL, 0},
-    {"noalias.scope.decl", "-", NULL, 0},
-    {"invariant.end", "-", NULL, 0},
-    {"stackrestore", "-", NULL, 0},
-    {"donothing", "-", NULL, 0},
-    {"sideeffect", "-", NULL, 0},
-    {"fake.use", "-", NULL, 0},
-    {"pseudoprobe", "-", NULL, 0},
-    {"var.annotation", "-", NULL, 0},
+static Value stop_and_go_on(Reader *reader, const IntrinsicCall *call) {
+    build_op(&reader->builder, call->op, LANE_VOID, 0, 0, 0, 0);
+    return (Value){0};
+}
+
+const Intrinsic ll_hint_intrinsics[] = {
     {"expect", "* RR", first_argument, 0},
     {"expect.with.probability", "* RRf", first_argument, 0},
     {"launder.invariant.group", "p p", first_argument, 0},
     {"strip.invariant.group", "p p", first_argument, 0},
-    {"canonicalize", "f R", first_argument, 0},
-    {"arithmetic.fence", "f R", first_argument, 0},
     {"ssa.copy", "* R", first_argument, 0},
     {"annotation", "* R???", first_argument, 0},
     {"ptr.annotation", "p p????", first_argument, 0},
@@ -55,7 +41,7 @@ static const Intrinsic hints[] = {
     {"is.constant", "n *", zero, 0},
     {"objectsize", "n pk??", object_size, 0},
     {"trap", "- ", trap, 0},
-    {"debugtrap", "- ", trap, 0},
+    {"debugtrap", "- ", stop_and_go_on, OP_DEBUGTRAP},
     {"ubsantrap", "- k", trap, 0},
     {0},
 };
@@ -84,18 +70,24 @@ static const Intrinsic *find_in(const Intrinsic *table, const char *name, size_t
 
 void ll_find_intrinsic(Reader *reader, Global *global, const Token *name) {
     static const Intrinsic *const tables[] = {ll_lanewise_intrinsics, ll_vector_intrinsics, ll_memory_intrinsics,
-                                              hints};
+                                              ll_hint_intrinsics};
     const char *stem = name->name;
     size_t length = name->length;
     strip_prefix(&stem, &length, "llvm.");
     strip_prefix(&stem, &length, "experimental.");
     for (size_t i = 0; i < COUNT_OF(tables) && !global->intrinsic; i++)
         global->intrinsic = find_in(tables[i], stem, length);
-    if (!global->intrinsic && strip_prefix(&stem, &length, "vp.")) {
+    if (global->intrinsic) return;
+    const Construct *row = ll_find_construct(KIND_INTRINSIC, stem, length);
+    if (!is_refused(row)) {
+        global->construct = row;
+        return;
+    }
+    if (!row && strip_prefix(&stem, &length, "vp.")) {
         global->intrinsic = find_in(ll_lanewise_intrinsics, stem, length);
         global->is_predicated = true;
     }
-    if (!global->intrinsic) REFUSE_TOKEN(reader, "the intrinsic %.*s is not supported", shown_length(name), name->name);
+    if (!global->intrinsic) ll_refuse_construct(&reader->lexer, KIND_INTRINSIC, row, name);
 }
 
 static bool fits_letter(const Reader *reader, const IntrinsicCall *call, char letter, Value value, LlvmType shape) {
@@ -152,7 +144,8 @@ static void move_alignment_to_address(Reader *reader, const Intrinsic *intrinsic
     reader->scope.arguments.count--;
 }
 
-Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name, LlvmType type, unsigned flags) {
+Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name, LlvmType type,
+                         bool is_scalable_result, unsigned flags) {
     const Intrinsic *intrinsic = global->intrinsic;
     move_alignment_to_address(reader, intrinsic);
     IntrinsicCall call = {intrinsic,
@@ -160,8 +153,9 @@ Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name
                           intrinsic->op,
                           flags,
                           reader->scope.arguments.count,
-                          .arguments = reader->scope.arguments.items};
-    bool fits = intrinsic->build && call.count <= MAX_INTRINSIC_ARGUMENTS;
+                          .arguments = reader->scope.arguments.items,
+                          .is_scalable = is_scalable_result};
+    bool fits = call.count <= MAX_INTRINSIC_ARGUMENTS;
     for (unsigned i = 0; fits && i < call.count; i++) call.values[i] = call.arguments[i].value;
     if (fits && global->is_predicated) {
         fits = call.count > 2 && fits_letters(reader, &call, "mn", call.count - 2);

@@ -1,4 +1,4 @@
-// The functions named llvm.*, as rows of three tables.
+// The functions named llvm.* that build something, as rows of four tables. The rest are in constructs.def.
 #pragma once
 
 #include "ir/llvm/state.h"
@@ -13,6 +13,7 @@ typedef struct {
     unsigned flags, count;
     Value values[MAX_INTRINSIC_ARGUMENTS];
     const Argument *arguments;
+    bool is_scalable; // the result's type was, whatever it has become
 } IntrinsicCall;
 
 // A signature has one letter for the result, a space, and one letter for each argument:
@@ -24,18 +25,18 @@ typedef struct {
 struct Intrinsic {
     const char *name; // without "llvm.", "experimental." and the types at the end
     const char *signature;
-    Value (*build)(Reader *reader, const IntrinsicCall *call); // NULL if the call is dropped
+    Value (*build)(Reader *reader, const IntrinsicCall *call);
     Op op;
 };
 
 // Each ends with a row that has no name. Those that are lane-wise also serve for their vp. forms.
-extern const Intrinsic ll_lanewise_intrinsics[], ll_vector_intrinsics[], ll_memory_intrinsics[];
+extern const Intrinsic ll_lanewise_intrinsics[], ll_vector_intrinsics[], ll_memory_intrinsics[], ll_hint_intrinsics[];
 
-static inline bool is_intrinsic_name(const Token *name) { return name->length > 5 && !memcmp(name->name, "llvm.", 5); }
 // Fills in `global`, or refuses the name.
 void ll_find_intrinsic(Reader *reader, Global *global, const Token *name);
 // The arguments are in Scope.arguments.
-Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name, LlvmType type, unsigned flags);
+Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name, LlvmType type,
+                         bool is_scalable_result, unsigned flags);
 // From the mask and length that end the arguments of a vp. intrinsic.
 Ref ll_trailing_predicate(Reader *reader, const IntrinsicCall *call);
 // Calls the C library's function, or its float form, on each lane.

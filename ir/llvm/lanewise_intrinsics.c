@@ -241,6 +241,8 @@ const Intrinsic ll_lanewise_intrinsics[] = {
     {"ptrmask", "* Ri", mask_pointer, 0},
 
     {"fabs", "f R", operate, OP_FABS},
+    {"canonicalize", "f R", operate, OP_CANONICALIZE},
+    {"arithmetic.fence", "f R", operate, OP_FENCE},
     {"copysign", "f RR", operate, OP_COPYSIGN},
     {"sqrt", "f R", operate, OP_SQRT},
     {"fma", "f RRR", operate, OP_FMA},

@@ -20,12 +20,6 @@ static inline char class_of(char c) { return byte_classes[(unsigned char)c]; }
 // One bit is in both 'd' and 'l', and in neither 'p' nor the space.
 static inline bool is_name_character(char c) { return class_of(c) & ('d' & 'l' & ~'p'); }
 
-static inline unsigned hash_word(const char *word, size_t length) {
-    const unsigned char *bytes = (const unsigned char *)word;
-    uint32_t sample = bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16 | (uint32_t)length << 24;
-    return sample * 0x9e3779b1U >> 22;
-}
-
 void ll_lexer_init(Lexer *lexer, Failure *failure) {
     *lexer = (Lexer){.failure = failure};
     for (unsigned keyword = 1; keyword < KEYWORD_COUNT; keyword++) {
@@ -109,10 +103,14 @@ APART static void scan_any_word(Lexer *lexer, const char *start) {
     const char *end = scan_name(token, start, start);
     if (*end == ':') {
         finish_token(lexer, TOKEN_LABEL, end + 1);
-    } else {
-        finish_token(lexer, TOKEN_WORD, end);
-        token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
+        return;
     }
+    // Only a label or a comdat goes on past a minus sign, so `i16-1` is a type and a number.
+    const char *minus = *start == '$' ? NULL : memchr(start, '-', token->length);
+    if (minus && minus != start) token->length = (size_t)((end = minus) - start);
+    bool is_integer_type = *start == 'i' && token->length - 2 < 8 && scan_digits(start + 1, &token->number) == end;
+    finish_token(lexer, is_integer_type ? TOKEN_INTEGER_TYPE : TOKEN_WORD, end);
+    token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
 }
 
 // The first byte is the lowest.
@@ -170,9 +168,10 @@ APART static void scan_number(Lexer *lexer, const char *start) {
     if (*end == ':') {
         token->is_numbered = !has_sign && end == digits_end && token->length < 10;
         finish_token(lexer, TOKEN_LABEL, end + 1);
-    } else if (end == digits_end && end > start + has_sign) {
+    } else if ((end == digits_end || (*digits_end == 'x' && end == digits_end + 1)) && digits_end > start + has_sign) {
         if (*start == '-') token->number = -token->number;
-        finish_token(lexer, TOKEN_INTEGER, end);
+        token->length = (size_t)(digits_end - start); // without the x of `<8x i16>`
+        finish_token(lexer, TOKEN_INTEGER, digits_end);
     } else {
         finish_token(lexer, TOKEN_FLOAT, *end == '+' ? scan_name(token, start, end + 1) : end);
     }

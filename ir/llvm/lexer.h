@@ -36,7 +36,6 @@ enum {
     TOKEN_INTEGER, // `number` is the low 64 bits
     TOKEN_FLOAT,
     TOKEN_STRING,
-
 };
 
 typedef struct {
@@ -80,6 +79,12 @@ size_t ll_unescape(const Token *token, char *bytes);
 _Noreturn void ll_fail_at(const Lexer *lexer, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
 _Noreturn void ll_fail_expecting(const Lexer *lexer, const char *expected);
 
+// Less than KEYWORD_BUCKETS.
+static inline unsigned hash_word(const char *word, size_t length) {
+    const unsigned char *bytes = (const unsigned char *)word;
+    uint32_t sample = bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16 | (uint32_t)length << 24;
+    return sample * 0x9e3779b1U >> 22;
+}
 static inline bool is_decimal_digit(char c) { return (unsigned)(c - '0') < 10; }
 // Reads digits, wrapping at 64 bits, and returns their end.
 static inline const char *scan_digits(const char *at, uint64_t *number) {

@@ -95,7 +95,8 @@ Value ll_read_element_address(Reader *reader, unsigned flags) {
 }
 
 Value ll_read_alloca(Reader *reader) {
-    if (peek(reader)->keyword == KEYWORD_INALLOCA) REFUSE_TOKEN(reader, "inalloca is not supported");
+    if (peek(reader)->kind == TOKEN_WORD && (!peek(reader)->keyword || peek(reader)->keyword == KEYWORD_INALLOCA))
+        ll_accept_construct(&reader->lexer, KIND_ATTRIBUTE, peek(reader));
     LlvmType type = read_type(reader);
     uint64_t size = ll_size_of(reader, type), count = 1;
     uint32_t alignment = ll_alignment_of(reader, type);
@@ -113,6 +114,8 @@ Value ll_read_alloca(Reader *reader) {
     if (reader->builder.block) REFUSE(reader, "a dynamic alloca, outside the entry block, is not supported");
     if (size && count > MAX_SLOT_BYTES / size) REFUSE(reader, "an alloca of more than 1 GiB is not supported");
     uint32_t slot = add_slot(reader->builder.function, (uint32_t)max_of((int64_t)(size * count), 1), alignment);
+    PUSH(reader->scratch, reader->scope.allocas, slot);
+    ll_note_alloca(reader, type, count);
     return plain_value(reader, build_verbatim(&reader->builder, &(Node){.op = OP_SLOT, .type = LANE_PTR, .aux = slot}));
 }
 
@@ -202,6 +205,8 @@ static void store_value(Reader *reader, Value value, const Place *place, uint64_
     }
 }
 
+void ll_store(Reader *reader, Value value, Ref address) { store_value(reader, value, &(Place){address, 1, 0}, 0); }
+
 static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
     expect(reader, ',');
     Place place = {.address = read_address(reader), .flags = flags};
@@ -216,6 +221,9 @@ static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
     bool has_alignment = accept_operand_comma(reader);
     if (has_alignment) expect_keyword(reader, KEYWORD_ALIGN);
     place.alignment = has_alignment ? ll_read_alignment(reader) : ll_alignment_of(reader, type);
+    // The type may have been scalable, and aligned only as if vscale were 1.
+    if (!has_alignment && reader->vscale && (is_vector(type.held) || is_aggregate(type)))
+        place.alignment = (uint32_t)max_of(place.alignment >> bit_width(reader->vscale - 1), 1);
     return place;
 }
 

@@ -260,7 +260,9 @@ static Value read_symbol_address(Reader *reader, LlvmType type) {
     const Token *name = peek(reader);
     if (name->kind != TOKEN_GLOBAL) ll_fail_expecting(&reader->lexer, "a global name");
     require_type(reader, plain_type(LANE_PTR), type);
-    SymbolId symbol = ll_symbol(reader, ll_global(reader, name), name);
+    Global *global = ll_global(reader, name);
+    SymbolId symbol = ll_symbol(reader, global, name);
+    global->is_address_taken = true;
     advance(reader);
     return value_of(type, build_verbatim(&reader->builder, &(Node){.op = OP_SYMBOL, .type = LANE_PTR, .aux = symbol}));
 }

@@ -2,6 +2,7 @@
 #include "ir/llvm/reader.h"
 
 #include "ir/llvm/state.h"
+#include "ir/verify.h"
 
 static void check_encoding(Failure *failure, const char *text, size_t size) {
     if (size >= 4 && (!memcmp(text, "BC\xc0\xde", 4) || !memcmp(text, "\xde\xc0\x17\x0b", 4)))
@@ -37,25 +38,48 @@ static void note_named_type(Reader *reader) {
 
 // Headers are read when something calls them.
 static void note_declaration(Reader *reader) {
-    bool is_weak = false;
-    for (; peek(reader)->kind != TOKEN_GLOBAL; ll_skip_group(&reader->lexer))
-        is_weak |= peek(reader)->keyword == KEYWORD_EXTERN_WEAK;
-    if (is_weak) ll_define_symbol(reader, peek(reader), &(Attributes){.linkage = LINKAGE_WEAK, .is_elsewhere = true});
-    ll_global(reader, peek(reader))->is_declared = true;
+    Position header = position_of(reader);
+    Attributes attributes = {.is_elsewhere = true};
+    for (const Token *word = peek(reader); word->kind != TOKEN_GLOBAL; ll_skip_group(&reader->lexer)) {
+        const Construct *row = word->kind == TOKEN_WORD && !word->keyword
+                                   ? ll_find_construct(KIND_SYMBOL_WORD, word->name, word->length)
+                                   : NULL;
+        if (row && row->treatment == TREAT_ELSEWHERE) attributes.linkage = (uint8_t)row->value;
+        if (row && row->treatment == TREAT_VISIBILITY) attributes.visibility = (uint8_t)row->value;
+    }
+    if (attributes.linkage == LINKAGE_WEAK) ll_define_symbol(reader, peek(reader), &attributes);
+    Global *global = ll_global(reader, peek(reader));
+    if (!global->header_position.at && !is_reserved_name(peek(reader))) {
+        if (global->symbol_number)
+            REFUSE(reader, "a declaration that follows a use must start a line, and have its name on it");
+        global->header_position = header;
+    }
+    global->is_declared = true;
+    global->visibility = attributes.visibility;
     advance(reader);
     expect(reader, '(');
     while (peek(reader)->kind != ')') ll_skip_group(&reader->lexer);
     ll_leave_line(&reader->lexer, peek(reader)->line);
 }
 
-static void skip_attribute_group(Reader *reader) {
-    while (peek(reader)->kind != '{') ll_skip_group(&reader->lexer);
-    ll_skip_group(&reader->lexer);
+static void read_comdat(Reader *reader) {
+    const char *name = ll_read_comdat_name(reader);
+    expect(reader, '=');
+    if (peek(reader)->kind != TOKEN_WORD || !spells(peek(reader), "comdat"))
+        ll_fail_expecting(&reader->lexer, "comdat");
+    advance(reader);
+    const Token *kind = peek(reader);
+    if (kind->kind != TOKEN_WORD) ll_fail_expecting(&reader->lexer, "the kind of a comdat");
+    if (name && spells(kind, "nodeduplicate"))
+        intern(&reader->ungrouped, reader->arena, name, strlen(name));
+    else if (!spells(kind, "any"))
+        REFUSE_TOKEN(reader, "a comdat of the kind %.*s is not supported", shown_length(kind), kind->name);
+    advance(reader);
 }
 
+// A summary for the linker's optimizer, the file's name, or an order of uses.
 static bool means_nothing(const Token *token) {
-    return token->kind == TOKEN_METADATA || token->kind == '^' || *token->start == '$' ||
-           token->keyword >= KEYWORD_SOURCE_FILENAME;
+    return token->kind == '^' || token->keyword >= KEYWORD_SOURCE_FILENAME;
 }
 
 static void read_entity(Reader *reader) {
@@ -63,6 +87,10 @@ static void read_entity(Reader *reader) {
     reader->statement = token->start;
     if (means_nothing(token))
         ll_leave_line(&reader->lexer, token->line);
+    else if (token->kind == TOKEN_METADATA)
+        ll_pass_metadata(reader);
+    else if (*token->start == '$')
+        read_comdat(reader);
     else if (token->kind == TOKEN_GLOBAL)
         ll_read_variable(reader);
     else if (token->kind == TOKEN_LOCAL)
@@ -74,14 +102,15 @@ static void read_entity(Reader *reader) {
     else if (accept_keyword(reader, KEYWORD_TARGET))
         read_target(reader);
     else if (accept_keyword(reader, KEYWORD_ATTRIBUTES))
-        skip_attribute_group(reader);
+        ll_pass_group(reader);
     else if (token->keyword == KEYWORD_MODULE)
         REFUSE(reader, "inline assembly (module asm) is not supported");
     else
         ll_fail_expecting(&reader->lexer, "a function, variable, type or metadata");
 }
 
-void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, Arena *scratch) {
+void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
+               Arena *scratch) {
     check_encoding(module->arena->failure, text, size);
     size_t byte_order_mark = size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
     text += byte_order_mark;
@@ -89,6 +118,7 @@ void read_llvm(Module *module, const char *text, size_t size, const Machine *mac
 
     Reader reader = {.module = module, .machine = machine, .arena = module->arena, .scratch = scratch};
     module->is_from_llvm = true;
+    reader.platform.target_triple = triple;
     ll_lexer_init(&reader.lexer, module->arena->failure);
     ll_open_text(&reader.lexer, text, size);
     ll_index_text(&reader);
@@ -99,4 +129,5 @@ void read_llvm(Module *module, const char *text, size_t size, const Machine *mac
     }
     ll_finish_globals(&reader);
     ll_add_helpers(&reader);
+    verify_symbols(module, module->arena->failure);
 }

@@ -4,6 +4,9 @@
 #include "ir/machine.h"
 #include "ir/module.h"
 
-// Adds the text's symbols to `module`. `text[size]` must be a zero byte. `machine` may be NULL. `scratch` is reset
-// after each function.
-void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, Arena *scratch);
+// Adds the text's symbols to `module`. `text[size]` must be a zero byte. `machine`, and `triple` which names it, may be
+// NULL. `scratch` is reset after each function.
+void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
+               Arena *scratch);
+// Fails if the triple names a system whose ABI no target follows.
+void require_followed_triple(const char *triple, Failure *failure);

@@ -8,14 +8,15 @@
 #pragma once
 
 #include "ir/builder.h"
-#include "ir/llvm/lexer.h"
+#include "ir/llvm/constructs.h"
 
 enum {
     MAX_INTEGER_BITS = 4096,
     MAX_VECTOR_BITS = MAX_LANES * 128, // a product takes the square of a lane's limbs
     MAX_LIMBS = MAX_INTEGER_BITS / 64,
-    MAX_PARTS = 4096,  // of a value; memory may hold larger aggregates
-    MAX_NESTING = 200, // of types and constants
+    MAX_PARTS = 4096,    // of a value; memory may hold larger aggregates
+    MAX_NESTING = 200,   // of types and constants
+    MUST_TAIL = 1 << 16, // among the flags of a call
 };
 
 typedef struct {
@@ -41,22 +42,74 @@ typedef struct {
 typedef struct {
     bool is_array;
     bool has_wide_vector; // whose limbs do not lie one after the other in memory
+    bool has_array;       // or is one
     uint64_t count, size;
+    uint64_t longest_buffer; // the size of the longest array of i8 that it is, or has in its structs
     uint32_t alignment;
     uint32_t part_count; // any number past MAX_PARTS means too many
     Member *members;     // only the first one of an array
     Member *parts;       // listed on first use
 } Aggregate;
 
-// What the attributes of a parameter, argument, result or symbol say.
+// What the attributes of a parameter, argument or result say, and the words before a symbol's type.
 typedef struct {
     uint16_t flags;
     uint8_t extension; // OP_ZEXT, OP_SEXT or 0
     uint8_t linkage, visibility;
-    bool is_elsewhere;
-    uint32_t alignment; // 0 if not stated
-    LlvmType copied;    // by FLAG_BYVAL
+    uint8_t convention; // its row, from 1; 0 for that of C
+    bool is_elsewhere : 1;
+    bool is_scalar : 1, is_copy : 1; // see TREAT_SCALAR_MARK and TREAT_COPY_MARK
+    bool is_scalable : 1;            // its type was, whatever it has become
+    uint32_t alignment;              // 0 if not stated
+    LlvmType copied;                 // by FLAG_BYVAL, and by FLAG_SRET in a foreign module
 } Attributes;
+
+// What follows the parameters of a function or call, or a variable's initializer. Zero is for what is not stated.
+typedef struct {
+    uint32_t attributes; // those of a Symbol
+    uint32_t stated;     // which of them are said to be on or off
+    uint32_t alignment, protected_size;
+    uint16_t vector_bits; // of the widest register that its features have
+    uint8_t protector;
+    bool returns_twice, has_comdat;
+    const char *section, *comdat;
+} Properties;
+
+typedef struct {
+    Position definition, end;
+    Properties *properties; // read on the first use
+} Group;
+
+typedef struct {
+    const Construct *row;
+    size_t length;
+} KnownWord;
+
+typedef struct Architecture Architecture;
+
+// The system that the module was made for, beside the target. Without a triple or a target it is all zeros.
+typedef struct {
+    const char *target_triple;
+    const Architecture *source, *target;
+    bool is_native, is_foreign; // neither, if one of them is no platform of C
+    bool has_soft_floats, lacks_canary;
+    bool marks_scalars; // a parameter without `noundef` is a part of a struct
+} Platform;
+
+// A value that passes between this module and another.
+typedef struct {
+    LlvmType type;
+    const Attributes *attributes;
+    bool is_result, is_sent;
+} Crossing;
+
+typedef struct {
+    const Crossing *crossings; // the result, then the arguments
+    uint32_t count;
+    unsigned vector_bits;
+    const Construct *convention;
+    bool is_variadic;
+} Border;
 
 typedef struct {
     LlvmType type;
@@ -67,6 +120,8 @@ typedef struct {
 typedef struct {
     Parameter result; // named like the function
     ARRAY(Parameter) parameters;
+    Properties properties;
+    bool is_variadic;
 } Header;
 
 typedef struct {
@@ -80,8 +135,13 @@ typedef struct Intrinsic Intrinsic;
 typedef struct {
     uint32_t symbol_number; // the SymbolId plus 1; 0 until something needs the symbol
     bool is_declared, is_defined;
+    bool has_body;         // here, further down or further up
+    bool is_address_taken; // so that any module may call it
+    bool is_retained;
     bool is_predicated; // a vp. intrinsic
+    uint8_t visibility; // of a declaration
     const Intrinsic *intrinsic;
+    const Construct *construct; // of an intrinsic that builds nothing
     Position header_position;
     const Header *header; // read on the first call
     uint32_t line_count;  // of its body
@@ -91,7 +151,7 @@ typedef struct {
 typedef struct {
     Position definition;
     LlvmType type;
-    bool is_read;
+    bool is_read, is_scalable;
 } NamedType;
 
 typedef struct {
@@ -99,10 +159,19 @@ typedef struct {
     uint32_t line; // the source line, once it is known
 } Metadata;
 
+// An internal function that only this module's direct calls can reach rightly.
 typedef struct {
-    SymbolId symbol, target;
+    const Global *global;
     const char *at;
-} AliasText;
+    const char *difference;      // from ll_border_difference, or else
+    const Construct *convention; // one whose registers it does not keep
+} Homebound;
+
+typedef struct {
+    BlockId block;
+    uint32_t slot;
+    bool starts; // a lifetime, or else ends it
+} Marker;
 
 typedef struct {
     char kind; // 'i', 'f' or 'v'
@@ -128,6 +197,14 @@ typedef struct {
     ARRAY(DistantUse) distant_uses;
     ARRAY(Argument) arguments; // of the present call
     uint32_t source_line;      // the latest from debug information; 0 without it
+    unsigned vector_bits;      // see Properties
+    bool has_tail_call;
+    Value tail_result;       // of the `musttail` call before the coming `ret`, as it is passed
+    ARRAY(uint32_t) allocas; // their slots
+    ARRAY(Marker) markers;
+    bool keeps_slots_apart;
+    bool has_array; // these two are of all allocas; see Aggregate
+    uint64_t longest_buffer;
 } Scope;
 
 typedef enum { HELPER_COPY, HELPER_FILL, HELPER_DIVIDE, HELPER_COUNT } Helper;
@@ -148,10 +225,19 @@ typedef struct {
     ARRAY(Aggregate *) aggregates;
     ARRAY(LlvmType) type_stack;
     ARRAY(Metadata) metadata;
-    ARRAY(AliasText) aliases;
+    ARRAY(Group) groups;
+    ARRAY(Homebound) homebound;
+    Interner ungrouped; // the comdats that keep every copy
+    Position module_flags;
+    uint32_t default_attributes, helper_attributes;
+    Platform platform;
+    KnownWord known_words[64];
+    Token last_features;        // its number is their vector_bits
     ARRAY(bool) widened_tables; // by symbol; see read_relative_table
     ARRAY(AlignmentRule) alignments;
-    uint32_t scalable_lanes;            // the N of every <vscale x N x T>
+    uint32_t scalable_lanes;            // the N of every <vscale x N x T>, if they stay scalable
+    uint32_t vscale;                    // if they do not
+    bool has_read_scalable;             // set by each such type; whoever asks clears it first
     uint32_t named_parameters;          // of the latest function type; UINT32_MAX unless it is variadic
     uint32_t helper_line[HELPER_COUNT]; // of the first use; 0 if there is none
 } Reader;
@@ -259,6 +345,8 @@ typedef struct {
 LlvmTypeName ll_type_name(const Reader *reader, LlvmType type);
 void ll_read_data_layout(Reader *reader);
 void ll_read_triple(Reader *reader);
+// Sets Reader.scalable_lanes or Reader.vscale, once.
+void ll_choose_vscale(Reader *reader);
 NamedType *ll_named_type(Reader *reader, const char *name, size_t length);
 // Of a function type, the result; see Reader.named_parameters.
 LlvmType ll_read_type_or_void(Reader *reader);
@@ -369,7 +457,45 @@ Value ll_resize(Reader *reader, Value value, LlvmType type, bool is_signed);
 // Checks the types itself.
 Value ll_cast(Reader *reader, Op op, Value value, LlvmType type, unsigned flags);
 
-// Instructions: instructions.c, memory.c, calls.c, body.c.
+// Attributes and metadata: attributes.c, metadata.c, platform.c.
+
+static inline bool is_reserved_name(const Token *name) { return name->length > 5 && !memcmp(name->name, "llvm.", 5); }
+static inline const Construct *convention_of(const Attributes *attributes) {
+    return attributes->convention ? &ll_constructs[KIND_CONVENTION].rows[attributes->convention - 1] : NULL;
+}
+// Whether ll_border_difference could find any.
+static inline bool may_differ(const Reader *reader, unsigned vector_bits, const Attributes *result) {
+    if (!reader->machine) return false;
+    const Platform *platform = &reader->platform;
+    return platform->is_foreign || platform->has_soft_floats || result->convention || reader->vscale ||
+           (platform->is_native && vector_bits && vector_bits != reader->machine->max_lanes[LANE_I32] * 32U);
+}
+
+Attributes ll_read_attributes(Reader *reader);
+// Adds to `properties`.
+void ll_read_properties(Reader *reader, Properties *properties);
+void ll_add_properties(Properties *properties, const Properties *more);
+// Gives a definition its section and comdat.
+void ll_place_symbol(Reader *reader, SymbolId id, const Properties *properties);
+// From after `attributes`.
+void ll_pass_group(Reader *reader);
+// Without escapes, in the module's arena; NULL if it is empty.
+const char *ll_name_of(Reader *reader, const Token *token);
+const char *ll_read_comdat_name(Reader *reader);
+void ll_check_probes(Reader *reader, const Construct *row, const Token *value);
+void ll_read_module_flags(Reader *reader, Position list);
+// A definition of metadata, at the top level.
+void ll_pass_metadata(Reader *reader);
+// One `!name !node`. The debug location sets the source line of what follows.
+void ll_read_attachment(Reader *reader);
+void ll_set_platform(Reader *reader, const Token *triple);
+// Whether a feature that reserves registers or forbids instructions is about the target.
+bool ll_heeds_limit(const Reader *reader, const Token *feature);
+// What the module's platform and the target would pass differently, or NULL.
+const char *ll_border_difference(Reader *reader, const Border *border);
+_Noreturn void ll_refuse_border(Reader *reader, const char *at, const char *difference);
+
+// Instructions: instructions.c, memory.c, slots.c, calls.c, assembly.c, body.c.
 
 // Any instruction but a phi or terminator. A constant expression has its operands in parentheses.
 Value ll_read_instruction(Reader *reader, bool is_constant_expression);
@@ -381,8 +507,14 @@ Value ll_read_load(Reader *reader, unsigned flags);
 void ll_read_store(Reader *reader, unsigned flags);
 // A plain load if `stored` is 0, else a store. `alignment` is that of `address`.
 Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offset, uint32_t alignment, unsigned flags);
-Attributes ll_read_attributes(Reader *reader);
-// From after `define` or `declare` to the closing parenthesis.
+// Assumes no alignment.
+void ll_store(Reader *reader, Value value, Ref address);
+void ll_note_alloca(Reader *reader, LlvmType type, uint64_t count);
+void ll_note_lifetime(Reader *reader, Ref address, bool starts);
+// These two come after the function's last block.
+bool ll_needs_canary(Reader *reader, const Properties *properties);
+void ll_share_slots(Reader *reader);
+// From after `define` or `declare` to the end of the function's attributes.
 Header ll_read_header(Reader *reader, Arena *arena);
 // The type in which a value crosses a call.
 LlvmType ll_passed_type(const Reader *reader, LlvmType type, const Attributes *attributes);
@@ -390,7 +522,16 @@ Value ll_send(Reader *reader, Value value, const Attributes *attributes);
 Value ll_receive(Reader *reader, Value passed, LlvmType type);
 // Puts what the attributes say on a parameter or argument.
 void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes *attributes);
+// From the opening parenthesis up to the closing one, into Scope.arguments.
+void ll_read_arguments(Reader *reader);
+// The closing parenthesis, the attributes and the operand bundles.
+Properties ll_finish_call(Reader *reader);
+// From `asm`.
+Value ll_read_assembly(Reader *reader, LlvmType type);
 Value ll_read_call(Reader *reader, unsigned flags);
+// Refuses a function that others would call in another way than the target does.
+void ll_check_definition(Reader *reader, const Header *header);
+_Noreturn void ll_refuse_homebound(Reader *reader, const Homebound *function);
 // Returns the call node.
 Ref ll_call_by_name(Reader *reader, const char *name, const Ref *arguments, unsigned count);
 Ref ll_call_result(Reader *reader, Ref call, Type type, unsigned index);
@@ -401,7 +542,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line);
 
 // The module: index.c, globals.c, helpers.c.
 
-// Notes where types, headers and metadata are, since the text may use them first.
+// Notes where types, headers, attributes and metadata are, since the text may use them first, and reads the triple.
 void ll_index_text(Reader *reader);
 // The source line of a debug location or subprogram; 0 if it has none.
 uint32_t ll_source_line(Reader *reader, uint64_t metadata);
@@ -409,7 +550,7 @@ Global *ll_global(Reader *reader, const Token *name);
 SymbolId ll_symbol(Reader *reader, Global *global, const Token *name);
 SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *attributes);
 void ll_read_variable(Reader *reader);
-// Resolves aliases, and checks that every name was declared.
+// Resolves aliases and comdats, and checks that every name was declared.
 void ll_finish_globals(Reader *reader);
 Ref ll_call_helper(Reader *reader, Helper helper, const Ref *arguments, unsigned count);
 void ll_add_helpers(Reader *reader);

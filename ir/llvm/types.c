@@ -41,6 +41,12 @@ void ll_read_data_layout(Reader *reader) {
         unsigned long first = strtoul(at + 1, &end, 10), second = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
         if (kind == 'E') REFUSE_TOKEN(reader, "big-endian data layouts are not supported");
         if (kind == 'p' && !first) pointer = second;
+        if (kind == 'p' && !first && *end == ':') {
+            const char *rest = end + 1 + strspn(end + 1, "0123456789");
+            if (*rest == ':' && strtoul(rest + 1, NULL, 10) != pointer)
+                REFUSE_TOKEN(reader, "a data layout in which pointers are not aligned to their size is not supported");
+        }
+        if (kind == 'a' && second > 8) REFUSE_TOKEN(reader, "a data layout that aligns all structs is not supported");
         if (kind == 'i' || kind == 'f' || kind == 'v') {
             if (!is_power_of_two(second / 8) || second > 1 << 16 || reader->alignments.count > 64)
                 REFUSE_TOKEN(reader, "this data layout is malformed");
@@ -55,7 +61,10 @@ void ll_read_data_layout(Reader *reader) {
 void ll_read_triple(Reader *reader) {
     const char *name = peek(reader)->name;
     size_t length = strcspn(name, "-\"");
+    if (!reader->platform.source) ll_set_platform(reader, peek(reader)); // it did not start its line
     if (reader->alignments.count || length < 2) return;
+    if (!memcmp(name + length - 2, "eb", 2) || !memcmp(name + length - 2, "be", 2))
+        REFUSE_TOKEN(reader, "big-endian architectures are not supported");
     const char *ending = name + length - 2;
     if (!memcmp(ending, "64", 2)) set_pointer_bits(reader, 64, "triple");
     if (!memcmp(ending, "32", 2) || !memcmp(ending, "86", 2)) set_pointer_bits(reader, 32, "triple");
@@ -137,6 +146,14 @@ Member ll_part(Reader *reader, LlvmType type, uint32_t index) {
 
 typedef enum { FORM_STRUCT, FORM_PACKED, FORM_ARRAY } AggregateForm;
 
+static void note_arrays(const Reader *reader, Aggregate *aggregate, LlvmType member) {
+    const Aggregate *inner = is_aggregate(member) ? aggregate_of(reader, member) : NULL;
+    aggregate->has_array |= aggregate->is_array || (inner && inner->has_array);
+    if (aggregate->is_array && same_type(member, plain_type(LANE_I8))) aggregate->longest_buffer = aggregate->count;
+    if (!aggregate->is_array && inner && inner->longest_buffer > aggregate->longest_buffer)
+        aggregate->longest_buffer = inner->longest_buffer;
+}
+
 static Aggregate *lay_out(Reader *reader, AggregateForm form, const LlvmType *types, uint32_t count, uint64_t repeats) {
     Aggregate *aggregate = NEW_ARRAY(reader->arena, Aggregate, 1);
     *aggregate = (Aggregate){.is_array = form == FORM_ARRAY,
@@ -152,6 +169,7 @@ static Aggregate *lay_out(Reader *reader, AggregateForm form, const LlvmType *ty
         aggregate->size = offset + size * repeats;
         aggregate->has_wide_vector |= is_aggregate(types[i]) ? aggregate_of(reader, types[i])->has_wide_vector
                                                              : is_wide(types[i]) && is_vector(types[i].held);
+        note_arrays(reader, aggregate, types[i]);
         aggregate->alignment = (uint32_t)max_of(aggregate->alignment, alignment);
         aggregate->part_count = (uint32_t)min_of(aggregate->part_count + parts, MAX_PARTS + 1);
     }
@@ -210,6 +228,12 @@ static LlvmType read_vector(Reader *reader) {
     bool scales = accept_keyword(reader, KEYWORD_VSCALE);
     if (scales) expect_keyword(reader, KEYWORD_X);
     uint64_t count = read_count(reader);
+    if (scales) {
+        ll_choose_vscale(reader);
+        reader->has_read_scalable = true;
+        scales = !reader->vscale;
+        if (!scales && count <= MAX_LANES) count *= reader->vscale;
+    }
     if (!count || count > MAX_LANES)
         REFUSE(reader, "a vector of %llu lanes is not supported: the limit is %d", (unsigned long long)count,
                MAX_LANES);
@@ -223,10 +247,9 @@ static LlvmType read_vector(Reader *reader) {
         REFUSE(reader, "a vector of %llu bits is not supported: the limit is %d",
                (unsigned long long)(count * lane.bits), MAX_VECTOR_BITS);
     if (!scales) return (LlvmType){vector_of(lane.held, (unsigned)count), lane.bits};
-    if (reader->scalable_lanes && reader->scalable_lanes != count)
+    if (reader->scalable_lanes != count)
         REFUSE(reader, "scalable vectors of both vscale x %u and vscale x %u lanes are not supported",
                reader->scalable_lanes, (unsigned)count);
-    reader->scalable_lanes = (uint32_t)count;
     return (LlvmType){scalable_of(lane.held), lane.bits};
 }
 
@@ -240,6 +263,7 @@ static LlvmType read_named_type(Reader *reader) {
     Token name = *peek(reader);
     NamedType named = *ll_named_type(reader, name.name, name.length);
     advance(reader);
+    reader->has_read_scalable |= named.is_scalable;
     if (named.is_read || peek(reader)->kind == '*') return named.type;
     if (!named.definition.at)
         ll_fail_at(&reader->lexer, name.start, "expected a type, but %%%.*s is not one", shown_length(&name),
@@ -247,8 +271,12 @@ static LlvmType read_named_type(Reader *reader) {
     Position after = position_of(reader);
     ll_seek(&reader->lexer, named.definition);
     enter_nesting(reader);
+    bool had_read_scalable = reader->has_read_scalable;
+    reader->has_read_scalable = false;
     named.type = read_type(reader);
     named.is_read = true;
+    named.is_scalable = reader->has_read_scalable;
+    reader->has_read_scalable |= had_read_scalable;
     reader->nesting--;
     ll_seek(&reader->lexer, after);
     *ll_named_type(reader, name.name, name.length) = named;

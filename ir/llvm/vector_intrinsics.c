@@ -1,8 +1,6 @@
 // Intrinsics that move or join the lanes of vectors.
 #include "ir/llvm/intrinsics.h"
 
-#include <stdlib.h>
-
 // `start` may be 0. Unless they may be reassociated, float sums and products go in order.
 static Value reduce_from(Reader *reader, const IntrinsicCall *call, Ref start, Value vector, Ref predicate) {
     Op op = call->op;
@@ -64,12 +62,9 @@ static Value step_vector(Reader *reader, const IntrinsicCall *call) {
     return value_of(call->type, ll_wrap(reader, call->type, lane_numbers(reader, call->type.held)));
 }
 
-// The machine's lane count over the N of the module's scalable types.
 static Value scale_factor(Reader *reader) {
-    static const char opening[] = "<vscale x ";
-    const char *first = reader->scalable_lanes ? NULL : strstr(reader->lexer.text, opening);
-    if (first) reader->scalable_lanes = (uint32_t)strtoul(first + strlen(opening), NULL, 10);
-    if (!reader->scalable_lanes) REFUSE(reader, "vscale in a module without scalable vectors is not supported");
+    ll_choose_vscale(reader);
+    if (reader->vscale) return ll_constant(reader, plain_type(LANE_I32), reader->vscale);
     Value width = lane_total(reader, scalable_of(LANE_I1));
     return combine(reader, OP_UDIV, width, ll_constant(reader, width.type, reader->scalable_lanes));
 }
@@ -166,16 +161,17 @@ static Value deinterleave(Reader *reader, const IntrinsicCall *call) {
     return result;
 }
 
-static unsigned part_offset(Reader *reader, LlvmType whole, LlvmType part, Value index) {
+static unsigned part_offset(Reader *reader, LlvmType whole, LlvmType part, Value index, bool was_scalable) {
     require_lanes(reader, part, whole, lane_count(part.held));
     uint64_t offset = known_bits_of(reader, index);
+    if (was_scalable && offset <= MAX_LANES) offset *= reader->vscale;
     if (offset > MAX_LANES || offset + lane_count(part.held) > lane_count(whole.held))
         REFUSE(reader, "this part lies outside its vector");
     return (unsigned)offset;
 }
 
 static Value extract_part(Reader *reader, const IntrinsicCall *call) {
-    unsigned offset = part_offset(reader, call->values[0].type, call->type, call->values[1]);
+    unsigned offset = part_offset(reader, call->values[0].type, call->type, call->values[1], call->is_scalable);
     return value_of(call->type,
                     build_slice(&reader->builder, call->values[0].ref, offset, lane_count(call->type.held)));
 }
@@ -183,7 +179,8 @@ static Value extract_part(Reader *reader, const IntrinsicCall *call) {
 static Value insert_part(Reader *reader, const IntrinsicCall *call) {
     Builder *builder = &reader->builder;
     Ref whole = call->values[0].ref, result = call->values[1].ref;
-    unsigned offset = part_offset(reader, call->type, call->values[1].type, call->values[2]);
+    unsigned offset = part_offset(reader, call->type, call->values[1].type, call->values[2],
+                                  call->arguments[1].attributes.is_scalable);
     unsigned end = offset + lane_count(call->values[1].type.held), count = lane_count(call->type.held);
     if (offset) result = build_concat(builder, build_slice(builder, whole, 0, offset), result);
     if (end < count) result = build_concat(builder, result, build_slice(builder, whole, end, count - end));

@@ -7,7 +7,8 @@ const char *const linkage_names[LINKAGE_COMMON + 1] = {"", "internal", "weak", "
 const char *const visibility_names[VISIBILITY_PROTECTED + 1] = {"", "hidden", "protected"};
 const char *const attribute_names[ATTRIBUTE_COUNT] = {
     "frame_pointer",        "frame_pointer_if_calls", "stack_protector", "branch_targets", "sign_return",
-    "sign_return_if_calls", "sign_with_b_key",        "unwind_tables",   "realign_stack",  "no_red_zone"};
+    "sign_return_if_calls", "sign_with_b_key",        "unwind_tables",   "realign_stack",  "no_red_zone",
+    "shadow_stack",         "no_jump_tables"};
 
 unsigned meaningful_flags(unsigned op) {
     enum {

@@ -51,9 +51,9 @@ define void @copies(ptr %to, ptr %from, i32 %n) {
 ; CHECK: splat vxi16 %1
 ; CHECK: width i32
 define ptr @scalable(ptr %p, i16 %x) {
-  %one = insertelement <vscale x 8 x i16> poison, i16 %x, i64 0
-  %all = shufflevector <vscale x 8 x i16> %one, <vscale x 8 x i16> poison, <vscale x 8 x i32> zeroinitializer
-  store <vscale x 8 x i16> %all, ptr %p
-  %next = getelementptr <vscale x 8 x i16>, ptr %p, i32 1
+  %one = insertelement <vscale x 4 x i16> poison, i16 %x, i64 0
+  %all = shufflevector <vscale x 4 x i16> %one, <vscale x 4 x i16> poison, <vscale x 4 x i32> zeroinitializer
+  store <vscale x 4 x i16> %all, ptr %p
+  %next = getelementptr <vscale x 4 x i16>, ptr %p, i32 1
   ret ptr %next
 }

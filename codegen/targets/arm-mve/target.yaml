@@ -1,6 +1,6 @@
 # Armv8.1-M with Helium, as on the Cortex-M55, with the hard-float ABI.
 include: [codegen/targets/arm-mve/mve.h]
-triples: ["thumbv8.1m", "armv8.1m", "armv8.1-m"]
+triples: ["thumbv8.1m", "armv8.1m", "armv8.1-m", "thumbv8.1m.main", "armv8.1m.main", "armv8.1-m.main"]
 syntax: !c "&arm_mve_syntax"
 
 machine:

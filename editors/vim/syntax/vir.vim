@@ -4,6 +4,7 @@ if exists('b:current_syntax')
 endif
 
 syntax keyword virDeclaration func global const extern internal hidden weak inline pointer_bits addresses
+syntax keyword virDeclaration alias common protected section comdat retain
 syntax keyword virControl jump branch switch ret unreachable
 syntax keyword virSetting mask len else align scale signed offset line zero noalias sret byval record volatile unordered
 syntax keyword virSetting as aux row legal packed pooled

@@ -1,0 +1,213 @@
+// Triples, and whether a call means the same to the front end's platform and to the target.
+//
+// A front end has already turned C's types into those that its own platform passes alike. The target passes LLVM's
+// types by its own ABI, so a call stays right only if a front end for the target would have written the same types.
+#include "ir/llvm/reader.h"
+#include "ir/llvm/state.h"
+
+// How front ends pass C's types for an architecture.
+struct Architecture {
+    const char *names[3];   // `*` at the end stands for anything
+    uint32_t struct_bytes;  // a struct of up to this size can go in registers
+    uint16_t vector_bits;   // a wider vector goes by address; 0 if none does
+    bool splits_structs;    // into a parameter for each eight bytes
+    bool extends_arguments; // so the callee counts on the bits above an i8 or i16
+    bool extends_results;
+    bool has_scalable_registers;
+    bool has_float_choice;    // the triple or the calling convention says whether floats have registers
+    bool has_canary_of_linux; // the target finds it where only Linux keeps it
+    const char *no_vectors;   // the feature that forbids the vector registers
+};
+
+static const Architecture architectures[] =
+    {
+        {{"x86_64*", "amd64"},
+         16,
+         0,
+         .splits_structs = true,
+         .extends_arguments = true,
+         .has_canary_of_linux = true,
+         .no_vectors = "-sse2"},
+        {{"aarch64*", "arm64*"}, 16, 128, .has_scalable_registers = true, .no_vectors = "-neon"},
+        {{"thumb*", "arm*"},
+         4,
+         128,
+         .extends_arguments = true,
+         .extends_results = true,
+         .has_float_choice = true,
+         .no_vectors = "-fpregs"},
+        {{"ve"}, UINT32_MAX, 0, .extends_arguments = true, .extends_results = true},
+        {{"nyuzi"}, 0, 0, .extends_arguments = true, .extends_results = true},
+},
+                          unknown_architecture = {{NULL}, .has_scalable_registers = true};
+
+static const Architecture *architecture_of(const char *triple) {
+    size_t length = strcspn(triple, "-\"");
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        for (const char *const *name = architectures[i].names; *name; name++) {
+            size_t stem = strcspn(*name, "*");
+            if (!strncmp(triple, *name, stem) && ((*name)[stem] || length == stem)) return &architectures[i];
+        }
+    return &unknown_architecture;
+}
+
+typedef struct {
+    Token fault; // the part that is refused, if it has a start
+    const Construct *row;
+    bool has_hard_floats, has_soft_floats, is_linux;
+} System;
+
+// The part after the architecture may be a vendor, of any name. On another architecture only a known ABI is refused,
+// since calls are checked anyway.
+static System system_of(const char *triple, bool is_native) {
+    System system = {0};
+    const char *at = triple + strcspn(triple, "-\"");
+    if (!strncmp(at, "-m", 2) && strchr(".-\"", at[2])) at += 1 + strcspn(at + 1, "-\""); // as in armv8.1-m.main
+    for (bool may_be_vendor = true; *at == '-'; may_be_vendor = false) {
+        Token part = {.start = ++at, .name = at, .length = strcspn(at, "-\"")};
+        const Construct *row = ll_find_construct(KIND_SYSTEM, part.name, part.length);
+        at += part.length;
+        if (row ? is_refused(row) : is_native && part.length && !may_be_vendor)
+            return (System){part, row, .is_linux = false};
+        system.has_hard_floats |= row && row->treatment == TREAT_HARD_FLOAT;
+        system.has_soft_floats |= row && row->treatment == TREAT_SOFT_FLOAT;
+        system.is_linux |= spells(&part, "linux");
+    }
+    return system;
+}
+
+void require_followed_triple(const char *triple, Failure *failure) {
+    System system = system_of(triple, true);
+    if (system.fault.start)
+        fail_at(failure, 0, 0, "no target follows the ABI of %.*s, in the triple '%.100s'", shown_length(&system.fault),
+                system.fault.name, triple);
+    if (system.has_soft_floats)
+        fail_at(failure, 0, 0, "the triple '%.100s' passes floats in integer registers; the target's ends in eabihf",
+                triple);
+}
+
+void ll_set_platform(Reader *reader, const Token *triple) {
+    Platform *platform = &reader->platform;
+    if (!reader->machine || !triple->length) return;
+    size_t length = strcspn(triple->name, "-\"");
+    platform->source = architecture_of(triple->name);
+    platform->target = architecture_of(platform->target_triple ? platform->target_triple : "");
+    bool has_abi = platform->target != &unknown_architecture;
+    platform->is_native = has_abi && platform->source == platform->target;
+    platform->is_foreign = has_abi && !platform->is_native && strncmp(triple->name, "unknown", length) != 0;
+    System system = system_of(triple->name, platform->is_native);
+    if (system.fault.start) ll_refuse_construct(&reader->lexer, KIND_SYSTEM, system.row, &system.fault);
+    platform->has_soft_floats = platform->is_native && platform->source->has_float_choice && system.has_soft_floats;
+    platform->lacks_canary =
+        platform->is_native && platform->source->has_canary_of_linux && !system.is_linux && triple->name[length] == '-';
+    const char *text = reader->lexer.text;
+    platform->marks_scalars = platform->is_foreign && strstr(text, "clang version") && strstr(text, " noundef ");
+}
+
+bool ll_heeds_limit(const Reader *reader, const Token *feature) {
+    const Platform *platform = &reader->platform;
+    if (platform->source && !platform->is_native) return false;
+    if (*feature->name == '+') return true;
+    return platform->source && platform->source->no_vectors && spells(feature, platform->source->no_vectors);
+}
+
+// A struct of up to four equal floats or vectors has registers of its own on Arm, and a vector has them everywhere.
+static bool is_homogeneous(Reader *reader, LlvmType type) {
+    if (!is_aggregate(type)) return is_vector(type.held);
+    uint32_t count = aggregate_of(reader, type)->part_count;
+    if (!count || count > 4) return false;
+    Type first = ll_part(reader, type, 0).type.held;
+    for (uint32_t i = 1; i < count; i++)
+        if (ll_part(reader, type, i).type.held != first) return false;
+    return is_float(first) || is_vector(first);
+}
+
+static bool stays_in_memory(Reader *reader, LlvmType type) {
+    uint32_t limit = reader->platform.target->struct_bytes;
+    return !limit || (ll_size_of(reader, type) > limit && !is_homogeneous(reader, type));
+}
+
+// One scalar, two doubles, or two integers that the source has told from floats: each has a register of its own kind.
+static bool has_plain_parts(Reader *reader, LlvmType type) {
+    const Platform *platform = &reader->platform;
+    uint32_t count = ll_part_count(reader, type);
+    if (!count) return true;
+    if (count > 2 || platform->target->struct_bytes != 16) return false;
+    Type first = ll_part(reader, type, 0).type.held, last = ll_part(reader, type, count - 1).type.held;
+    if (count == 1 && (is_float(first) || is_vector(first))) return type_bits(first) <= 128;
+    if (is_vector(first) || is_vector(last)) return false;
+    if (first == LANE_F64 && last == LANE_F64) return true;
+    return platform->source->splits_structs && !is_float(first) && !is_float(last);
+}
+
+static const char *foreign_difference(Reader *reader, const Crossing *crossing) {
+    const Architecture *source = reader->platform.source, *target = reader->platform.target;
+    const Attributes *attributes = crossing->attributes;
+    LlvmType type = crossing->type;
+    if (attributes->is_copy) return "a struct or wide vector by value";
+    if (attributes->flags & (FLAG_BYVAL | FLAG_SRET))
+        return stays_in_memory(reader, attributes->copied) ? NULL : "a small struct or a vector by value";
+    if (is_aggregate(type)) return has_plain_parts(reader, type) ? NULL : "a struct by value";
+    if (is_vector(type.held)) {
+        if (source->splits_structs && is_float(type.held) && type_bits(type.held) <= 64) return "a struct of floats";
+        return target->vector_bits && type_bits(type.held) > target->vector_bits ? "a wide vector" : NULL;
+    }
+    bool is_counted_on = crossing->is_result ? target->extends_results : target->extends_arguments;
+    bool is_narrow = is_integer(type.held) && type.bits > 1 && type.bits < 32;
+    if (crossing->is_sent && is_counted_on && is_narrow && !attributes->extension) return "a narrow integer";
+    return NULL;
+}
+
+// Two parts of one struct go where two scalars would only if they are of one kind.
+static bool splits_a_struct(const Reader *reader, const Crossing *first, const Crossing *second) {
+    if (!reader->platform.marks_scalars || first->is_result) return false;
+    if (first->attributes->is_scalar || second->attributes->is_scalar || first->attributes->flags & FLAG_SRET)
+        return false;
+    if (is_aggregate(first->type) || is_aggregate(second->type)) return false;
+    if (!reader->platform.target->struct_bytes) return true;
+    return reader->platform.source->splits_structs && first->type.held != second->type.held &&
+           (is_float(first->type.held) || is_float(second->type.held));
+}
+
+static bool has_soft_floats(const Reader *reader, const Construct *convention) {
+    if (convention && convention->treatment == TREAT_SOFT_FLOAT) return true;
+    return reader->platform.has_soft_floats && !(convention && convention->treatment == TREAT_HARD_FLOAT);
+}
+
+static const char *native_difference(Reader *reader, const Border *border, const Crossing *crossing) {
+    unsigned ours = reader->machine->max_lanes[LANE_I32] * 32U, theirs = border->vector_bits;
+    bool is_soft = !border->is_variadic && has_soft_floats(reader, border->convention);
+    if (!is_soft && (!reader->platform.is_native || !theirs || theirs == ours)) return NULL;
+    for (uint32_t i = 0; i < ll_part_count(reader, crossing->type); i++) {
+        Type part = ll_part(reader, crossing->type, i).type.held;
+        if (is_soft && (is_float(part) || is_vector(part))) return "a float or vector under the soft-float ABI";
+        if (!is_soft && is_vector(part) && type_bits(part) > min_of(ours, theirs))
+            return "a vector that only one of them holds in a register";
+    }
+    return NULL;
+}
+
+const char *ll_border_difference(Reader *reader, const Border *border) {
+    const Platform *platform = &reader->platform;
+    const char *difference = NULL;
+    for (uint32_t i = 0; reader->machine && !difference && i < border->count; i++) {
+        const Crossing *crossing = &border->crossings[i];
+        if (crossing->attributes->is_scalable && platform->source && platform->source->has_scalable_registers &&
+            (platform->is_native || platform->is_foreign))
+            difference = "a scalable vector";
+        else if (!platform->is_foreign)
+            difference = native_difference(reader, border, crossing);
+        else if (i && splits_a_struct(reader, crossing - 1, crossing))
+            difference = "a struct by value";
+        else
+            difference = foreign_difference(reader, crossing);
+    }
+    return difference;
+}
+
+void ll_refuse_border(Reader *reader, const char *at, const char *difference) {
+    ll_fail_at(&reader->lexer, at,
+               "the platform that this module was made for and %s pass %s differently; pass a pointer, make the "
+               "function internal, or compile the source for the target",
+               reader->machine->name, difference);
+}
