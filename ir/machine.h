@@ -60,6 +60,9 @@ typedef struct {
     // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider lanes (of
     // integers or bf16), another of the same size, or its lane type if it is passed lane by lane.
     Type (*passed_vector)(Type type, bool follows_llvm);
+    // Optional: whether a struct of these vectors, of at most 128 bits each, is too much for LLVM to return in
+    // registers.
+    bool (*returns_in_memory)(const Type *members, unsigned count);
     OpTable ops;
     RuleSet *combine; // tried before the generic combines
     RuleSet *split;   // for a node that is too wide, tried before splitting it

@@ -160,7 +160,7 @@ static ExitKind read_return(Body *body) {
     bool is_after_tail_call = reader->scope.has_tail_call;
     reader->scope.has_tail_call = false;
     if (is_void(result->type)) return EXIT_RETURN;
-    Value value = ll_send(reader, ll_read_value(reader, result->type), &result->attributes);
+    Value value = ll_send_result(reader, ll_read_value(reader, result->type), &result->attributes);
     if (is_after_tail_call) {
         require_type(reader, reader->scope.tail_result.type, value.type);
         value = reader->scope.tail_result;
@@ -372,7 +372,7 @@ static void connect_blocks(Body *body) {
 
 static void define_signature(Body *body) {
     Reader *reader = body->reader;
-    LlvmType result = ll_passed_type(reader, body->header.result.type, &body->header.result.attributes);
+    LlvmType result = ll_returned_type(reader, body->header.result.type, &body->header.result.attributes);
     for (uint32_t i = 0; i < ll_part_count(reader, result); i++)
         PUSH(reader->scratch, body->function->results, ll_part(reader, result, i).type.held);
     const Parameter *parameters = body->header.parameters.items;

@@ -79,9 +79,51 @@ Value ll_send(Reader *reader, Value value, const Attributes *attributes) {
     return ll_resize(reader, value, ll_passed_type(reader, value.type, attributes), attributes->extension == OP_SEXT);
 }
 
+// A struct of vectors that is returned in memory lies there as it would anywhere, not as the parts that its members
+// travel in. As single bytes, it finds too few registers too, and keeps that layout.
+LlvmType ll_returned_type(Reader *reader, LlvmType type, const Attributes *attributes) {
+    if (!is_aggregate(type) || !reader->machine || !reader->machine->returns_in_memory)
+        return ll_passed_type(reader, type, attributes);
+    Type members[MAX_RECORD_MEMBERS];
+    uint32_t count = ll_part_count(reader, type);
+    if (count > MAX_RECORD_MEMBERS) return type;
+    for (uint32_t i = 0; i < count; i++) {
+        LlvmType member = ll_part(reader, type, i).type;
+        if (!is_plain(member) || !is_vector(member.held) || is_mask(member.held) || type_bits(member.held) > 128)
+            return type;
+        members[i] = member.held;
+    }
+    if (aggregate_of(reader, type)->has_wide_vector || !reader->machine->returns_in_memory(members, count)) return type;
+    return ll_array_of(reader, plain_type(LANE_I8), ll_size_of(reader, type));
+}
+
+// Stores one aggregate, and loads another of its size.
+static Value reinterpret(Reader *reader, Value value, LlvmType type) {
+    enum { ALIGNMENT = 8 };
+    uint32_t slot = add_slot(reader->builder.function, (uint32_t)ll_size_of(reader, type), ALIGNMENT);
+    Ref address = build_verbatim(&reader->builder, &(Node){.op = OP_SLOT, .type = LANE_PTR, .aux = slot});
+    for (uint32_t i = 0; i < ll_part_count(reader, value.type); i++) {
+        Member part = ll_part(reader, value.type, i);
+        ll_access(reader, part.type.held, parts_of(&value)[i], address, part.offset, ALIGNMENT, 0);
+    }
+    Value result = ll_new_value(reader, type);
+    for (uint32_t i = 0; i < ll_part_count(reader, type); i++) {
+        Member part = ll_part(reader, type, i);
+        parts_of(&result)[i] = ll_access(reader, part.type.held, 0, address, part.offset, ALIGNMENT, 0);
+    }
+    return result;
+}
+
+Value ll_send_result(Reader *reader, Value value, const Attributes *attributes) {
+    LlvmType type = ll_returned_type(reader, value.type, attributes);
+    if (is_aggregate(type) && !same_type(type, value.type)) return reinterpret(reader, value, type);
+    return ll_send(reader, value, attributes);
+}
+
 // Code from other compilers leaves junk above an odd integer.
 Value ll_receive(Reader *reader, Value passed, LlvmType type) {
-    if (!same_type(passed.type, type)) return ll_resize(reader, passed, type, false);
+    if (!same_type(passed.type, type))
+        return is_aggregate(type) ? reinterpret(reader, passed, type) : ll_resize(reader, passed, type, false);
     for (uint32_t i = 0; i < ll_part_count(reader, type); i++)
         parts_of(&passed)[i] = ll_wrap(reader, ll_part(reader, type, i).type, parts_of(&passed)[i]);
     return passed;
@@ -301,7 +343,7 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     reader->scope.keeps_slots_apart |= node.aux & CALL_RETURNS_TWICE;
     if (flags & MUST_TAIL) node.aux |= CALL_MUST_TAIL;
     Ref call = build(&reader->builder, &node);
-    Value passed = ll_new_value(reader, ll_passed_type(reader, type, &attributes));
+    Value passed = ll_new_value(reader, ll_returned_type(reader, type, &attributes));
     for (uint32_t i = 0; i < ll_part_count(reader, passed.type); i++)
         parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, passed.type, i).type.held, i);
     if (!(flags & MUST_TAIL)) return ll_receive(reader, passed, type);

@@ -373,6 +373,7 @@ uint32_t ll_read_alignment(Reader *reader);
 // The distance between two elements of an array.
 uint64_t ll_size_of(Reader *reader, LlvmType type);
 uint32_t ll_alignment_of(const Reader *reader, LlvmType type);
+LlvmType ll_array_of(Reader *reader, LlvmType element, uint64_t count);
 Member ll_member(Reader *reader, LlvmType type, uint64_t index);
 uint32_t ll_part_count(const Reader *reader, LlvmType type);
 Member ll_part(Reader *reader, LlvmType type, uint32_t index);
@@ -519,6 +520,9 @@ Header ll_read_header(Reader *reader, Arena *arena);
 // The type in which a value crosses a call.
 LlvmType ll_passed_type(const Reader *reader, LlvmType type, const Attributes *attributes);
 Value ll_send(Reader *reader, Value value, const Attributes *attributes);
+// The same two for a result.
+LlvmType ll_returned_type(Reader *reader, LlvmType type, const Attributes *attributes);
+Value ll_send_result(Reader *reader, Value value, const Attributes *attributes);
 Value ll_receive(Reader *reader, Value passed, LlvmType type);
 // Puts what the attributes say on a parameter or argument.
 void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes *attributes);

@@ -218,6 +218,11 @@ static LlvmType read_array(Reader *reader) {
     return make_aggregate(reader, FORM_ARRAY, first, count);
 }
 
+LlvmType ll_array_of(Reader *reader, LlvmType element, uint64_t count) {
+    PUSH(reader->arena, reader->type_stack, element);
+    return make_aggregate(reader, FORM_ARRAY, reader->type_stack.count - 1, count);
+}
+
 LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits) {
     if (!bits || bits > MAX_INTEGER_BITS)
         REFUSE(reader, "i%u is not supported: an integer has 1 to %d bits", bits, MAX_INTEGER_BITS);

@@ -3,7 +3,7 @@
 #include "codegen/convention.h"
 #include "codegen/targets/arm-mve/mve.h"
 
-enum { WORD_BYTES = 4, DOUBLEWORD_BYTES = 8, QUAD_BITS = 128, SINGLE_REGISTERS = 16 };
+enum { WORD_BYTES = 4, DOUBLEWORD_BYTES = 8, QUAD_BITS = 128, CORE_REGISTERS = 4, SINGLE_REGISTERS = 16 };
 
 // With MVE, LLVM knows only q registers. It pads a shorter vector of floats, widens the lanes of a shorter one of
 // integers, and takes apart what neither makes a register of.
@@ -23,6 +23,17 @@ Type aapcs32_passed_vector(Type type, bool follows_llvm) {
     if (type == vector_of(LANE_F64, 1)) return type;
     bool is_spread = type_bits(type) == 64 && lane_bits(type) < 32;
     return lane_bits(type) == 64 || is_spread ? vector_of(LANE_I32, type_bits(type) / 32) : type;
+}
+
+bool aapcs32_returns_in_memory(const Type *members, unsigned count) {
+    unsigned words = 0, singles = 0;
+    for (unsigned i = 0; i < count; i++) {
+        Type part = as_llvm_passes(members[i]);
+        unsigned size = (type_bytes(part) + WORD_BYTES - 1) / WORD_BYTES;
+        if (!is_vector(part)) size *= lane_count(members[i]);
+        *(is_vector(part) || is_float(part) ? &singles : &words) += size;
+    }
+    return words > CORE_REGISTERS || singles > SINGLE_REGISTERS;
 }
 
 typedef struct {

@@ -11,6 +11,7 @@ enum { MODE_FLOAT = 1, MODE_VECTOR, MODE_WIDENING, MODE_BARE };
 
 // aapcs32.c
 void classify_aapcs32(CallSignature *signature);
+bool aapcs32_returns_in_memory(const Type *members, unsigned count);
 Type aapcs32_passed_vector(Type type, bool follows_llvm);
 
 // syntax.c

@@ -19,6 +19,7 @@ machine:
   fields: {counts: 0x14, least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
   groups-arguments: true
   passed-vector: aapcs32_passed_vector
+  returns-in-memory: aapcs32_returns_in_memory
   has-c-library: true
   vector-registers: 8
   scalar-registers: 13
