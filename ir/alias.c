@@ -42,6 +42,7 @@ static void classify(const Function *function, Pointer *pointers, Ref ref) {
         pointers[ref].region = node->flags & FLAG_NOALIAS ? own_region(function->slots.count + ref) : SHARED_REGION;
         return;
     case OP_PTRADD:
+    case OP_FREEZE:
     case OP_SPLAT:
     case OP_SELECT: break;
     default: return;

@@ -94,7 +94,7 @@ static bool leaves_lanes_unspecified(const Builder *builder, const Node *node) {
     if (node->op == OP_SLICE) return node->aux + count > lane_count(type_of(builder, node->args[0]));
     for (unsigned i = 0; node->op == OP_SHUFFLE && i < count; i++)
         if (shuffle_lanes(builder->function, node)[i] == ANY_LANE) return true;
-    return node->op == OP_PERMUTE || freezes(node->op);
+    return node->op == OP_PERMUTE;
 }
 
 // The same operation, with every mask among its operands and result in lanes of `bits` bits.

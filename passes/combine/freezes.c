@@ -23,15 +23,13 @@ static bool is_below(const Function *function, Ref value, unsigned limit) {
     return node->op == OP_LANES;
 }
 
+// A shift that is too far counts, since no rewrite looks into one or makes it undef.
 static bool is_always_specified(const Function *function, const Node *node) {
     Type first = node_at(function, node->args[0])->type;
     if (node->predicate && !predicate_part(function, node, PREDICATE_ELSE) && node->op != OP_REDUCE) return false;
     // Arithmetic on floats would be slower without its promises, and a reduction would get another identity.
     if (node->flags & (FLAG_NNAN | FLAG_NINF) && node->op != OP_FCMP) return false;
     switch (node->op) {
-    case OP_SHL:
-    case OP_LSHR:
-    case OP_ASHR: return is_below(function, node->args[1], lane_bits(first));
     case OP_EXTRACT:
     case OP_PERMUTE: return is_below(function, node->args[1], lane_count(first));
     case OP_INSERT: return is_below(function, node->args[2], lane_count(first));
