@@ -244,7 +244,7 @@ static Ref fold_splat(Builder *builder, const Node *node) {
 static Ref fold_freeze(Builder *builder, Node *node) {
     if (is_undef(builder, node->args[0])) node->args[0] = build_const(builder, node->type, 0);
     const Node *source = node_of(builder, node->args[0]);
-    builder->function->has_frozen |= node->op == OP_FREEZE;
+    builder->function->has_frozen |= node->op == OP_FREEZE && !builder->rewrite;
     bool is_settled = source->block == NO_BLOCK || freezes(source->op);
     return node->op == OP_FREEZE && is_settled ? node->args[0] : 0;
 }

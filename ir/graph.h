@@ -147,7 +147,7 @@ typedef struct {
     ARRAY(Type) results;
     Interner lists;
     const Cfg *last_cfg; // see current_cfg
-    bool has_frozen;     // a freeze was built, though it may be gone
+    bool has_frozen;     // the input has a freeze, or had one
 } Function;
 
 Function *new_function(const Module *module, Arena *arena, SymbolId symbol);

@@ -244,5 +244,6 @@ void finish_legalizing(PassContext *context, Function *function, bool strict) {
     context->has_marks = false;
     if (had_switches || (!strict && !context->is_legal)) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
     count_elements(context, function);
+    if (function->has_frozen) thaw_loads(function);
     if (!strict) pack_constants(context, function, true);
 }

@@ -41,3 +41,13 @@ Ref settle_undef_operand(Builder *builder, const Node *node) {
     }
     return 0;
 }
+
+void thaw_loads(Function *function) {
+    FOR_EACH (Node, node, function->nodes) {
+        for (unsigned i = 0; node->op > OP_PARAM && i < 3; i++) {
+            const Node *operand = node_at(function, node->args[i]);
+            if (operand->op == OP_FREEZE && node_at(function, operand->args[0])->op == OP_LOAD)
+                node->args[i] = operand->args[0];
+        }
+    }
+}

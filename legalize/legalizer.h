@@ -31,11 +31,13 @@ Ref expand_node(Builder *builder, const Node *node);
 void remark_lane_by_lane(Builder *builder, const Node *node);
 _Noreturn void refuse_node(Builder *builder, const Node *node);
 
-// freezes.c: an expansion may use an operand twice. These give 0 if there is nothing to do.
+// freezes.c: an expansion may use an operand twice. The first two give 0 if there is nothing to do.
 // An undef lives in no register, so two uses of it may see different bits.
 Ref settle_undef_operand(Builder *builder, const Node *node);
 // Nor do unspecified lanes, once a shuffle of the expansion is merged with the one that left them so.
 Ref freeze_open_operand(Builder *builder, const Node *node);
+// Once no rewrite is to come, a load is one value. Its users reach past any freeze, so that they can fold it.
+void thaw_loads(Function *function);
 
 // predicates.c
 Ref fold_length_into_mask(Builder *builder, const Node *node);
