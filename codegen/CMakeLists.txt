@@ -5,6 +5,9 @@ target_sources(lanewise_objects PRIVATE
   emit.c
   emit_data.c
   emit_symbols.c
+  encode.c
+  far_branches.c
+  finalize.c
   frame.c
   layout.c
   length_register.c
@@ -28,5 +31,6 @@ target_sources(lanewise_objects PRIVATE
   state_operands.c
   syntax.c
   templates.c
+  unwind.c
 )
 add_subdirectory(targets)

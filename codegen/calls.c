@@ -1,6 +1,7 @@
 // Moves arguments and results to and from the places that the target's classifier gives them. Instructions are
 // added last first.
 #include "codegen/convention.h"
+#include "codegen/finalize.h"
 #include "codegen/selector.h"
 
 static Operand address_at(const Selector *selector, AddressBase base, uint32_t offset) {
@@ -291,6 +292,21 @@ static void send_arguments(Passage *passage, const CallSignature *signature, con
                   counter);
 }
 
+static void require_tail_call(const Selector *selector, const CallSignature *signature, const Ref *arguments) {
+    const Frames *frames = selector->target->frames;
+    const char *obstacle = NULL;
+    if (!frames || !frames->spare) obstacle = "it has no tail calls";
+    if (signature->stack_bytes > selector->signature->stack_bytes)
+        obstacle = "the callee takes more arguments on the stack than the caller";
+    for (uint32_t i = 0; i < signature->argument_count; i++)
+        if (selected_node(selector, selected_node(selector, arguments[i])->args[0])->op == OP_SLOT &&
+            !is_copied(selector->target, &signature->arguments[i]))
+            obstacle = "an argument is in the caller's frame";
+    if (obstacle)
+        fail_at(selector->code->arena->failure, selector->builder.line, 1, "%s cannot honour 'musttail': %s",
+                selector->target->machine.name, obstacle);
+}
+
 void select_call(Selector *selector, Ref call, const Ref *results, uint32_t result_count) {
     Refs arguments = list_arguments(selector, selected_node(selector, call));
     CallSignature signature = new_signature(selector, arguments.items, arguments.count, result_count);
@@ -298,20 +314,30 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
     for (uint32_t i = 0; i < result_count; i++) signature.results[i].type = selected_node(selector, results[i])->type;
     classify(&signature);
     MFunction *code = selector->code;
-    code->has_calls = true;
+    uint32_t flags = selected_node(selector, call)->aux;
+    bool is_tail = flags & CALL_MUST_TAIL;
+    if (is_tail) require_tail_call(selector, &signature, arguments.items);
+    code->has_calls |= !is_tail || signature.stack_bytes;
+    code->returns_twice |= flags & CALL_RETURNS_TWICE;
     code->outgoing_bytes = (uint32_t)max_of(code->outgoing_bytes, signature.stack_bytes);
     code->outgoing_alignment = (uint32_t)max_of(code->outgoing_alignment, signature.stack_alignment);
 
     Passage back = {selector, .stack = BASE_OUTGOING};
-    if (signature.result_address)
+    if (signature.result_address && is_tail)
+        back.memory = (Operand){.kind = OPERAND_ADDRESS, .type = pointer_type(selector), .vreg = selector->result_memory};
+    else if (signature.result_address)
         back.memory =
             slot_at(selector, add_slot(source_of(selector), signature.result_bytes, signature.result_alignment), 0);
     for (uint32_t i = 0; i < result_count; i++)
         receive(&back, selector->vreg_of[results[i]], signature.results[i].place);
     select_node(selector, call);
     uint32_t position = selector->reversed.count - 1;
-    selector->reversed.items[position].kind = INST_CALL;
+    Inst *inst = &selector->reversed.items[position];
+    inst->kind = INST_CALL;
+    inst->is_tail_call = is_tail;
+    inst->returns_twice = flags & CALL_RETURNS_TWICE;
     Passage there = {selector, BASE_OUTGOING, back.memory, .fixed = back.fixed};
     send_arguments(&there, &signature, arguments.items);
+    if (is_tail) PUSH(code->arena, there.fixed, number_operand(signature.stack_bytes));
     finish_passage(&there, position);
 }

@@ -2,7 +2,7 @@
 // a thread of its own; the file is emit_module_start, their texts in order, then emit_module_end.
 #pragma once
 
-#include "codegen/target.h"
+#include "codegen/finalize.h"
 #include "ir/module.h"
 #include "support/text.h"
 
@@ -13,7 +13,7 @@ void check_allocation(const MFunction *function);
 // After allocation: adds the instructions that set the length register, if the target has one.
 void set_length_register(MFunction *function);
 
-// Takes the mask out of the loops whose length the machine can apply by itself. The last step before printing.
+// Takes the mask out of the loops whose length the machine can apply by itself. The last step before `finalize`.
 void predicate_tails(MFunction *function);
 
 // A constant that the code of one function reads.
@@ -25,9 +25,9 @@ typedef struct {
 
 typedef ARRAY(PoolUse) PoolUses;
 
-// Prints an allocated function, and adds the constants that it reads to `pool`. That list and its bytes come from
+// Prints a function, and adds the constants that it reads to `pool`. That list and its bytes come from
 // `out`'s arena, so they outlive the function's. `line_comments` notes the source line wherever it changes.
-void emit_function(const MFunction *function, bool line_comments, Text *out, PoolUses *pool);
+void emit_function(const Listing *listing, bool line_comments, Text *out, PoolUses *pool);
 void emit_module_start(const Target *target, const Module *module, Text *out);
 // Prints the module's data, and the constants of all its functions, of which equal ones share an entry.
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out);

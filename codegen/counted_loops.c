@@ -130,17 +130,17 @@ void note_tail_loop(Selector *selector, const Ref *refs, uint32_t count) {
 }
 
 static bool is_mention(const Operand *operand, VReg mask) {
-    return operand->kind == OPERAND_TEXT && operand->id == mask;
+    return operand->kind == OPERAND_STATE && operand->id == mask;
 }
 
-// Every instruction under the mask must say so in text that can be left out.
+// Every instruction under the mask must have a form without one.
 static bool can_drop_mask(const MFunction *function, const MBlock *block) {
     unsigned scalars = class_for(function->target, LANE_I32);
     FOR_EACH (const Inst, inst, block->insts)
         for (const Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
             if (inst->is_inserted && operand->kind == OPERAND_REGISTER && reg_class(operand->reg) != scalars)
                 return false;
-            if (is_mention(operand, block->length_mask) && operand->role == ROLE_USE && !*operand->text) return false;
+            if (is_mention(operand, block->length_mask) && operand->role == ROLE_USE && !operand->number) return false;
         }
     return block->insts.count <= MAX_TAIL_LOOP;
 }
@@ -152,8 +152,8 @@ static void drop_mask(const StateRegister *state, MBlock *block) {
     FOR_EACH (const Inst, inst, block->insts) {
         VReg written = inst->form == state->set ? inst->operands->vreg : 0;
         for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++) {
-            if (operand->kind == OPERAND_TEXT && operand->role != ROLE_USE) written = operand->id;
-            if (is_mention(operand, block->length_mask)) operand->text = "";
+            if (operand->kind == OPERAND_STATE && operand->role != ROLE_USE) written = operand->id;
+            if (is_mention(operand, block->length_mask)) operand->kind = OPERAND_NONE;
         }
         if (written && (written == block->length_mask || written == held)) continue;
         if (written) held = written;

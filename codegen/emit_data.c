@@ -109,24 +109,14 @@ static void print_pool(const Syntax *syntax, Text *out, const PoolUse *pool, siz
         }
 }
 
-void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bool is_in_text) {
-    const MFunction *function = printer->function;
+void print_constant_table(Printer *printer, const ConstantTable *table) {
     Text *out = printer->out;
-    Interner constants = {0};
-    if (!is_in_text) print_table_section(printer);
-    print_directive(out, "\t.p2align ", floor_log2(size));
-    print_pool_label(out, function->source->symbol, function->pool.count);
+    if (!table->is_in_text) print_table_section(printer);
+    print_directive(out, "\t.p2align ", floor_log2(table->entry_size));
+    print_pool_label(out, printer->function->source->symbol, printer->function->pool.count);
     text_string(out, ":\n");
-    for (uint32_t i = 0, printed = 0; i < function->pool.count; i++) {
-        const PoolEntry *entry = &function->pool.items[i];
-        if (entry->size != size) continue;
-        uint32_t id = intern(&constants, function->arena, entry->bytes, size);
-        offsets[i] = (id - 1) * size;
-        if (id <= printed) continue;
-        print_bytes(printer->syntax, out, entry->bytes, 0, size);
-        printed = id;
-    }
-    if (!is_in_text) print_function_section(printer);
+    for (uint32_t at = 0; at < table->size; at += table->entry_size)
+        print_bytes(printer->syntax, out, table->bytes, at, at + table->entry_size);
 }
 
 void emit_module_start(const Target *target, const Module *module, Text *out) {

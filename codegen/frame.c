@@ -1,21 +1,42 @@
 #include "codegen/frame.h"
 
-enum { MAX_LOCAL_BYTES = 1 << 30 };
+#include "codegen/finalize.h"
 
-bool has_overaligned_slot(const MFunction *function) {
+enum { MAX_LOCAL_BYTES = 1 << 30 };
+// Under a stack protector, these lie below the buffers that could overflow into them.
+enum { MAX_SCALAR_SLOT = 8 };
+
+// Those that the target honours.
+static uint32_t attributes_of(const MFunction *function) {
+    const Frames *frames = function->target->frames;
+    return frames ? frames->attributes & symbol_at(function->source->module, function->source->symbol)->attributes : 0;
+}
+
+static bool has_calls(const MFunction *function) {
+    return function->has_calls || attributes_of(function) & ATTRIBUTE_STACK_PROTECTOR;
+}
+
+static bool asks_for_frame_pointer(const MFunction *function) {
+    uint32_t asking = ATTRIBUTE_FRAME_POINTER | ATTRIBUTE_REALIGN_STACK;
+    return attributes_of(function) & (has_calls(function) ? asking | ATTRIBUTE_FRAME_POINTER_IF_CALLS : asking);
+}
+
+bool needs_frame_pointer(const MFunction *function) {
+    if (asks_for_frame_pointer(function)) return true;
     for (uint32_t i = 0; i < function->source->slots.count; i++)
         if (function->source->slots.items[i].alignment > function->target->abi.stack_alignment) return true;
     return function->outgoing_alignment > function->target->abi.stack_alignment;
 }
 
 static void note_addresses(const Insts *insts, bool *is_used, bool *uses_incoming) {
-    for (uint32_t i = 0; i < insts->count; i++)
-        for (unsigned j = 0; j < insts->items[i].operand_count; j++) {
-            const Operand *operand = &insts->items[i].operands[j];
+    FOR_EACH (const Inst, inst, *insts) {
+        *uses_incoming |= inst->is_tail_call;
+        for (const Operand *operand = inst->operands; operand != inst->operands + inst->operand_count; operand++) {
             if (operand->kind != OPERAND_ADDRESS) continue;
             if (operand->base == BASE_SLOT) is_used[operand->id] = true;
             *uses_incoming |= operand->base == BASE_INCOMING;
         }
+    }
 }
 
 // Returns which slots are used.
@@ -39,32 +60,41 @@ static uint32_t reserve(const MFunction *function, Frame *frame, uint32_t size, 
     return (uint32_t)offset;
 }
 
+static void reserve_slots(const MFunction *function, Frame *frame, uint32_t *offsets) {
+    const bool *is_used = survey_addresses(function, frame);
+    bool is_protected = attributes_of(function) & ATTRIBUTE_STACK_PROTECTOR;
+    for (unsigned wants_buffers = 0; wants_buffers <= is_protected; wants_buffers++)
+        for (uint32_t i = 0; i < function->source->slots.count; i++) {
+            const Slot *slot = &function->source->slots.items[i];
+            if (!is_used[i] || (is_protected && (slot->size > MAX_SCALAR_SLOT) != wants_buffers)) continue;
+            offsets[i] = reserve(function, frame, slot->size, slot->alignment);
+            frame->alignment = (uint32_t)max_of(frame->alignment, slot->alignment);
+        }
+    unsigned word = function->target->machine.pointer_bits / 8;
+    if (is_protected) frame->guard_offset = reserve(function, frame, word, word);
+}
+
 Frame plan_frame(const MFunction *function) {
     const Abi *abi = &function->target->abi;
     uint32_t *offsets = NEW_ARRAY(function->arena, uint32_t, function->source->slots.count);
     Frame frame = {.slot_offsets = offsets,
                    .alignment = (uint32_t)max_of(abi->stack_alignment, function->outgoing_alignment),
-                   .has_calls = function->has_calls};
+                   .has_calls = has_calls(function)};
     reserve(function, &frame, function->outgoing_bytes, 1);
     frame.spill_offset = reserve(function, &frame, function->spill_bytes, function->spill_alignment);
-    const bool *is_used = survey_addresses(function, &frame);
-    for (uint32_t i = 0; i < function->source->slots.count; i++) {
-        const Slot *slot = &function->source->slots.items[i];
-        if (!is_used[i]) continue;
-        offsets[i] = reserve(function, &frame, slot->size, slot->alignment);
-        frame.alignment = (uint32_t)max_of(frame.alignment, slot->alignment);
-    }
+    reserve_slots(function, &frame, offsets);
     for (unsigned class = 1; class < REG_CLASSES; class ++)
         frame.saved[class] = function->written[class] & set_of(class_at(function->target, class)->preserved);
     // Spill slots wider than the stack's alignment only run faster for being aligned, which is not worth a register.
     Reg pointer = abi->frame_pointer;
     if (pointer && !(function->written[reg_class(pointer)] & reg_bit(pointer)))
         frame.alignment = (uint32_t)max_of(frame.alignment, function->spill_alignment);
-    frame.realigns = frame.alignment > abi->stack_alignment;
+    frame.realigns = frame.alignment > abi->stack_alignment || attributes_of(function) & ATTRIBUTE_REALIGN_STACK;
     if (frame.realigns && !pointer)
         fail_at(function->arena->failure, function->source->line, 1, "%s cannot align a stack slot to %u bytes",
                 function->target->machine.name, frame.alignment);
-    if (frame.realigns) frame.saved[reg_class(pointer)] |= reg_bit(pointer);
+    frame.has_frame_pointer = frame.realigns || asks_for_frame_pointer(function);
+    if (frame.has_frame_pointer) frame.saved[reg_class(pointer)] |= reg_bit(pointer);
     return frame;
 }
 
@@ -75,4 +105,17 @@ int64_t frame_offset(const MFunction *function, const Frame *frame, const Operan
     if (address->base == BASE_SPILL)
         return offset + frame->spill_offset + function->vregs.items[address->id].spill_offset;
     return offset;
+}
+
+void place_in_frame(const MFunction *function, const Frame *frame, Operand *address, Reg stack_pointer) {
+    bool from_old_top = address->base == BASE_INCOMING && frame->realigns;
+    address->number = frame_offset(function, frame, address);
+    address->reg = from_old_top ? function->target->abi.frame_pointer : stack_pointer;
+    address->base = BASE_REGISTER;
+}
+
+unsigned bytes_of_copy(const MFunction *function, const Inst *inst) {
+    Type type = type_of_operand(function, &inst->operands[0]);
+    if (inst->operands[1].base == BASE_SPILL) return register_bytes(function->target, type);
+    return (unsigned)ceil_power_of_two(type_bytes(type));
 }

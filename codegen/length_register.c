@@ -67,7 +67,7 @@ static Held *choose_hoisted(const State *state) {
     return hoisted;
 }
 
-static void add_form(const State *state, Insts *code, const Form *form, Held length, uint32_t line) {
+static void add_length_form(const State *state, Insts *code, const Form *form, Held length, uint32_t line) {
     Arena *arena = state->function->arena;
     Operand *operand = NEW_ARRAY(arena, Operand, 1);
     *operand = length > IN_REGISTER ? (Operand){.reg = (Reg)(length - IN_REGISTER), .type = LANE_I64}
@@ -79,7 +79,7 @@ static void add_form(const State *state, Insts *code, const Form *form, Held len
 static void add_set(const State *state, Insts *code, Held length, uint32_t line) {
     const LengthRegister *forms = state->description;
     bool is_large = length > forms->max_immediate && length < IN_REGISTER;
-    add_form(state, code, is_large ? &forms->set_large : &forms->set, length, line);
+    add_length_form(state, code, is_large ? forms->set_large : forms->set, length, line);
 }
 
 // Neighbours that share a length in a register also share the branch that skips them if it is 0. A set parts them.
@@ -90,12 +90,12 @@ static void skip_empty_lengths(const State *state, Insts *insts) {
     FOR_EACH (const Inst, inst, *insts) {
         Held wanted = wanted_by(state, inst);
         if ((wanted > IN_REGISTER) != is_skipping)
-            add_form(state, &code, is_skipping ? &forms->resume : &forms->skip_if_zero, wanted,
-                     is_skipping ? 0 : inst->line);
+            add_length_form(state, &code, is_skipping ? forms->resume : forms->skip_if_zero, wanted,
+                            is_skipping ? 0 : inst->line);
         is_skipping = wanted > IN_REGISTER;
         PUSH(state->function->arena, code, *inst);
     }
-    if (is_skipping) add_form(state, &code, &forms->resume, NOTHING_KNOWN, 0);
+    if (is_skipping) add_length_form(state, &code, forms->resume, NOTHING_KNOWN, 0);
     *insts = code;
 }
 

@@ -72,7 +72,7 @@ static bool try_pair(Merger *merger, const Candidate *earlier, const Candidate *
     Operand *address = simple_address(&low);
     unsigned mode = mode_of(merger->selector, address->mode)->paired_mode;
     if (!offset_fits(mode_of(merger->selector, mode), address->number, address->memory_bytes)) return false;
-    if (strcmp(first->form->paired->text, second->form->paired->text) != 0) return false;
+    if (first->form->paired != second->form->paired) return false;
     bool loads = first->operands[0].role != ROLE_USE;
     const Candidate *moved = loads ? later : earlier, *kept = loads ? earlier : later;
     if (!can_meet(merger, moved->position, kept->position)) return false;

@@ -1,7 +1,8 @@
-// Machine instructions: what the selector makes, the allocator completes, and only the printer turns into text.
+// Machine instructions: what the selector makes and the allocator completes. finalize.h has their last form.
 // Before allocation they are in SSA form over virtual registers, in the blocks of the IR function.
 #pragma once
 
+#include "codegen/rows.h"
 #include "ir/cfg.h"
 
 // A physical register: its class (1 to 3) times 64, plus its number. 0 is none.
@@ -17,7 +18,16 @@ static inline unsigned reg_number(Reg reg) { return reg % REGS_PER_CLASS; }
 static inline Reg make_reg(unsigned class, unsigned number) { return (Reg)(class * REGS_PER_CLASS + number); }
 static inline RegSet reg_bit(Reg reg) { return (RegSet)1 << reg_number(reg); }
 
-typedef enum { OPERAND_REGISTER, OPERAND_NUMBER, OPERAND_TEXT, OPERAND_SYMBOL, OPERAND_ADDRESS } OperandKind;
+typedef enum {
+    OPERAND_REGISTER,
+    OPERAND_NUMBER,
+    OPERAND_TEXT,   // only printed
+    OPERAND_WORD,   // `id` is among InstructionSet.words
+    OPERAND_SYMBOL, // `id` is a SymbolId, or with BASE_POOL an entry of the pool; `number` is added
+    OPERAND_ADDRESS,
+    OPERAND_STATE, // `id` is the VReg that a state register holds; `number` says if the instruction can do without it
+    OPERAND_NONE,  // prints as nothing
+} OperandKind;
 
 typedef enum {
     ROLE_USE,
@@ -75,11 +85,15 @@ typedef struct {
 // '\n' separates instructions.
 enum { FORM_OPERAND = 1, FORM_TARGET = 2, FORM_OWN_WIDTH = 15, FORM_PIECE = 16, MAX_CLOBBERS = 4 };
 
+// The instructions of one template, which the allocator sees as one. They are lines if the target has a table of
+// instructions, and else text.
 typedef struct Form {
+    const Line *lines;
     const char *text;
     const struct Form *paired;  // of an access to operand 0: also moves one more operand, at the next address
     const char *inverse_text;   // of a branch: jumps if the condition is false
     Reg clobbers[MAX_CLOBBERS]; // ends at 0
+    uint8_t line_count;
 } Form;
 
 typedef enum {
@@ -102,6 +116,8 @@ typedef struct {
     uint8_t kind;
     bool is_inserted : 1; // by the allocator
     bool has_run : 1;
+    bool is_tail_call : 1; // its last operand is the number of bytes that it passes on the stack
+    bool returns_twice : 1;
     uint32_t line;
 } Inst;
 
@@ -150,12 +166,27 @@ typedef struct {
     ARRAY(VRegInfo) vregs;
     ARRAY(PoolEntry) pool;
     uint32_t outgoing_bytes, outgoing_alignment;
-    bool has_calls;
+    bool has_calls;     // but for tail calls that pass nothing on the stack
+    bool returns_twice; // some call does
     // After allocation.
     const BlockId *order; // the reachable blocks: each after its dominator, and those of a loop together
     RegSet written[REG_CLASSES];
     uint32_t spill_bytes, spill_alignment;
 } MFunction;
+
+static inline Operand number_operand(int64_t number) { return (Operand){.kind = OPERAND_NUMBER, .number = number}; }
+static inline Operand text_operand(const char *text) { return (Operand){.kind = OPERAND_TEXT, .text = text}; }
+
+static inline Type type_of_operand(const MFunction *function, const Operand *operand) {
+    return operand->type ? operand->type : function->vregs.items[operand->vreg].type;
+}
+
+// The width at which a template names a register.
+static inline unsigned named_bits(const MFunction *function, const Operand *operand, unsigned width) {
+    enum { NARROWEST_OWN_WIDTH = 32 };
+    if (width % FORM_PIECE != FORM_OWN_WIDTH) return 4U << width % FORM_PIECE;
+    return (unsigned)max_of(type_bits(type_of_operand(function, operand)), NARROWEST_OWN_WIDTH);
+}
 
 static inline bool is_rare(const MFunction *function, BlockId id) {
     return id < function->source->blocks.count && block_at(function->source, id)->is_rare;

@@ -24,6 +24,8 @@ Operand constant_operand(Selector *selector, Type type, int64_t bits);
 Operand run_operand(Selector *selector, Ref a, Ref b, Ref c, Ref d);
 // The same for the operands of an interleave. The result of a load_fields is such a run by itself.
 Operand fields_operand(Selector *selector, Ref records);
+// Of an interleave, or of the load_fields that is being selected.
+unsigned field_count(const Selector *selector, const Node *records);
 // A register with the address of memory that any one instruction may use as it likes. `bytes` is always the same.
 Operand scratch_slot_operand(Selector *selector, unsigned bytes);
 // The active length of a node's instruction, and that of all lanes of a type.
@@ -42,6 +44,7 @@ Ref counted_down(const Builder *builder, Ref left, int64_t step, unsigned edge);
 
 // Whether a symbol is certain to be in the same library as the code.
 bool is_local_symbol(const Builder *builder, const Node *symbol);
+static inline bool is_tail_call(const Node *call) { return call->aux & CALL_MUST_TAIL; }
 // The first 64 lanes of a constant mask.
 uint64_t mask_constant_bits(const Builder *builder, const Node *mask);
 static inline bool is_pooled(const Node *packed) { return packed->flags & FLAG_POOLED; }

@@ -21,10 +21,16 @@ Operand run_operand(Selector *selector, Ref a, Ref b, Ref c, Ref d) {
     return start_run(selector, vregs, length, ROLE_USE);
 }
 
+unsigned field_count(const Selector *selector, const Node *records) {
+    Type field = records->op == OP_INTERLEAVE ? selected_node(selector, records->args[1])->type
+                                              : selector->code->vregs.items[selector->vreg_of[selector->root]].type;
+    return lane_count(records->type) / lane_count(field);
+}
+
 Operand fields_operand(Selector *selector, Ref records) {
     Ref fields[MAX_TUPLE] = {0};
     const Node *node = selected_node(selector, records);
-    unsigned count = lane_count(node->type) / lane_count(selected_node(selector, node->args[1])->type);
+    unsigned count = field_count(selector, node);
     if (count > MAX_TUPLE) fail_to_select(selector, node);
     for (; count > 1; node = selected_node(selector, node->args[0])) {
         if (node->op != OP_INTERLEAVE) fail_to_select(selector, node);

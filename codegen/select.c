@@ -156,6 +156,20 @@ Operand scratch_operand(Selector *selector, Type type) {
     return register_operand(selector, new_vreg(selector, type), ROLE_EARLY_DEF);
 }
 
+static unsigned require_name(const Selector *selector, const Names *names, uint32_t hash) {
+    unsigned id = find_name(names, hash);
+    if (id) return id;
+    fail_internally(selector->code->arena->failure, selector->builder.line,
+                    "a rule of %s names an instruction that its table lacks", selector->target->machine.name);
+}
+
+Operand named_opcode(Selector *selector, uint32_t hash) {
+    return number_operand(require_name(selector, &selector->target->instructions->mnemonics, hash));
+}
+Operand named_word(Selector *selector, uint32_t hash) {
+    return (Operand){.kind = OPERAND_WORD, .id = require_name(selector, &selector->target->instructions->words, hash)};
+}
+
 void select_alias(Selector *selector, Ref value) {
     VReg original = vreg_for(selector, value), alias = vreg_for(selector, selector->root);
     selector->alias_of.items[alias] = original;

@@ -24,5 +24,6 @@ Ref adopt_constant(Selector *selector, Ref constant);
 Operand use_operand(Selector *selector, Ref value);
 Operand result_operand(Selector *selector);
 Operand scratch_operand(Selector *selector, Type type);
-static inline Operand number_operand(int64_t number) { return (Operand){.kind = OPERAND_NUMBER, .number = number}; }
-static inline Operand text_operand(const char *text) { return (Operand){.kind = OPERAND_TEXT, .text = text}; }
+// The opcode or word that a rule has computed, by the hash of its name.
+Operand named_opcode(Selector *selector, uint32_t hash);
+Operand named_word(Selector *selector, uint32_t hash);

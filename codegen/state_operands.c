@@ -1,6 +1,6 @@
 // The machine state that rules fix operands to, such as a predicate. Its values are virtual registers, so this runs
 // before allocation. A result is saved from it only if something needs that in an ordinary register. The operands
-// themselves become text, and keep their value's number in `id`.
+// themselves become OPERAND_STATE.
 #include "codegen/selector.h"
 #include "codegen/state.h"
 
@@ -59,10 +59,8 @@ static void replace_operands(const State *state, Insts *insts, const bool *is_re
             if (!is_state(state, operand)) continue;
             if (operand->role != ROLE_USE && is_read[operand->vreg])
                 add_transfer(state, &code, operand->vreg, ROLE_DEF, inst->line);
-            *operand = (Operand){.kind = OPERAND_TEXT,
-                                 .role = operand->role,
-                                 .id = operand->vreg,
-                                 .text = operand->text ? operand->text : ""};
+            *operand =
+                (Operand){.kind = OPERAND_STATE, .role = operand->role, .id = operand->vreg, .number = operand->number};
         }
     }
     *insts = code;

@@ -25,9 +25,3 @@ void print_number(Printer *printer, const char *before, int64_t number, const ch
     text_signed(printer->out, number);
     text_string(printer->out, after);
 }
-
-unsigned copied_bytes(const Printer *printer, const Inst *inst) {
-    Type type = operand_type(printer, &inst->operands[0]);
-    if (inst->operands[1].base == BASE_SPILL) return register_bytes(printer->target, type);
-    return (unsigned)ceil_power_of_two(type_bytes(type));
-}

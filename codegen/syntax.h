@@ -1,8 +1,8 @@
-// What a target's C adds to its description: how to spell addresses, copies, frames and directives.
+// How a target spells addresses and directives; and frames and copies, if it has no table of instructions.
 #pragma once
 
 #include "codegen/codegen.h"
-#include "codegen/frame.h"
+#include "codegen/finalize.h"
 
 typedef struct {
     const Target *target;
@@ -26,10 +26,8 @@ typedef struct Templates Templates;
 
 // Hooks that print instructions print whole lines.
 struct Syntax {
-    const Language *language; // NULL for assembly
-    const char *comment;      // starts one
-    const char *jump;         // the text before the label
-    const char *trap;
+    const Language *language;   // NULL for assembly
+    const char *comment;        // starts one
     bool has_relative_tables;   // a jump table holds 32-bit distances from its start, not addresses
     const Templates *templates; // if not NULL, they stand in for the hooks that are left out
 
@@ -42,24 +40,26 @@ struct Syntax {
     const char *module_start, *module_end;
     uint32_t branch_reach; // the most machine instructions that a conditional branch can span; no limit
 
+    void (*print_address)(Printer *printer, const Operand *address);
+    // Optional. Prints an operand that has a modifier, as in `{x:v}`, and with FORM_OWN_WIDTH a register that has none.
+    void (*print_modified)(Printer *printer, const Operand *operand, char modifier);
+    void (*print_preamble)(Printer *printer);   // optional: what goes before the function's label
+    bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
+    // Optional. Runs before an instruction's operand that is a name in quotes, which not every assembler takes as it
+    // is.
+    void (*prepare_quoted_operand)(Printer *printer, const Symbol *symbol);
+
+    // In the place of Frames.
+    const char *jump; // the text before the label
+    const char *trap;
     // Completes `printer->frame`.
     void (*print_prologue)(Printer *printer);
     void (*print_return)(Printer *printer, const Inst *inst);
     // INST_MOVE between two different registers, INST_LOAD, INST_STORE or INST_ADDRESS.
     void (*print_copy)(Printer *printer, const Inst *inst);
-    void (*print_address)(Printer *printer, const Operand *address);
-    // Optional. Prints an operand that has a modifier, as in `{x:v}`, and with FORM_OWN_WIDTH a register that has none.
-    void (*print_modified)(Printer *printer, const Operand *operand, char modifier);
     // Optional. Runs before a form with this address, and may print what it takes to reach it.
     void (*prepare_address)(Printer *printer, const Inst *inst, Operand *address);
     void (*prepare_call)(Printer *printer, const Inst *call); // optional
-    void (*print_preamble)(Printer *printer);                 // optional: what goes before the function's label
-    // Optional. May rewrite the function's text, from `start` on, for what depends on distances and neighbours.
-    void (*revise_text)(Printer *printer, size_t start);
-    bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
-    // Optional. Runs before an instruction's operand that is a name in quotes, which not every assembler takes as it
-    // is.
-    void (*prepare_quoted_operand)(Printer *printer, const Symbol *symbol);
 };
 
 // The target's Syntax, with the defaults and its templates in place of what it leaves out.
@@ -80,9 +80,7 @@ _Noreturn void fail_to_spell(const Printer *printer, const Symbol *symbol);
 // The label of an address whose base is a symbol or a pool entry.
 void print_base_label(Printer *printer, const Operand *address);
 void print_pool_label(Text *out, SymbolId function, uint32_t index);
-// Prints the function's different constants of `size` bytes side by side, under the label of one more pool entry, and
-// gives the offset of each entry of that size.
-void print_constant_table(Printer *printer, uint32_t size, uint32_t *offsets, bool is_in_text);
+void print_constant_table(Printer *printer, const ConstantTable *table);
 // With its sign; nothing for 0.
 void print_addend(Text *out, int64_t addend);
 // `directive`, then the name, and no end of line.
@@ -97,18 +95,14 @@ void print_function_section(Printer *printer);
 void print_table_section(Printer *printer);
 // The alignment that a function asks for, the binding, the type and the label.
 void print_definition(Printer *printer, SymbolId symbol, const char *type);
-// The bytes that an INST_LOAD or INST_STORE moves.
-unsigned copied_bytes(const Printer *printer, const Inst *inst);
 
-static inline Type operand_type(const Printer *printer, const Operand *operand) {
-    return operand->type ? operand->type : printer->function->vregs.items[operand->vreg].type;
+static inline unsigned copied_bytes(const Printer *printer, const Inst *inst) {
+    return bytes_of_copy(printer->function, inst);
 }
-
+static inline Type operand_type(const Printer *printer, const Operand *operand) {
+    return type_of_operand(printer->function, operand);
+}
 // Makes an address in the frame a register and an offset. Any other stays as it is.
 static inline void resolve_frame_address(const Printer *printer, Operand *address, Reg stack_pointer) {
-    if (!is_in_frame(address)) return;
-    bool from_old_top = address->base == BASE_INCOMING && printer->frame.realigns;
-    address->number = frame_offset(printer->function, &printer->frame, address);
-    address->reg = from_old_top ? printer->target->abi.frame_pointer : stack_pointer;
-    address->base = BASE_REGISTER;
+    if (is_in_frame(address)) place_in_frame(printer->function, &printer->frame, address, stack_pointer);
 }

@@ -5,9 +5,12 @@
 #include "codegen/mir.h"
 #include "ir/machine.h"
 
+typedef struct Encoder Encoder;
+typedef struct Frames Frames;
 typedef struct Selector Selector;
 typedef struct CallSignature CallSignature;
 typedef struct Syntax Syntax;
+typedef struct Unwinding Unwinding;
 
 enum { MAX_VIEWS = 5, REGISTER_NAME_SIZE = 8, MAX_ABI_REGISTERS = 16, MAX_ADDRESS_MODES = 8, MAX_TRIPLES = 6 };
 enum { MAX_SUBSETS = 4, MAX_STATES = 2 };
@@ -78,9 +81,9 @@ typedef struct {
 
 // A register with the active length of vector instructions. Operand 0 of each form is the length.
 typedef struct {
-    Form set, set_large; // the second is for a constant above `max_immediate`
+    const Form *set, *set_large; // the second is for a constant above `max_immediate`
     unsigned max_immediate;
-    Form skip_if_zero, resume; // around instructions whose length is in a register
+    const Form *skip_if_zero, *resume; // around instructions whose length is in a register
 } LengthRegister;
 
 enum { MAX_TAIL_LANES = 16 };
@@ -103,8 +106,12 @@ struct Target {
     const LengthRegister *length; // if machine.has_length
     TailLoops tail_loops;
     Abi abi;
-    const Syntax *syntax; // the C that prints moves, addresses and frames
-    const char *pipeline; // the default one, as YAML
+    const Syntax *syntax;
+    const InstructionSet *instructions; // NULL if the target's instructions are only text
+    const Frames *frames;               // with a table of instructions; without, the syntax prints frames and copies
+    const Unwinding *unwinding;         // NULL if the target has no tables of DWARF's
+    const Encoder *encoder;             // NULL if the target has only assembly
+    const char *pipeline;               // the default one, as YAML
     bool (*select)(Selector *selector, const Node *node);
     bool (*select_branch)(Selector *selector, Ref condition);
     bool (*select_jump_table)(Selector *selector, Ref index);

@@ -126,6 +126,7 @@ static void choose_pipeline(Request *request, const lw_pipeline *pipeline) {
 static void start_module(Run *run) {
     const lw_module *module = run->request.module;
     Text text = {.arena = &module->context->call};
+    declare_frame_symbols(module->ir);
     emit_module_start(module->target, module->ir, &text);
     if (text.length) flush_text(&text, run->output);
 }

@@ -136,7 +136,9 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
     }
     set_length_register(code);
     predicate_tails(code);
-    emit_function(code, option(worker, LW_SOURCE_LINES), &product->assembly, &product->pool);
+    const Listing *listing = finalize(code);
+    end_step(worker, "finalizing");
+    emit_function(listing, option(worker, LW_SOURCE_LINES), &product->assembly, &product->pool);
     end_step(worker, "printing");
 }
 

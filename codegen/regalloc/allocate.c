@@ -49,7 +49,7 @@ void allocate_registers(MFunction *function) {
         a.rising_runs[class] = cut_into_runs(class_at(target, class)->allocatable, a.arena);
         a.preserved[class] = set_of(class_at(target, class)->preserved);
     }
-    if (has_overaligned_slot(function))
+    if (needs_frame_pointer(function))
         a.allocatable[reg_class(target->abi.frame_pointer)] &= ~reg_bit(target->abi.frame_pointer);
     function->order = order_by_loops(function->cfg, function->arena);
     analyze_liveness(&a);

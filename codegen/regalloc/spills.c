@@ -59,7 +59,8 @@ static bool is_available(const SlotPool *pool, uint32_t slot, const Value *value
 // A parameter and its arguments share a slot where they can, so that their edges copy nothing. Until the parameter's
 // turn comes, its `slot` is the one that an argument got.
 static uint32_t choose_slot(Allocation *a, SlotPool *pool, Value *value, uint32_t size) {
-    // Intervals do not cover the cycles of irreducible control flow.
+    // Intervals cover neither the way back to a call that returns twice, nor the cycles of irreducible control flow.
+    if (a->function->returns_twice) return new_slot(a, pool, size);
     if (a->is_irreducible && (value->end > a->blocks[value->block].end || value->def == a->blocks[value->block].start))
         return new_slot(a, pool, size);
     Value *param = value->flows_to && !a->is_irreducible ? &a->values[value->flows_to] : NULL;

@@ -40,7 +40,7 @@ static Text compile(MFunction *function, PoolUses *pool) {
     Text out = {.arena = &arena};
     finish_edges(function);
     allocate_registers(function);
-    emit_function(function, true, &out, pool);
+    emit_function(finalize(function), true, &out, pool);
     return out;
 }
 
@@ -65,7 +65,7 @@ static void a_jump_table_lists_every_edge(void **state) {
     APPEND_INST(function, 0, INST_TABLE_JUMP, {.kind = OPERAND_NUMBER})->form = &jump;
     Text out = compile(function, &(PoolUses){0});
     assert_contains(&out, "\tthrough .LT0_0\n");
-    assert_contains(&out, ".LT0_0:\n\t.long .LB0_1-.LT0_0\n\t.long .LB0_2-.LT0_0\n\t.long .LB0_1-.LT0_0\n\t.text\n");
+    assert_contains(&out, ".LT0_0:\n\t.long .LB0_1-.LT0_0\n\t.long .LB0_2-.LT0_0\n\t.long .LB0_1-.LT0_0\n");
     assert_contains(&out, ".LB0_1:\n");
     assert_contains(&out, ".LB0_2:\n");
 }

@@ -5,6 +5,7 @@ add_executable(rulegen
   code_match.c
   emit.c
   emit_shapes.c
+  forms.c
   lexer.c
   main.c
   measure.c
@@ -12,14 +13,17 @@ add_executable(rulegen
   parse_expression.c
   parse_instruction.c
   parse_pattern.c
+  parse_template.c
   program.c
   reachable.c
   source.c
+  table.c
   target_yaml.c
   ${PROJECT_SOURCE_DIR}/ir/op.c
   ${PROJECT_SOURCE_DIR}/ir/type.c
   ${PROJECT_SOURCE_DIR}/support/arena.c
   ${PROJECT_SOURCE_DIR}/support/failure.c
+  ${PROJECT_SOURCE_DIR}/support/interner.c
   ${PROJECT_SOURCE_DIR}/support/text.c
 )
 target_link_libraries(rulegen PRIVATE Lanewise::yaml)

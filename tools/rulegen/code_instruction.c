@@ -1,20 +1,31 @@
+#include "codegen/rows.h"
 #include "tools/rulegen/coder.h"
+#include "tools/rulegen/table.h"
 
-static void code_form(Coder *coder, const Instruction *instruction) {
-    if (instruction->paired_text)
-        EMIT(coder, "static const Form paired = {.text = %s}; ", quoted(instruction->paired_text));
-    EMIT(coder, "static const Form form = {.text = %s", quoted(instruction->text));
-    if (instruction->paired_text) EMIT(coder, ", .paired = &paired");
-    if (instruction->inverse_text) EMIT(coder, ", .inverse_text = %s", quoted(instruction->inverse_text));
-    for (uint32_t i = 0; i < instruction->clobbers.count; i++)
-        EMIT(coder, ", .clobbers[%u] = %s", i, instruction->clobbers.items[i]);
-    EMIT(coder, "}; ");
+// The letters before the first computed piece are hashed now.
+static const char *code_name(Coder *coder, const InstructionOperand *operand) {
+    Expression **piece = operand->pieces.items, **end = piece + operand->pieces.count;
+    uint32_t start = EMPTY_NAME;
+    for (; piece < end && (*piece)->kind == EXPRESSION_STRING; piece++) start = extend_name(start, (*piece)->text);
+    const char *hash = format("%#xU", start);
+    for (; piece < end; piece++) {
+        Code code = code_expression(coder, *piece, NULL);
+        hash = code.kind == KIND_INT
+                   ? format("extend_name_by_number(%s, %s)", hash, code.text)
+                   : format("extend_name(%s, %s)", hash, convert(coder, code, KIND_TEXT, NULL, (*piece)->at));
+    }
+    return format("named_%s(selector, %s)", operand->is_mnemonic ? "opcode" : "word", hash);
 }
 
 static const char *code_operand(Coder *coder, const InstructionOperand *operand) {
     if (!operand->expression) return "result_operand(selector)";
-    if (!operand->is_scratch) return code_as(coder, operand->expression, KIND_OPERAND, NULL);
-    return format("scratch_operand(selector, %s)", code_as(coder, operand->expression, KIND_TYPE, NULL));
+    if (operand->pieces.count) return code_name(coder, operand);
+    if (operand->is_scratch)
+        return format("scratch_operand(selector, %s)", code_as(coder, operand->expression, KIND_TYPE, NULL));
+    Code code = code_expression(coder, operand->expression, NULL);
+    if (code.kind == KIND_TEXT && coder->program->table && coder->program->table->has_encodings)
+        return format("named_word(selector, extend_name(EMPTY_NAME, %s))", code.text);
+    return convert(coder, code, KIND_OPERAND, NULL, operand->expression->at);
 }
 
 static void code_result_constraints(Coder *coder, const Instruction *instruction, uint32_t result) {
@@ -25,9 +36,8 @@ static void code_result_constraints(Coder *coder, const Instruction *instruction
              instruction->or_tied - 1, result, instruction->or_tied);
 }
 
-void code_instruction(Coder *coder, const Instruction *instruction) {
-    code_form(coder, instruction);
-    EMIT(coder, "Operand *operands = select_form(selector, &form, %u); ", instruction->operands.count);
+void code_instruction(Coder *coder, const Instruction *instruction, const char *form) {
+    EMIT(coder, "Operand *operands = select_form(selector, &%s, %u); ", form, instruction->operands.count);
     for (uint32_t i = 0; i < instruction->operands.count; i++) {
         const InstructionOperand *operand = &instruction->operands.items[i];
         const char *code = code_operand(coder, operand);

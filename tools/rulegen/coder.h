@@ -56,4 +56,5 @@ void code_match(Coder *coder, const RuleDefinition *rule);
 // Whether a `select` rule can match only if the selector lets it swallow an operand.
 bool needs_folding(const Pattern *root);
 
-void code_instruction(Coder *coder, const Instruction *instruction);
+// `form` is the C name of its Form.
+void code_instruction(Coder *coder, const Instruction *instruction, const char *form);

@@ -2,10 +2,13 @@
 #include "tools/rulegen/emit.h"
 
 #include "tools/rulegen/coder.h"
+#include "tools/rulegen/forms.h"
+#include "tools/rulegen/table.h"
 
 typedef struct {
     const Program *program;
     Text out;
+    Forms forms;
 } Emitter;
 
 // One of the generated functions that take a node.
@@ -23,12 +26,12 @@ bool has_rules(const Program *program, RuleKind kind) {
     return false;
 }
 
-static void emit_action(Coder *coder, const RuleDefinition *rule) {
+static void emit_action(Emitter *emitter, Coder *coder, const RuleDefinition *rule) {
     EMIT(coder, "const Rule rule = {.name = %s, .file = %s, .is_optional = %d, .line = %u}; ", quoted(rule->name),
          quoted(rule->at.file), rule->kind == RULE_COMBINE, rule->at.line);
     require(coder, "rule_fires(builder, rule)");
     if (rule->instruction) {
-        code_instruction(coder, rule->instruction);
+        code_instruction(coder, rule->instruction, define_form(&emitter->forms, rule->instruction));
         EMIT(coder, "return true; ");
         return;
     }
@@ -53,7 +56,7 @@ static void emit_rule(Emitter *emitter, const RuleDefinition *rule, bool only_as
     if (only_asks)
         EMIT(&coder, "return true; ");
     else
-        emit_action(&coder, rule);
+        emit_action(emitter, &coder, rule);
     close_blocks(&coder);
 }
 
@@ -132,6 +135,10 @@ static void emit_target(Emitter *emitter, const char *name, const TargetDescript
                     (Dispatcher){RULE_SELECT, "target_select", "bool", "Selector *selector", "selector", false});
     emit_exit_selector(emitter, RULE_BRANCH);
     emit_exit_selector(emitter, RULE_JUMP_TABLE);
+    FOR_EACH (const NamedForm, form, emitter->program->forms)
+        text_format(&emitter->out, "const Form %s_form_%s = %s;\n", name, form->name,
+                    form_initializer(&emitter->forms, form->instruction));
+    if (emitter->program->table) text_string(&emitter->out, define_table(emitter->program->table));
     text_format(&emitter->out, "\nconst Target %s_target = %s;\n", name, target->initializer);
 }
 
@@ -178,6 +185,10 @@ const char *emit_header(const Program *program, const char *name, const TargetDe
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind)) text_format(&out, "RuleSet %s_%s;\n", name, rule_kind_names[kind]);
     if (target) text_format(&out, "extern const Target %s_target;\n\nenum {\n%s};\n", name, target->registers);
+    if (program->table) text_format(&out, "\nenum {\n%s};\n\n", declare_table(program->table));
+    FOR_EACH (const NamedForm, form, program->forms)
+        text_format(&out, "extern const Form %s_form_%s;\n#define FORM_%s (&%s_form_%s)\n", name, form->name,
+                    upper_case(form->name), name, form->name);
     if (program->operations.count > OP_FIRST_TARGET) {
         text_string(&out, "\nenum {\n");
         for (uint32_t op = OP_FIRST_TARGET; op < program->operations.count; op++)
@@ -190,6 +201,7 @@ const char *emit_header(const Program *program, const char *name, const TargetDe
 }
 
 static void reject_target_parts(const Program *program) {
+    if (program->forms.count) error_at(program->forms.items->instruction->template->at, "only a target can have forms");
     if (program->operations.count > OP_FIRST_TARGET)
         error_at(program->operations.items[OP_FIRST_TARGET]->at, "only a target can have nodes");
     for (uint32_t i = 0; i < program->rules.count; i++)
@@ -198,7 +210,7 @@ static void reject_target_parts(const Program *program) {
 }
 
 const char *emit_source(const Program *program, const char *name, const TargetDescription *target) {
-    Emitter emitter = {program, new_text()};
+    Emitter emitter = {program, new_text(), {.program = program, .target = target, .out = new_text()}};
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind))
             emit_dispatcher(&emitter, (Dispatcher){kind, format("%s_%s", name, rule_kind_names[kind]), "Ref",
@@ -216,6 +228,7 @@ const char *emit_source(const Program *program, const char *name, const TargetDe
                       "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
                       "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n\n");
     emit_needed_defs(&emitter, &out);
+    text_string(&out, text_finish(&emitter.forms.out));
     text_string(&out, text_finish(&emitter.out));
     return text_finish(&out);
 }

@@ -3,12 +3,18 @@
 
 #include "tools/rulegen/program.h"
 
+typedef struct {
+    const char *text;
+    unsigned reg, bits;
+} RegisterName;
+
 // What a target's folder adds to its rules.
 typedef struct {
     const char *machine_name;
     Strings includes;
-    const char *registers;   // the members of a C enum
-    const char *initializer; // of the Target
+    const char *registers;              // the members of a C enum
+    ARRAY(RegisterName) register_names; // as assembly has them
+    const char *initializer;            // of the Target
 } TargetDescription;
 
 // Reads target.yaml, and pipeline.yaml beside it. The initializer refers to functions that emit_source defines.

@@ -2,6 +2,7 @@
 #include "tools/rulegen/check.h"
 #include "tools/rulegen/emit.h"
 #include "tools/rulegen/parse.h"
+#include "tools/rulegen/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,7 +62,8 @@ static const char *dependencies_of(const char *output) {
 }
 
 static void generate(const Options *options) {
-    const Program *program = read_program(options->root, &options->inputs);
+    Table *table = options->target ? read_table(options->root, options->target) : NULL;
+    const Program *program = read_program(options->root, &options->inputs, table);
     const TargetDescription *target =
         options->target ? read_target(program, options->name, options->root, options->target) : NULL;
     // Writing the C comes first, as it finds the faults that would confuse the checks.

@@ -251,6 +251,9 @@ static void parse_statement(Reader *reader, Cursor *cursor) {
         parse_helper(program, cursor, false);
     } else if (accept(cursor, "node")) {
         parse_node(program, cursor);
+    } else if (accept(cursor, "form")) {
+        const char *name = expect_name(cursor);
+        APPEND(program->forms, (NamedForm){name, parse_named_form(program, cursor)});
     } else if (accept(cursor, "types")) {
         parse_types(program, cursor);
     } else if (accept(cursor, "assume")) {
@@ -271,9 +274,10 @@ static void parse_statements(Reader *reader, const char *text, Location start) {
     }
 }
 
-Program *read_program(const char *root, const Strings *paths) {
+Program *read_program(const char *root, const Strings *paths, Table *table) {
     Reader reader = {.program = new_program(), .root = root};
     Program *program = reader.program;
+    program->table = table;
     Location command_line = {.file = "rulegen"};
     read_once(&reader, format("%s/ir/prelude.rules", root), command_line);
     for (uint32_t i = 0; i < paths->count; i++) {

@@ -6,6 +6,7 @@
 
 typedef struct Expression Expression;
 typedef struct Pattern Pattern;
+typedef struct Table Table;
 
 enum { MAX_OPERANDS = 3, PREDICATE_PARTS = 3 };
 #define ALL_TYPES UINT32_MAX
@@ -85,15 +86,28 @@ typedef struct {
 } Clause;
 
 typedef struct {
-    const char *spelling;   // without spaces; equal spellings are one operand
-    Expression *expression; // the type of a scratch register; NULL for the result
-    bool is_scratch;
+    const char *spelling;       // without spaces; equal spellings are one operand
+    Expression *expression;     // the type of a scratch register; NULL for the result
+    ARRAY(Expression *) pieces; // of a computed mnemonic or word
+    bool is_scratch, is_mnemonic;
     const char *subset; // C for the subset of registers that it is limited to, or NULL
     const char *fixed;  // the C name of its register, or NULL
 } InstructionOperand;
 
 typedef struct {
-    const char *text, *inverse_text, *paired_text; // as in a Form
+    const char *mnemonic; // with a `*` for each computed piece; NULL for a label
+    unsigned opcode_operand;
+    const char *spelling; // as in a Line
+} TemplateLine;
+
+typedef struct {
+    Location at;
+    const char *text;          // as in a Form, if the target has no table
+    ARRAY(TemplateLine) lines; // if it has
+} Template;
+
+typedef struct {
+    Template *template, *inverse, *paired;
     ARRAY(InstructionOperand) operands;
     unsigned tied, or_tied; // as in an Operand
     bool is_early;
@@ -147,7 +161,15 @@ typedef struct {
     TypeSet types;
 } NamedTypes;
 
+// Instructions that a target's C or description adds by name.
 typedef struct {
+    const char *name;
+    Instruction *instruction;
+} NamedForm;
+
+typedef struct {
+    Table *table; // NULL unless there is an `instructions.rows`
+    ARRAY(NamedForm) forms;
     Strings includes;
     ARRAY(NamedTypes) type_sets;
     ARRAY(Operation *) operations; // by number

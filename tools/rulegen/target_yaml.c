@@ -96,6 +96,20 @@ static const char *declare_registers(Converter *converter, const yaml_node_t *cl
     return text_finish(&members);
 }
 
+static void list_register_names(Converter *converter, const yaml_node_t *classes, TargetDescription *target) {
+    for (size_t class = 0; class < item_count(converter, classes); class ++) {
+        const yaml_node_t *views = find_field(converter, item_at(converter, classes, class), "views", false);
+        for (size_t i = 0; views && i < item_count(converter, views); i++) {
+            const yaml_node_t *view = item_at(converter, views, i);
+            unsigned bits =
+                (unsigned)strtoul(scalar_text(converter, find_field(converter, view, "bits", true)), NULL, 0);
+            Strings names = expand_list(converter, find_field(converter, view, "names", true));
+            for (uint32_t number = 0; number < names.count; number++)
+                APPEND(target->register_names, (RegisterName){names.items[number], make_reg(class + 1, number), bits});
+        }
+    }
+}
+
 // 0 unless every part between the bars is a set of types.
 static TypeSet type_set_of(const Program *program, const char *text) {
     TypeSet set = 0;
@@ -237,7 +251,9 @@ TargetDescription *read_target(const Program *program, const char *name, const c
     target->includes = expand_list(&converter, find_field(&converter, top, "include", false));
     APPEND(target->includes, "codegen/templates.h");
     target->registers = declare_registers(&converter, find_field(&converter, top, "classes", true));
+    if (program->table) list_register_names(&converter, find_field(&converter, top, "classes", true), target);
     convert_fields(&converter, top);
+    if (program->table) text_string(&converter.out, ".instructions = &target_instructions,");
     yaml_document_delete(&converter.document);
     target->initializer = format("{%s\n.pipeline = %s,\n.select = target_select, .select_branch = target_branch, "
                                  ".select_jump_table = target_jump_table}",

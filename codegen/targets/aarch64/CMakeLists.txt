@@ -12,7 +12,10 @@ lanewise_target(aarch64
   integer.rules
   reductions.rules
   movement.rules
+  frames.rules
   aapcs64.c
+  copies.c
+  encode.c
   factors.c
   operands.c
   syntax.c

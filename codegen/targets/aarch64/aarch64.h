@@ -5,11 +5,12 @@
 #include "codegen/syntax.h"
 
 enum { GENERAL_CLASS = 1, VECTOR_CLASS = 2 };
-enum { SCRATCH = 16, LINK_REGISTER = 30, STACK_POINTER = 31 };
+enum { SCRATCH = 16 };
 enum { SUBSET_LOW = 1 };
-typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE } AddressForm;
+// The last is only for frames.
+typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE, ADDRESS_PRE_INDEXED } AddressForm;
 
-static inline Reg general(unsigned number) { return make_reg(GENERAL_CLASS, number); }
+static inline Operand doubleword(Reg reg) { return sized_register(reg, 64); }
 
 // aapcs64.c
 void classify_aapcs64(CallSignature *signature);
@@ -17,12 +18,31 @@ Type aapcs64_passed_vector(Type type, bool follows_llvm);
 
 // syntax.c
 extern const Syntax aarch64_syntax;
-// `to` = `from` + `number`. Overwrites the scratch register if the number has more than 24 bits.
-void print_sum(Printer *printer, Reg to, Reg from, int64_t number);
+
+typedef enum { SHAPE_NONE, SHAPE_GENERAL, SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_ELEMENT } RegisterShape;
+
+// How an instruction names a register.
+typedef struct {
+    uint8_t shape, lanes, bits; // of a lane, if it has any
+    uint8_t element, run_length;
+} View;
+
+View view_of(const MFunction *function, const Operand *operand, char modifier);
+static inline View scalar_view(Reg reg, unsigned bits) {
+    if (reg_class(reg) == GENERAL_CLASS) return (View){.shape = SHAPE_GENERAL, .bits = bits > 32 ? 64 : 32};
+    return (View){.shape = SHAPE_SCALAR, .bits = (uint8_t)max_of((int64_t)ceil_power_of_two(bits), 8)};
+}
 
 // frames.c
-void print_aarch64_prologue(Printer *printer);
-void print_aarch64_return(Printer *printer, const Inst *inst);
+extern const Frames aarch64_frames;
+
+// copies.c
+// `to` = `from` + `number`. Overwrites the scratch register if the number has more than 24 bits.
+void add_sum(Listing *listing, Reg to, Reg from, int64_t number);
+void add_access(Listing *listing, bool stores, Reg reg, unsigned bytes, Operand address);
+void add_aarch64_copy(Listing *listing, const Inst *inst);
+void reach_aarch64_address(Listing *listing, const Inst *inst, Operand *address);
+void expand_aarch64_pseudo(Listing *listing, const FinalInst *pseudo);
 
 // factors.c
 bool is_extended(const Builder *builder, Ref value);
@@ -59,5 +79,3 @@ bool is_expendable(const Builder *builder, Ref value);
 static inline bool is_block_param(const Builder *builder, Ref value) { return node_of(builder, value)->op == OP_PARAM; }
 // Whether a float is plainly no signalling NaN.
 bool is_quiet(const Builder *builder, Ref value);
-// Whether tbz, which is shorter than the other branches, reaches across the whole function.
-bool can_branch_on_bit(const Builder *builder);

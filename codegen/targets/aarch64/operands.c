@@ -2,9 +2,6 @@
 #include "codegen/targets/aarch64/aarch64.h"
 #include "ir/evaluate.h"
 
-// With its spills, reloads and rebuilt constants.
-enum { MOST_INSTRUCTIONS_PER_NODE = 16, BIT_BRANCH_REACH = 1 << 13 };
-
 const char *condition_code(Cond cond) {
     // clang-format off
     static const char *const names[COND_LIMIT] = {
@@ -82,9 +79,4 @@ bool is_quiet(const Builder *builder, Ref value) {
     bool computes = (node->op >= OP_FADD && node->op <= OP_FMA) || (node->op >= OP_SQRT && node->op <= OP_MAXIMUMNUM) ||
                     node->op == OP_SITOFP || node->op == OP_UITOFP;
     return computes && !node->predicate;
-}
-
-bool can_branch_on_bit(const Builder *builder) {
-    const Function *function = builder->function;
-    return (uint64_t)(function->nodes.count + function->blocks.count) * MOST_INSTRUCTIONS_PER_NODE < BIT_BRANCH_REACH;
 }

@@ -1,7 +1,9 @@
 # Armv8-A with NEON and the AAPCS64 of Linux.
-include: [legalize/shuffles/table.h, codegen/targets/aarch64/aarch64.h]
+include: [legalize/shuffles/table.h, codegen/targets/aarch64/aarch64.h, codegen/targets/aarch64/encoding.h]
 triples: ["aarch64-", "arm64-"]
 syntax: !c "&aarch64_syntax"
+frames: !c "&aarch64_frames"
+encoder: !c "&aarch64_encoder"
 
 machine:
   name: "aarch64"
@@ -13,17 +15,18 @@ machine:
   passed-vector: aapcs64_passed_vector
   has-c-library: true
   vector-registers: 32
-  scalar-registers: 29
+  scalar-registers: 28
   stack-alignment: 16
   min-jump-table: 5
   fields: {counts: 0x1c, least-bits: 64, types: vint | vfloat | vf16 | vbf16}
   shuffles: !include shuffles.yaml
 
 classes:
-  # x16 is never allocated: it reaches labels, and offsets that no immediate holds. Number 31 is the stack pointer.
+  # x16 is never allocated: it reaches labels, and offsets that no immediate holds. Nor is x18, which some systems
+  # keep for themselves. Number 31 is the stack pointer.
   - types: i1 | sint
     registers: [x0..x30, sp]
-    allocatable: [x8..x15, x17, x18, x7, x6, x5, x4, x3, x2, x1, x0, x19..x29]
+    allocatable: [x8..x15, x17, x7, x6, x5, x4, x3, x2, x1, x0, x19..x29]
     preserved: [x19..x29]
     min-spill-bytes: 8
     arguments: [x0..x7]
@@ -61,3 +64,11 @@ abi:
   stack-argument-bytes: 8
   result-address: x8
   frame-pointer: x29
+
+unwinding: !Unwinding
+  numbers: [[], [0..31], [64..95]]
+  return-column: 30
+  code-unit: 4
+  data-unit: -8
+  at-entry: [0x0c, 31, 0] # the frame's address is the stack pointer
+  at-entry-size: 3

@@ -9,7 +9,9 @@ lanewise_target(arm_mve
   scalar.rules
   masks.rules
   vector.rules
+  frames.rules
   aapcs32.c
+  frames.c
   operands.c
   revise.c
   sums.c

@@ -16,12 +16,14 @@ Type aapcs32_passed_vector(Type type, bool follows_llvm);
 
 // syntax.c
 extern const Syntax arm_mve_syntax;
-extern const Form mve_end_tail_loop, mve_all_lanes, mve_set_predicate, mve_save_predicate;
 
-extern const Form mve_move_word, mve_move_doubleword, mve_move_across;
+// frames.c
+extern const Frames arm_mve_frames;
 
 // revise.c
-void mve_revise_text(Printer *printer, size_t start);
+void mve_revise(Listing *listing);
+// That an instruction can come to, from before it is revised.
+unsigned mve_most_bytes(const FinalInst *inst);
 
 // sums.c: 0 if the reduction is no such sum.
 Ref mve_sum_in_one_register(Builder *builder, const Node *reduction);
@@ -59,8 +61,8 @@ bool mve_is_uniform(const Builder *builder, Ref vector);
 Operand mve_last_source(Selector *selector, Ref vector);
 // The register, or `zr` for the constant 0.
 Operand mve_register_or_zero(Selector *selector, Ref value);
-// `text`, in an instruction that wants the mask in the predicate register.
-Operand mve_predicate_text(Selector *selector, Ref mask, const char *text);
+// The mask in the predicate register, for an instruction that also has a form without one.
+Operand mve_predicate(Selector *selector, Ref mask);
 // For an instruction whose offset counts `unit` bytes.
 Operand mve_vector_address(Selector *selector, Ref address, Type type, unsigned unit);
 static inline Operand piece_of(Selector *selector, Ref value, unsigned piece) {

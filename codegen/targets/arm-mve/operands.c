@@ -117,10 +117,10 @@ Operand mve_last_source(Selector *selector, Ref vector) {
     return constant_operand(selector, LANE_I32, sign_extend(const_bits(node), lane_bits(node->type)));
 }
 
-Operand mve_predicate_text(Selector *selector, Ref mask, const char *text) {
+Operand mve_predicate(Selector *selector, Ref mask) {
     Operand operand = use_operand(selector, mask);
     operand.reg = REG_P0;
-    operand.text = text;
+    operand.number = true;
     return operand;
 }
 

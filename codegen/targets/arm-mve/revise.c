@@ -1,89 +1,58 @@
 // What depends on an instruction's neighbours and on distances: predicated instructions share blocks, which a compare
 // may open, and a count of trips ends in `le` if the loop's start is near enough.
+#include "codegen/targets/arm-mve/generated.h"
 #include "codegen/targets/arm-mve/mve.h"
 
-// No line is more than four bytes.
-enum { MAX_BLOCK = 4, MAX_LOOP_LINES = 1000 };
+enum { MAX_BLOCK = 4, LOOP_REACH = 4000, INSTRUCTION_BYTES = 4 };
 
-typedef struct {
-    const char *start, *end; // `end` is past the line break
-} Line;
-
-typedef struct {
-    Text out;
-    const char *next, *end;
-} Reviser;
-
-static Line line_at(const Reviser *reviser, const char *start) {
-    const char *end = memchr(start, '\n', (size_t)(reviser->end - start));
-    return (Line){start, end ? end + 1 : start};
+static bool is_predicated(const FinalInst *inst) {
+    return inst->kind == FINAL_LINE && inst->line->term_count && inst->line->terms->width == 't' &&
+           operand_at(inst, 0)->kind == OPERAND_STATE;
 }
 
-static bool starts_with(Line line, const char *text) {
-    size_t length = strlen(text);
-    return (size_t)(line.end - line.start) >= length && !memcmp(line.start, text, length);
+// It may get a block of its own, or grow to a far branch.
+unsigned mve_most_bytes(const FinalInst *inst) {
+    if (inst->kind != FINAL_LINE) return 0;
+    return is_predicated(inst) || inst->line->opposite ? 2 * INSTRUCTION_BYTES : INSTRUCTION_BYTES;
 }
 
-static void copy_line(Reviser *reviser, Line line) {
-    text_bytes(&reviser->out, line.start, (size_t)(line.end - line.start));
+static unsigned block_length(const FinalInst *first, const FinalInst *end) {
+    unsigned count = 0;
+    while (count < MAX_BLOCK && first + count < end && is_predicated(first + count)) count++;
+    return count;
 }
 
-static bool is_opener(Line line) { return starts_with(line, "\tvpst\n"); }
+static bool counts_trip(const FinalInst *inst, const FinalInst *end) {
+    if (!is_line_of(inst, OPCODE_SUBS) || inst + 1 == end || !is_line_of(inst + 1, OPCODE_BHI)) return false;
+    const Operand *step = operand_at(inst, 1);
+    return operand_at(inst, 0)->reg == REG_LR && step->kind == OPERAND_NUMBER && step->number == 1;
+}
+
+static FinalInst as_form(FinalInst inst, const Form *form, Opcode opcode) {
+    inst.line = form->lines;
+    inst.opcode = opcode;
+    return inst;
+}
 
 // A block changes the predicate between its instructions just as separate ones would.
-static void join_block(Reviser *reviser, Line compare) {
-    Line members[MAX_BLOCK];
-    unsigned count = 0;
-    for (Line line; count < MAX_BLOCK && is_opener(line = line_at(reviser, reviser->next)); count++) {
-        members[count] = line_at(reviser, line.end);
-        reviser->next = members[count].end;
+void mve_revise(Listing *listing) {
+    Arena *arena = listing->function->arena;
+    const FinalInst *inst = listing->insts.items, *end = inst + listing->insts.count;
+    uint32_t *places = NEW_ZEROED(arena, uint32_t, listing->label_count), here = LOOP_REACH;
+    RESERVE(arena, listing->insts, listing->insts.count + listing->insts.count / 2);
+    while (inst < end) {
+        bool may_open = is_line_of(inst, OPCODE_VCMP) && !is_predicated(inst);
+        unsigned count = block_length(inst + may_open, end);
+        FinalInst first = *inst;
+        if (count)
+            first = may_open ? *inst++ : as_form(first, FORM_OPEN_BLOCK, 0);
+        else if (counts_trip(inst, end) && here - places[inst[1].label] < LOOP_REACH)
+            first = as_form(*++inst, FORM_END_LOOP, OPCODE_LE);
+        inst += !count;
+        if (count) first.opcode = (Opcode)((may_open ? OPCODE_VPT : OPCODE_VPST) + count - 1);
+        if (first.kind == FINAL_LABEL) places[first.label] = here;
+        here += mve_most_bytes(&first) + count * INSTRUCTION_BYTES;
+        PUSH(arena, listing->insts, first);
+        for (; count; count--) PUSH(arena, listing->insts, *inst++);
     }
-    text_string(&reviser->out, compare.start ? "\tvp" : "\tvps");
-    text_bytes(&reviser->out, "tttt", count);
-    copy_line(reviser, compare.start ? (Line){compare.start + strlen("\tvcmp"), compare.end} : (Line){"\n", &"\n"[1]});
-    for (unsigned i = 0; i < count; i++) copy_line(reviser, members[i]);
-}
-
-static bool is_shortly_before(const Reviser *reviser, const char *label, size_t length) {
-    const char *first = reviser->out.bytes, *at = first + reviser->out.length;
-    for (unsigned lines = 0; lines < MAX_LOOP_LINES && at > first + length + 2; at--) {
-        if (at[-1] != '\n') continue;
-        if (at[-2] == ':' && !memcmp(at - 2 - length, label, length)) return true;
-        lines++;
-    }
-    return false;
-}
-
-static bool end_loop(Reviser *reviser) {
-    Line branch = line_at(reviser, reviser->next), label = {branch.start + strlen("\tbhi "), branch.end};
-    if (!starts_with(branch, "\tbhi ") ||
-        !is_shortly_before(reviser, label.start, (size_t)(label.end - label.start - 1)))
-        return false;
-    text_string(&reviser->out, "\tle lr, ");
-    copy_line(reviser, label);
-    reviser->next = branch.end;
-    return true;
-}
-
-void mve_revise_text(Printer *printer, size_t start) {
-    Text *out = printer->out;
-    const char *text = text_finish(out) + start;
-    if (!strstr(text, "vpst") && !strstr(text, "subs lr")) return;
-    Reviser reviser = {
-        .out = {.arena = printer->function->arena}, .next = out->bytes + start, .end = out->bytes + out->length};
-    text_reserve(&reviser.out, out->length - start);
-    while (reviser.next < reviser.end) {
-        Line line = line_at(&reviser, reviser.next);
-        if (is_opener(line)) {
-            join_block(&reviser, (Line){0});
-            continue;
-        }
-        reviser.next = line.end;
-        if (starts_with(line, "\tvcmp.") && is_opener(line_at(&reviser, line.end)))
-            join_block(&reviser, line);
-        else if (!starts_with(line, "\tsubs lr, lr, #1\n") || !end_loop(&reviser))
-            copy_line(&reviser, line);
-    }
-    out->length = start;
-    text_bytes(out, reviser.out.bytes, reviser.out.length);
 }

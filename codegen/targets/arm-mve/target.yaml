@@ -2,6 +2,7 @@
 include: [codegen/targets/arm-mve/mve.h]
 triples: ["thumbv8.1m", "armv8.1m", "armv8.1-m", "thumbv8.1m.main", "armv8.1m.main", "armv8.1-m.main"]
 syntax: !c "&arm_mve_syntax"
+frames: !c "&arm_mve_frames"
 
 machine:
   name: "arm-mve"
@@ -27,9 +28,9 @@ machine:
   min-jump-table: 5
 
 classes:
-  # r12 is the scratch register of syntax.c and of the rules.
+  # r12 is the scratch register of frames.c and of the rules.
   - types: bool | sint
-    registers: [r0..r12, sp, lr]
+    registers: [r0..r12, sp, lr, pc]
     allocatable: [r0..r11, lr]
     preserved: [r4..r11]
     subsets: [0, 0xff, 0x4555, 0xaaa] # SUBSET_LOW, SUBSET_EVEN and SUBSET_ODD
@@ -37,7 +38,7 @@ classes:
     arguments: [r0..r3]
     results: [r0..r3]
     views:
-      - {bits: 32, names: ["r0..12", "sp", "lr"]}
+      - {bits: 32, names: ["r0..12", "sp", "lr", "pc"]}
   # A scalar float has a vector register to itself.
   - types: vint | float | half
     registers: [q0..q7]
@@ -53,12 +54,12 @@ classes:
   - registers: [p0]
 
 states:
-  - {reg: p0, set: !c "&mve_set_predicate", save: !c "&mve_save_predicate"}
+  - {reg: p0, set: FORM_SET_PREDICATE, save: FORM_SAVE_PREDICATE}
 
 tail-loops:
-  start: [0, 0, !Form {text: "dlstp.32 lr, lr"}, !Form {text: "dlstp.16 lr, lr"}, !Form {text: "dlstp.8 lr, lr"}]
-  end: !c "&mve_end_tail_loop"
-  all-lanes: !c "&mve_all_lanes"
+  start: [0, 0, FORM_START_TAIL_LOOP_32, FORM_START_TAIL_LOOP_16, FORM_START_TAIL_LOOP_8]
+  end: FORM_END_TAIL_LOOP
+  all-lanes: FORM_ALL_LANES
   sums: [NODE_SUM_SIGNED, NODE_SUM_UNSIGNED, NODE_DOT_SIGNED, NODE_DOT_UNSIGNED,
          NODE_HIGH_SUM_SIGNED, NODE_HIGH_SUM_UNSIGNED, NODE_HIGH_DOT_SIGNED, NODE_HIGH_DOT_UNSIGNED]
 
@@ -76,7 +77,7 @@ abi:
   classify: classify_aapcs32
   stack-alignment: 8
   stack-argument-bytes: 4
-  move-word: !c "&mve_move_word"
-  move-doubleword: !c "&mve_move_doubleword"
-  move-across: !c "&mve_move_across"
-  frame-pointer: r11
+  move-word: FORM_MOVE_WORD
+  move-doubleword: FORM_MOVE_DOUBLEWORD
+  move-across: FORM_MOVE_ACROSS
+  frame-pointer: r7

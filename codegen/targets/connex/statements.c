@@ -104,7 +104,7 @@ const char *spell_form(Writer *writer, const Inst *inst, const char *form) {
     return read_statement(writer, inst, &form).text;
 }
 
-static void add_form(Writer *writer, const Inst *inst, const char *form) {
+static void add_template(Writer *writer, const Inst *inst, const char *form) {
     do {
         Statement statement = read_statement(writer, inst, &form);
         if (!statement.text) continue;
@@ -143,16 +143,16 @@ static void add_copy(Writer *writer, const Inst *inst) {
         fail_at(function->arena->failure, function->source->line, 1,
                 "too many vectors are passed to or from a function");
     }
-    add_form(writer, &(Inst){.operands = operands},
-             forms[class == ARRAY_CLASS][address->base == BASE_SPILL][inst->kind == INST_STORE]);
+    add_template(writer, &(Inst){.operands = operands},
+                 forms[class == ARRAY_CLASS][address->base == BASE_SPILL][inst->kind == INST_STORE]);
 }
 
 void add_statements(Writer *writer, const Inst *inst) {
     if (inst->line) writer->line = inst->line;
     switch (inst->kind) {
-    case INST_FORM: add_form(writer, inst, inst->form->text); break;
+    case INST_FORM: add_template(writer, inst, inst->form->text); break;
     case INST_MOVE:
-        if (inst->operands[0].reg != inst->operands[1].reg) add_form(writer, inst, FIRST " = " SECOND);
+        if (inst->operands[0].reg != inst->operands[1].reg) add_template(writer, inst, FIRST " = " SECOND);
         break;
     case INST_LOAD:
     case INST_STORE: add_copy(writer, inst); break;

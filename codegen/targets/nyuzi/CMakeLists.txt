@@ -4,7 +4,9 @@ lanewise_target(nyuzi
   arithmetic.rules
   movement.rules
   memory.rules
+  frames.rules
   accesses.c
+  frames.c
   registers.c
   syntax.c
 )

@@ -9,6 +9,7 @@ enum { LANES = 16, WORD_BYTES = 4, BLOCK_BYTES = 64 };
 enum { ARITHMETIC_BITS = 14, MASKED_ARITHMETIC_BITS = 9, OFFSET_BITS = 15, MASKED_OFFSET_BITS = 10 };
 
 extern const Syntax nyuzi_syntax;
+extern const Frames nyuzi_frames;
 
 // registers.c: what the selected instructions leave in the bits that a type does not count.
 // Whether the register of a mask or i1 is zero just when no lane is true. A vector's is then zero past its last lane.

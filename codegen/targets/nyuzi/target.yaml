@@ -2,6 +2,7 @@
 include: [codegen/targets/nyuzi/nyuzi.h]
 triples: ["nyuzi"]
 syntax: !c "&nyuzi_syntax"
+frames: !c "&nyuzi_frames"
 
 machine:
   name: "nyuzi"

@@ -6,7 +6,9 @@ lanewise_target(ve
   memory.rules
   arithmetic.rules
   movement.rules
+  frames.rules
   accesses.c
+  frames.c
   operands.c
   packing.c
   shuffles.c

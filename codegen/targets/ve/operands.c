@@ -21,7 +21,7 @@ Operand run_source(Selector *selector, Ref value) {
 
 Operand governing_mask(Selector *selector, const Node *node) {
     Ref mask = mask_in_effect(selector_builder(selector), node);
-    return mask ? use_operand(selector, mask) : text_operand("");
+    return mask ? use_operand(selector, mask) : (Operand){.kind = OPERAND_NONE};
 }
 
 int64_t mask_word(const Builder *builder, const Node *mask, unsigned index) {

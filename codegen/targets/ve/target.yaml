@@ -2,7 +2,9 @@
 include: [codegen/targets/ve/ve.h]
 triples: ["ve-"]
 syntax: !c "&ve_syntax"
-length: !c "&ve_length"
+frames: !c "&ve_frames"
+length: !LengthRegister
+  {set: FORM_SET_LENGTH, set-large: FORM_SET_LARGE_LENGTH, max-immediate: 63, skip-if-zero: FORM_SKIP_IF_ZERO, resume: FORM_RESUME}
 
 machine:
   name: "ve"

@@ -8,7 +8,7 @@
 enum { ELEMENTS = 256, ELEMENT_BYTES = 8, IMMEDIATE_BITS = 7 };
 
 extern const Syntax ve_syntax;
-extern const LengthRegister ve_length;
+extern const Frames ve_frames;
 
 // operands.c
 // Whether an M-immediate has these bits: a run of ones at either end.

@@ -7,6 +7,9 @@ lanewise_target(x86_avx2
   widths.rules
   movement.rules
   shuffles.rules
+  frames.rules
+  encode.c
+  frames.c
   syntax.c
   system_v.c
 )

@@ -1,7 +1,9 @@
 # x86-64-v3 with the System V ABI.
-include: [legalize/shuffles/table.h, codegen/targets/x86-avx2/x86.h]
+include: [legalize/shuffles/table.h, codegen/targets/x86-avx2/x86.h, codegen/targets/x86-avx2/encoding.h]
 triples: ["x86_64", "amd64"]
 syntax: !c "&x86_avx2_syntax"
+frames: !c "&x86_frames"
+encoder: !c "&x86_encoder"
 
 machine:
   name: "x86-avx2"
@@ -52,3 +54,11 @@ abi:
   variadic-vector-count: rax
   returns-result-address: true
   frame-pointer: rbp
+
+unwinding: !Unwinding
+  numbers: [[], [0, 2, 1, 3, 7, 6, 4, 5, 8..15], [17..32]]
+  return-column: 16
+  code-unit: 1
+  data-unit: -8
+  at-entry: [0x0c, 7, 8, 0x90, 1] # the frame's address is 8 past rsp, and the return address lies just below it
+  at-entry-size: 5

@@ -5,6 +5,7 @@
 #include "codegen/syntax.h"
 
 extern const Syntax x86_avx2_syntax;
+extern const Frames x86_frames;
 
 // system_v.c
 void classify_system_v(CallSignature *signature);
