@@ -13,6 +13,7 @@ target_sources(lanewise_objects PRIVATE
   length_register.c
   merge_accesses.c
   operands.c
+  properties.c
   regalloc/allocate.c
   regalloc/check.c
   regalloc/edges.c

@@ -1,4 +1,5 @@
 // Prints what follows the functions: the module's data and the constant pool.
+#include "codegen/properties.h"
 #include "codegen/syntax.h"
 
 enum { WORDS_PER_LINE = 8, MIN_ZERO_RUN = 32, MAX_POOL_ALIGNMENT = 64 };
@@ -119,6 +120,14 @@ void print_constant_table(Printer *printer, const ConstantTable *table) {
         print_bytes(printer->syntax, out, table->bytes, at, at + table->entry_size);
 }
 
+static void print_properties(Printer *printer) {
+    uint32_t words[PROPERTY_NOTE_WORDS];
+    if (!write_property_note(printer->target, printer->module, words)) return;
+    text_string(printer->out, "\t.section .note.gnu.property,\"a\",@note\n");
+    print_directive(printer->out, "\t.p2align ", floor_log2(PROPERTY_NOTE_ALIGNMENT));
+    for (unsigned i = 0; i < PROPERTY_NOTE_WORDS; i++) print_directive(printer->out, "\t.long ", words[i]);
+}
+
 void emit_module_start(const Target *target, const Module *module, Text *out) {
     Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
     if (target->syntax->language) target->syntax->language->print_module_start(&printer);
@@ -136,5 +145,6 @@ void emit_module_end(const Target *target, const Module *module, const PoolUse *
     for (SymbolId id = 0; id < module->symbols.count; id++)
         if (symbol_at(module, id)->alias) print_alias(&printer, id, symbol_at(module, id)->alias);
     if (pool_count) print_pool(printer.syntax, out, pool, pool_count);
+    print_properties(&printer);
     text_string(out, printer.syntax->module_end);
 }

@@ -4,10 +4,10 @@
 #include "codegen/syntax.h"
 #include "ir/text/syntax.h"
 
-// A target with no frame records, unwind tables or red zone has nothing to do for these.
+// A target with no frame records, unwind tables or red zone has nothing to do for these, and none has for the last two.
 enum {
-    IDLE_ATTRIBUTES =
-        ATTRIBUTE_FRAME_POINTER | ATTRIBUTE_FRAME_POINTER_IF_CALLS | ATTRIBUTE_UNWIND_TABLES | ATTRIBUTE_NO_RED_ZONE
+    IDLE_ATTRIBUTES = ATTRIBUTE_FRAME_POINTER | ATTRIBUTE_FRAME_POINTER_IF_CALLS | ATTRIBUTE_UNWIND_TABLES |
+                      ATTRIBUTE_NO_RED_ZONE | ATTRIBUTE_SHADOW_STACK | ATTRIBUTE_NO_JUMP_TABLES
 };
 
 static const char guard_name[] = "__stack_chk_guard", guard_failure_name[] = "__stack_chk_fail";

@@ -96,6 +96,14 @@ typedef struct {
     uint16_t sums[8];      // target nodes to whose result a lane of 0 in the first operand adds nothing
 } TailLoops;
 
+enum { MAX_PROPERTIES = 3 };
+
+// The word of an ELF note that tells the linker and the system which protections all of an object's code has.
+typedef struct {
+    uint32_t type;
+    uint32_t attributes[MAX_PROPERTIES]; // by bit: every function must have one of these
+} Properties;
+
 struct Target {
     Machine machine;
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
@@ -106,6 +114,7 @@ struct Target {
     const LengthRegister *length; // if machine.has_length
     TailLoops tail_loops;
     Abi abi;
+    Properties properties;
     const Syntax *syntax;
     const InstructionSet *instructions; // NULL if the target's instructions are only text
     const Frames *frames;               // with a table of instructions; without, the syntax prints frames and copies

@@ -65,6 +65,10 @@ abi:
   result-address: x8
   frame-pointer: x29
 
+properties:
+  type: 0xc0000000
+  attributes: [ATTRIBUTE_BRANCH_TARGETS, ATTRIBUTE_SIGN_RETURN | ATTRIBUTE_SIGN_RETURN_IF_CALLS, ATTRIBUTE_SHADOW_STACK]
+
 unwinding: !Unwinding
   numbers: [[], [0..31], [64..95]]
   return-column: 30

@@ -55,6 +55,8 @@ abi:
   returns-result-address: true
   frame-pointer: rbp
 
+properties: {type: 0xc0000002, attributes: [ATTRIBUTE_BRANCH_TARGETS, ATTRIBUTE_SHADOW_STACK]}
+
 unwinding: !Unwinding
   numbers: [[], [0, 2, 1, 3, 7, 6, 4, 5, 8..15], [17..32]]
   return-column: 16
