@@ -96,7 +96,7 @@ static void print_line(Printer *printer, const FinalInst *inst) {
 
 static void print_through_hooks(Printer *printer, const Inst *inst) {
     const Syntax *syntax = printer->syntax;
-    if (!inst->form) {
+    if (inst->kind == INST_RETURN || inst->kind >= INST_MOVE) {
         (inst->kind == INST_RETURN ? syntax->print_return : syntax->print_copy)(printer, inst);
         return;
     }
@@ -170,9 +170,10 @@ static void print_function(Printer *printer, const Listing *listing, bool line_c
     // The padding before a loop then does not depend on the other functions, just as in the encoder.
     bool aligns_as_loop = listing->has_inner_loop && printer->target->encoder && *syntax->loop_alignment;
     text_string(out, aligns_as_loop ? syntax->loop_alignment : syntax->function_alignment);
-    print_definition(printer, symbol, "function");
+    if (listing->symbol->alignment) print_number(printer, "\t.p2align ", floor_log2(listing->symbol->alignment), "\n");
     if (printer->target->unwinding) text_string(out, "\t.cfi_startproc\n");
     if (listing->frame.signs_with_b_key) text_string(out, "\t.cfi_b_key_frame\n");
+    print_definition(printer, symbol, "function");
     print_insts(printer, listing, line_comments);
     if (printer->target->unwinding) text_string(out, "\t.cfi_endproc\n");
     text_string(out, "\t.size ");

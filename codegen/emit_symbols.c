@@ -100,8 +100,6 @@ void print_symbol_type(Printer *printer, SymbolId symbol, const char *type) {
 }
 
 void print_definition(Printer *printer, SymbolId symbol, const char *type) {
-    uint32_t alignment = symbol_at(printer->module, symbol)->alignment;
-    if (alignment) print_number(printer, "\t.p2align ", floor_log2(alignment), "\n");
     print_binding(printer, symbol);
     print_symbol_type(printer, symbol, type);
     print_symbol(printer, symbol);

@@ -93,7 +93,7 @@ void print_symbol_type(Printer *printer, SymbolId symbol, const char *type);
 void print_section_of(Printer *printer, SymbolId id);
 void print_function_section(Printer *printer);
 void print_table_section(Printer *printer);
-// The alignment that a function asks for, the binding, the type and the label.
+// The binding, the type and the label.
 void print_definition(Printer *printer, SymbolId symbol, const char *type);
 
 static inline unsigned copied_bytes(const Printer *printer, const Inst *inst) {

@@ -48,6 +48,11 @@ void allocate_registers(MFunction *function) {
         a.allocatable[class] = set_of(class_at(target, class)->allocatable);
         a.rising_runs[class] = cut_into_runs(class_at(target, class)->allocatable, a.arena);
         a.preserved[class] = set_of(class_at(target, class)->preserved);
+        // Newlib's longjmp restores only the integer registers, so the frame keeps the others.
+        if (function->returns_twice && class != class_for(target, LANE_I32)) {
+            function->written[class] |= a.preserved[class];
+            a.preserved[class] = 0;
+        }
     }
     if (needs_frame_pointer(function))
         a.allocatable[reg_class(target->abi.frame_pointer)] &= ~reg_bit(target->abi.frame_pointer);
