@@ -324,7 +324,8 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
 
     Passage back = {selector, .stack = BASE_OUTGOING};
     if (signature.result_address && is_tail)
-        back.memory = (Operand){.kind = OPERAND_ADDRESS, .type = pointer_type(selector), .vreg = selector->result_memory};
+        back.memory =
+            (Operand){.kind = OPERAND_ADDRESS, .type = pointer_type(selector), .vreg = selector->result_memory};
     else if (signature.result_address)
         back.memory =
             slot_at(selector, add_slot(source_of(selector), signature.result_bytes, signature.result_alignment), 0);

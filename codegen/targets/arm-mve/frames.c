@@ -88,9 +88,9 @@ static void reach_address(Listing *listing, const Inst *inst, Operand *address) 
 }
 
 static void add_access(Listing *listing, bool loads, Operand value, unsigned bytes, Operand address, Reg spare) {
-    static const Opcode opcodes[][2] = {{OPCODE_STRB, OPCODE_LDRB},       {OPCODE_STRH, OPCODE_LDRH},
-                                        {OPCODE_STR, OPCODE_LDR},         {OPCODE_VSTR_16, OPCODE_VLDR_16},
-                                        {OPCODE_VSTR, OPCODE_VLDR},       {OPCODE_VSTRW_32, OPCODE_VLDRW_U32}};
+    static const Opcode opcodes[][2] = {{OPCODE_STRB, OPCODE_LDRB}, {OPCODE_STRH, OPCODE_LDRH},
+                                        {OPCODE_STR, OPCODE_LDR},   {OPCODE_VSTR_16, OPCODE_VLDR_16},
+                                        {OPCODE_VSTR, OPCODE_VLDR}, {OPCODE_VSTRW_32, OPCODE_VLDRW_U32}};
     address.mode = reg_class(value.reg) == CORE ? 0 : bytes < VECTOR_BYTES ? MODE_FLOAT : MODE_VECTOR;
     address.memory_bytes = (uint8_t)min_of(bytes, WORD_BYTES);
     bring_within(listing, &address, spare);
@@ -112,7 +112,8 @@ static void add_copy(Listing *listing, const Inst *inst) {
     } else {
         // Only results in memory lie closer than a word.
         bool is_packed = !is_vector(type) && (other.base == BASE_REGISTER || other.base == BASE_SLOT);
-        add_access(listing, inst->kind == INST_LOAD, sized_register(reg, bits), is_packed ? type_bytes(type) : bits / 8, other, REG_R12);
+        add_access(listing, inst->kind == INST_LOAD, sized_register(reg, bits), is_packed ? type_bytes(type) : bits / 8,
+                   other, REG_R12);
     }
 }
 
