@@ -226,6 +226,7 @@ void classify_function(Selector *selector) {
     CallSignature *signature = selector->signature = NEW_ARRAY(selector->code->arena, CallSignature, 1);
     *signature = new_signature(selector, params->items, params->count, function->results.count);
     for (uint32_t i = 0; i < function->results.count; i++) signature->results[i].type = function->results.items[i];
+    signature->is_variadic = symbol_at(function->module, function->symbol)->attributes & ATTRIBUTE_VARIADIC;
     classify(signature);
     if (signature->result_address) selector->result_memory = new_vreg(selector, pointer_type(selector));
     for (uint32_t i = 0; i < params->count; i++)

@@ -1,8 +1,7 @@
 // The API's names and data.
 #include "driver/builder.h"
 
-_Static_assert((int)LW_VISIBILITY_PROTECTED == VISIBILITY_PROTECTED &&
-                   (int)LW_NO_JUMP_TABLES == ATTRIBUTE_NO_JUMP_TABLES,
+_Static_assert((int)LW_VISIBILITY_PROTECTED == VISIBILITY_PROTECTED && (int)LW_IS_VARIADIC == ATTRIBUTE_VARIADIC,
                "the API's numbers are the IR's");
 
 SymbolId declare_symbol(lw_module *module, const char *name) {

@@ -30,7 +30,8 @@ enum {
     ATTRIBUTE_NO_RED_ZONE = 1 << 9,
     ATTRIBUTE_SHADOW_STACK = 1 << 10, // the object says that it can run with one, which all generated code can
     ATTRIBUTE_NO_JUMP_TABLES = 1 << 11,
-    ATTRIBUTE_COUNT = 12,
+    ATTRIBUTE_VARIADIC = 1 << 12, // its callers may pass more than its parameters
+    ATTRIBUTE_COUNT = 13,
 };
 
 // A pointer-sized field of some data that holds the address of a symbol.

@@ -67,6 +67,7 @@ enum {
     LW_NO_RED_ZONE = 1 << 9,
     LW_SHADOW_STACK = 1 << 10,
     LW_NO_JUMP_TABLES = 1 << 11,
+    LW_IS_VARIADIC = 1 << 12,
 };
 
 // A field that is zero leaves the symbol as it is.

@@ -431,7 +431,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     uint32_t attributes = function_attributes(reader, &body.header);
     ll_share_slots(reader);
     ll_place_symbol(reader, symbol, &body.header.properties);
-    symbol_at(reader->module, symbol)->attributes = attributes;
+    symbol_at(reader->module, symbol)->attributes = attributes | (body.header.is_variadic ? ATTRIBUTE_VARIADIC : 0);
     symbol_at(reader->module, symbol)->alignment = body.header.properties.alignment;
     symbol_at(reader->module, symbol)->function = copy_function(body.function, reader->arena);
 }

@@ -8,7 +8,7 @@ const char *const visibility_names[VISIBILITY_PROTECTED + 1] = {"", "hidden", "p
 const char *const attribute_names[ATTRIBUTE_COUNT] = {
     "frame_pointer",        "frame_pointer_if_calls", "stack_protector", "branch_targets", "sign_return",
     "sign_return_if_calls", "sign_with_b_key",        "unwind_tables",   "realign_stack",  "no_red_zone",
-    "shadow_stack",         "no_jump_tables"};
+    "shadow_stack",         "no_jump_tables",         "variadic"};
 
 unsigned meaningful_flags(unsigned op) {
     enum {

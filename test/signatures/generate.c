@@ -243,7 +243,8 @@ Signature generate_signature(const Options *options, unsigned seed) {
     unsigned planned = plan_arguments(&generator, wishes);
     Signature signature = {seed, .count = planned < options->max_arguments ? planned : options->max_arguments};
     signature.is_variadic = signature.count && one_in(&generator, 5);
-    signature.named_count = signature.is_variadic ? 1 + below(&generator, signature.count) : signature.count;
+    signature.named_count =
+        signature.is_variadic && !one_in(&generator, 4) ? 1 + below(&generator, signature.count) : signature.count;
     for (unsigned i = 0; i < signature.count; i++) {
         // va_start is undefined after a parameter of a type that would be promoted.
         bool is_unnamed = i >= signature.named_count,

@@ -17,6 +17,8 @@ static const char prelude[] = "#include \"calls.h\"\n"
 
 static bool is_boolean(const Type *type) { return !strcmp(type->name, "_Bool"); }
 
+static bool has_unnamed(const Signature *signature) { return signature->named_count < signature->count; }
+
 static const char *sent_value(const Type *type, unsigned slot) {
     if (type->kind != KIND_INTEGER) return format("*(%s *)&sent[%u]", type->name, slot);
     return format("(%s)(sent[%u].word%s)", type->name, slot, is_boolean(type) ? " & 1" : "");
@@ -45,10 +47,9 @@ static void write_callee(Text *out, const Signature *signature) {
     text_format(out, "%s HERE(callee%u)(", signature->result ? signature->result->name : "void", signature->seed);
     for (unsigned i = 0; i < signature->named_count; i++)
         text_format(out, "%s%s a%u", i ? ", " : "", signature->arguments[i]->name, i);
-    if (signature->is_variadic)
-        text_format(out, ", ...) {\n    va_list rest;\n    va_start(rest, a%u);\n", signature->named_count - 1);
-    else
-        text_string(out, signature->count ? ") {\n" : "void) {\n");
+    text_string(out, signature->is_variadic ? ", ...) {\n" : signature->count ? ") {\n" : "void) {\n");
+    if (has_unnamed(signature))
+        text_format(out, "    va_list rest;\n    va_start(rest, a%u);\n", signature->named_count - 1);
     for (unsigned i = 0; i < signature->count; i++) {
         const Type *type = signature->arguments[i];
         if (i >= signature->named_count)
@@ -58,7 +59,7 @@ static void write_callee(Text *out, const Signature *signature) {
         else
             write_receipt(out, type, i);
     }
-    if (signature->is_variadic) text_string(out, "    va_end(rest);\n");
+    if (has_unnamed(signature)) text_string(out, "    va_end(rest);\n");
     if (signature->result) text_format(out, "    return %s;\n", sent_value(signature->result, RESULT));
     text_string(out, "}\n");
 }
@@ -98,12 +99,12 @@ static void write_signature(Text *out, const Signature *signature) {
     unsigned seed = signature->seed;
     text_format(out, "\n%sMAY_BE_REFUSED f%u THERE(callee%u);\nMAY_BE_REFUSED Function THERE(caller%u);\n",
                 signature->source, seed, seed, seed);
-    // Lanewise has no va_start, so only the peer has a variadic callee.
-    if (signature->is_variadic) text_string(out, "#ifndef PEER\n");
+    // Lanewise has no va_start, so only the peer has a callee for unnamed arguments.
+    if (has_unnamed(signature)) text_string(out, "#ifndef PEER\n");
     write_caller(out, signature);
-    if (signature->is_variadic) text_string(out, "#else\n");
+    if (has_unnamed(signature)) text_string(out, "#else\n");
     write_callee(out, signature);
-    if (signature->is_variadic) text_string(out, "#endif\n");
+    if (has_unnamed(signature)) text_string(out, "#endif\n");
     text_format(out, "#ifdef PEER\nstatic const Part parts%u[] = {\n", seed);
     for (unsigned i = 0; i < signature->count; i++) write_parts(out, i, signature->arguments[i]);
     if (signature->result) write_parts(out, RESULT, signature->result);
@@ -119,7 +120,7 @@ const char *write_program(const Signature *signatures, unsigned count) {
         unsigned seed = signatures[i].seed;
         text_format(&out,
                     "    {{ours_caller%u, %s}, {(Function *)peer_callee%u, (Function *)ours_callee%u}, parts%u, %u},\n",
-                    seed, signatures[i].is_variadic ? "NULL" : format("peer_caller%u", seed), seed, seed, seed, seed);
+                    seed, has_unnamed(&signatures[i]) ? "NULL" : format("peer_caller%u", seed), seed, seed, seed, seed);
     }
     text_string(&out, "};\n#endif\n");
     return text_finish(&out);
