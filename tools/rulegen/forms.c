@@ -43,15 +43,18 @@ static const char *term_of(const Forms *forms, Atom atom, Location at) {
     return format("{TERM_NUMBER, %u, 0, %ld}", atom.role, number);
 }
 
-// The shape of the first row that takes the line.
+// The line's shape; or 0 if only a row with any operands takes it.
 static unsigned require_row(const Table *table, const TemplateLine *line, const char *shape, Location at) {
-    bool is_known = false;
+    bool is_known = false, takes_any = false;
     FOR_EACH (const TableName, mnemonic, table->mnemonics) {
         if (fnmatch(line->mnemonic, mnemonic->text, 0)) continue;
         is_known = true;
-        FOR_EACH (const TableRow, row, mnemonic->rows)
-            if (!row->shape || row->shape == shape_id(table, shape)) return row->shape;
+        FOR_EACH (const TableRow, row, mnemonic->rows) {
+            if (row->shape && row->shape == shape_id(table, shape)) return row->shape;
+            takes_any |= !row->shape;
+        }
     }
+    if (takes_any) return 0;
     if (!is_known) error_at(at, "the table of instructions has no '%s'", line->mnemonic);
     error_at(at, "no row of '%s' has operands like '%s'", line->mnemonic, shape);
 }
