@@ -7,7 +7,7 @@
 // A target with no frame records, unwind tables or red zone has nothing to do for these, and none has for the last two.
 enum {
     IDLE_ATTRIBUTES = ATTRIBUTE_FRAME_POINTER | ATTRIBUTE_FRAME_POINTER_IF_CALLS | ATTRIBUTE_UNWIND_TABLES |
-                      ATTRIBUTE_NO_RED_ZONE | ATTRIBUTE_SHADOW_STACK | ATTRIBUTE_NO_JUMP_TABLES
+                      ATTRIBUTE_NO_RED_ZONE | ATTRIBUTE_SHADOW_STACK | ATTRIBUTE_NO_JUMP_TABLES | ATTRIBUTE_VARIADIC
 };
 
 static const char guard_name[] = "__stack_chk_guard", guard_failure_name[] = "__stack_chk_fail";
