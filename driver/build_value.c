@@ -135,12 +135,6 @@ static ListId make_shuffle_list(const lw_builder *builder, const lw_instruction 
     return intern(&function->lists, function->arena, instruction->shuffle, size);
 }
 
-static void require_mask(const lw_builder *builder, const Node *node, Type type) {
-    if (type && lane_of(type) != LANE_I1)
-        REJECT(builder, "a mask of '%s' must be %s, not %s", generic_ops[node->op].name, type_name(mask_of(type)).text,
-               type_name(type).text);
-}
-
 static void require_pointer(const lw_builder *builder, const Node *node, Ref address) {
     if (!is_pointer(type_of(builder->ir, address)))
         REJECT(builder, "an address of '%s' must be a pointer, not %s", generic_ops[node->op].name,
@@ -151,13 +145,10 @@ static void require_pointer(const lw_builder *builder, const Node *node, Ref add
 static void reject_lowered_forms(const lw_builder *builder, const Node *node, Ref mask) {
     const Builder *ir = builder->ir;
     Op op = node->op;
-    if (generic_ops[op].signature == SIGNATURE_INTEGER_TEST) require_mask(builder, node, node->type);
-    if (!builder->has_masks_in_lanes) {
-        require_mask(builder, node, type_of(ir, mask));
-        if (compares(op)) require_mask(builder, node, node->type);
-        if (op == OP_SELECT || op == OP_TOBITS) require_mask(builder, node, type_of(ir, node->args[0]));
-        if (op == OP_COMPRESS || op == OP_EXPAND) require_mask(builder, node, type_of(ir, node->args[1]));
-    }
+    Type lanes = op == OP_TOBITS ? type_of(ir, node->args[0]) : mask_in_lanes(ir->function, node, mask);
+    if (lane_of(lanes) > LANE_I1 && !builder->has_masks_in_lanes)
+        REJECT(builder, "a mask of '%s' must be %s, not %s", generic_ops[op].name, type_name(mask_of(lanes)).text,
+               type_name(lanes).text);
     if (!builder->module) return;
     if (op == OP_PTRADD || op == OP_CALL) require_pointer(builder, node, node->args[0]);
     if (!is_access(op)) return;

@@ -129,6 +129,7 @@ static bool is_effect_here(const Builder *builder, Ref ref) {
 void retract_effects(Builder *builder, Ref first) {
     Function *function = builder->function;
     Ref *last_write = &block_at(function, builder->block)->last_write;
+    if (*last_write < first) return;
     for (; *last_write && (*last_write >= first || !is_effect_here(builder, *last_write)); --*last_write) {
         Node *node = node_at(function, *last_write);
         if (!is_effect_here(builder, *last_write)) continue;

@@ -119,7 +119,7 @@ Ref build_predicate(Builder *builder, Ref mask, Ref length, Ref otherwise);
 Ref build_param(Builder *builder, BlockId block, Type type);
 
 // Takes back the stores and other effects from node `first` on. What else a rule has built in vain dies by itself.
-RARE void retract_effects(Builder *builder, Ref first);
+void retract_effects(Builder *builder, Ref first);
 
 // Whether a load built now would read what this one did.
 bool can_reload(const Builder *builder, Ref load);

@@ -146,8 +146,9 @@ typedef struct {
     ARRAY(Slot) slots;
     ARRAY(Type) results;
     Interner lists;
-    const Cfg *last_cfg; // see current_cfg
-    bool has_frozen;     // the input has a freeze, or had one
+    const Cfg *last_cfg;     // see current_cfg
+    uint32_t lane_mask_line; // of an instruction in the text that has lanes for a mask, or 0
+    bool has_frozen;         // the input has a freeze, or had one
 } Function;
 
 Function *new_function(const Module *module, Arena *arena, SymbolId symbol);

@@ -15,7 +15,9 @@ Ref build_typed(Builder *builder, unsigned op, Type type, Ref a, Ref b, Ref c, u
 // An integer or a float.
 Ref build_number(Builder *builder, Type type, int64_t number);
 
-static inline void rule_gave_none(const Builder *builder, Rule rule) {
+// It began to build at node `first`.
+static inline void rule_gave_none(Builder *builder, Rule rule, Ref first) {
+    if (builder->function->nodes.count != first) retract_effects(builder, first);
     if (builder->log && builder->log->retract) builder->log->retract(builder->log->user, &rule);
 }
 

@@ -99,7 +99,7 @@ static bool check_compare(const Checker *checker, const OpInfo *info) {
         return reject(checker, CULPRIT_NODE, "'%s' has no such condition", info->name);
     bool fits = wants_float ? is_float(operand) : is_integer(operand) || (!is_test && is_pointer(operand));
     return require(checker, 0, fits, wants_float ? "a float" : "an integer") && require_type(checker, 1, operand) &&
-           ((is_vector(operand) && node->type == as_integer(operand)) ||
+           ((!is_test && is_vector(operand) && node->type == as_integer(operand)) ||
             require_type(checker, CULPRIT_NODE, mask_of(operand)));
 }
 
@@ -348,6 +348,17 @@ bool check_node_types(const Function *function, const Node *node, const Ref pred
     if (!(predicate[0] | predicate[1] | predicate[2])) return true;
     for (unsigned i = 0; i < 3; i++) checker.types[CULPRIT_PREDICATE + i] = node_at(function, predicate[i])->type;
     return check_predicate(&checker, info, predicate);
+}
+
+Type mask_in_lanes(const Function *function, const Node *node, Ref mask) {
+    Op op = node->op;
+    if (op >= OP_FIRST_TARGET) return LANE_VOID;
+    Ref operand = op == OP_SELECT ? node->args[0] : op == OP_COMPRESS || op == OP_EXPAND ? node->args[1] : 0;
+    Type types[] = {generic_ops[op].signature == SIGNATURE_COMPARE ? node->type : LANE_VOID,
+                    node_at(function, operand)->type, node_at(function, mask)->type};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (lane_of(types[i]) > LANE_I1) return types[i];
+    return LANE_VOID;
 }
 
 uint32_t find_repeated_case(const Block *block, Arena *scratch) {

@@ -14,6 +14,10 @@ typedef struct {
 // `predicate` stands for the node's own, which need not be built yet. Operands must be nodes of the function.
 bool check_node_types(const Function *function, const Node *node, const Ref predicate[3], TypeFault *fault);
 
+// The type of the integer lanes that a node gives or takes in the place of a mask, or LANE_VOID. Only machines that
+// keep their masks so have this form. The operand of tobits is left out, since all have that.
+Type mask_in_lanes(const Function *function, const Node *node, Ref mask);
+
 bool is_value_type(Type type);
 // `ptr`, or the integer that lowering puts in its place.
 static inline bool is_address_lane(const Module *module, Type type) {

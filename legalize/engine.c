@@ -216,6 +216,9 @@ static void unmark_unlowered(Function *function) {
 
 void legalize(PassContext *context, Function *function, unsigned actions) {
     const Machine *machine = context->machine;
+    if (function->lane_mask_line && machine->masks != MASKS_IN_LANES)
+        fail_at(context->scratch->failure, function->lane_mask_line, 0,
+                "%s does not support integer lanes in the place of a mask; use lanes of i1", machine->name);
     unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
     // These walks need lengths and masks as they were written, so they come before the first action that changes any.
     if (fresh & LEGALIZE_LENGTH) {

@@ -139,6 +139,7 @@ static const Ref *expand_call(Builder *builder, const Function *caller, const No
     uint32_t left = entry->params.count, first_slot = builder->function->slots.count;
     for (Ref list = call->args[1]; list; list = node_at(caller, list)->args[1])
         renamed[entry->params.items[--left]] = outer[node_at(caller, list)->args[0]];
+    if (callee->lane_mask_line) builder->function->lane_mask_line = callee->lane_mask_line;
     for (uint32_t i = 0; i < callee->slots.count; i++)
         add_slot(builder->function, callee->slots.items[i].size, callee->slots.items[i].alignment);
     for (Ref ref = 1; ref < callee->nodes.count; ref++) {

@@ -258,6 +258,8 @@ static Ref parse_operation(Parser *parser, unsigned op) {
 
     const Ref *parts = instruction.predicate;
     check_types(parser, node, parts, instruction.places);
+    if (mask_in_lanes(builder->function, node, parts[PREDICATE_MASK]))
+        builder->function->lane_mask_line = builder->line;
     if (parts[PREDICATE_LENGTH])
         node->predicate =
             build_verbatim(builder, &(Node){.op = OP_PREDICATE,

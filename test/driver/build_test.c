@@ -238,7 +238,7 @@ static void lowered_forms_are_errors(void **state) {
     lw_value x = begin_with_lanes();
     assert_int_equal(lw_type_of(builder, lw_binary(builder, "sadd_overflows", x, x)), lw_vector_type(LW_I1, 4));
     lw_build(builder, &(lw_instruction){"sadd_overflows", lanes, .operands = {x, x}});
-    expect_error(lw_function_end(builder), "0: a mask of 'sadd_overflows' must be v4i1, not v4i32");
+    expect_error(lw_function_end(builder), "0: the type of 'sadd_overflows' must be v4i1, not v4i32");
     x = begin_with_lanes();
     lw_build(builder, &(lw_instruction){"icmp", lanes, {x, x}, .variant = "eq"});
     expect_error(lw_function_end(builder), "0: a mask of 'icmp' must be v4i1, not v4i32");

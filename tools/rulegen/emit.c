@@ -35,13 +35,15 @@ static void emit_action(Emitter *emitter, Coder *coder, const RuleDefinition *ru
         EMIT(coder, "return true; ");
         return;
     }
+    bool may_decline = is_rewrite(rule->kind) && may_be_none(coder->program, rule->result);
+    if (may_decline) EMIT(coder, "const Ref first_built = builder->function->nodes.count; ");
     const char *result = code_as(coder, rule->result, KIND_VALUE, "self->type");
     if (!is_rewrite(rule->kind)) {
         EMIT(coder, "select_alias(selector, %s); return true; ", result);
         return;
     }
     EMIT(coder, "if (%s) { return %s; } ", result, result);
-    if (may_be_none(coder->program, rule->result)) EMIT(coder, "rule_gave_none(builder, rule); ");
+    if (may_decline) EMIT(coder, "rule_gave_none(builder, rule, first_built); ");
 }
 
 // A rule is one line of C, so that the C compiler and debuggers give its own line for all of it.
