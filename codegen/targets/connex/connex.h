@@ -40,7 +40,7 @@ static inline unsigned slot_number(const Node *slot) { return slot->aux; }
 Operand call_operand(Selector *selector, const Node *call);
 
 // offsets.c
-// A gather or scatter with offsets of 64 bits, from those with narrower ones; 0 if the offsets may need more.
+// A gather or scatter with offsets of 64 bits, from those with narrower ones; 0 if its offsets come of wide lanes.
 Ref narrow_offsets(Builder *builder, const Node *access);
 
 // transfers.c

@@ -2,6 +2,7 @@
 #include "codegen/targets/connex/connex.h"
 #include "ir/alias.h"
 #include "legalize/legalizer.h"
+#include "passes/combine/memory.h"
 #include "passes/known_bits.h"
 
 enum { MAX_DEPTH = 8 };
@@ -32,21 +33,44 @@ static Ref low_halves(Builder *builder, Ref value, unsigned depth) {
     }
 }
 
+// One lane as a scalar, computed from narrow lanes; else 0.
+static Ref wide_lane(Builder *builder, Ref value, unsigned lane, unsigned depth) {
+    const Node node = *node_of(builder, value);
+    if (node.predicate || depth == MAX_DEPTH) return 0;
+    if (is_constant(&node) || node.op == OP_SPLAT) return build_extract(builder, value, lane);
+    if (node.op == OP_ZEXT || node.op == OP_SEXT)
+        return build_cast(builder, node.op, LANE_I64, build_extract(builder, node.args[0], lane));
+    if (node.op != OP_ADD && node.op != OP_SUB && node.op != OP_MUL && node.op != OP_SHL) return 0;
+    Ref a = wide_lane(builder, node.args[0], lane, depth + 1),
+        b = a ? wide_lane(builder, node.args[1], lane, depth + 1) : 0;
+    return b ? build_binary(builder, node.op, a, b) : 0;
+}
+
+// How many lanes from `first` on are known to be near it. `near` gets their distances.
+static unsigned count_near_lanes(const Builder *builder, Ref offsets, unsigned first, uint64_t *near) {
+    const Node *lanes = node_of(builder, offsets);
+    unsigned length = 1;
+    for (near[0] = 0; is_constant(lanes) && first + length < lane_count(lanes->type); length++) {
+        uint64_t distance =
+            constant_lane(builder->function, lanes, first + length) - constant_lane(builder->function, lanes, first);
+        if (!fits_signed((int64_t)distance, 32)) break;
+        near[length] = (uint32_t)distance;
+    }
+    return length;
+}
+
 // Each run of lanes whose offsets are near that of its first gets a base of its own. The runs keep the lanes' order.
 static Ref access_in_runs(Builder *builder, const Node *access, Ref offsets) {
     unsigned base = address_operand(access), count = lane_count(type_of(builder, offsets));
     uint64_t *near = NEW_ARRAY(builder->scratch, uint64_t, count);
     Ref result = 0;
     for (unsigned first = 0, length; first < count; first += length) {
-        const Node *lanes = node_of(builder, offsets);
-        uint64_t origin = constant_lane(builder->function, lanes, first);
-        for (length = 0; first + length < count; length++) {
-            uint64_t distance = constant_lane(builder->function, lanes, first + length) - origin;
-            if (!fits_signed((int64_t)distance, 32)) break;
-            near[length] = (uint32_t)distance;
-        }
+        Ref origin = wide_lane(builder, offsets, first, 0);
+        if (!origin) return 0;
+        length = count_near_lanes(builder, offsets, first, near);
         Node run = node_for_lanes(builder, access, first, length);
-        run.args[base] = offset_address(builder, run.args[base], (int64_t)(origin << access->access.scale_log2));
+        origin = build_with_number(builder, OP_SHL, origin, access->access.scale_log2);
+        run.args[base] = build_binary(builder, OP_ADD, run.args[base], origin);
         run.args[base + 1] = build_lanes(builder, vector_of(LANE_I32, length), near);
         run.access.signed_offsets = true;
         Ref part = build(builder, &run);
@@ -58,11 +82,12 @@ static Ref access_in_runs(Builder *builder, const Node *access, Ref offsets) {
 Ref narrow_offsets(Builder *builder, const Node *access) {
     Node narrow = *access;
     Ref *offsets = &narrow.args[address_operand(access) + 1];
-    if (fits_signed_bits(builder, *offsets, 32)) {
-        *offsets = low_halves(builder, *offsets, 0);
+    Ref halves = fits_signed_bits(builder, *offsets, 32) ? low_halves(builder, *offsets, 0) : 0;
+    if (halves) {
+        *offsets = halves;
         narrow.access.signed_offsets = true;
-        return *offsets ? build(builder, &narrow) : 0;
+        return build(builder, &narrow);
     }
-    bool is_listed = is_constant_value(builder, *offsets) && !is_scalable(type_of(builder, *offsets));
-    return is_listed ? access_in_runs(builder, access, *offsets) : 0;
+    Ref simpler = isolate_base(builder, access);
+    return simpler || is_scalable(type_of(builder, *offsets)) ? simpler : access_in_runs(builder, access, *offsets);
 }

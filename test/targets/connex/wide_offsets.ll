@@ -14,6 +14,12 @@ define void @kernel(ptr %out, ptr %a, ptr %b, ptr %c, i32 %n) {
   %field = call <4 x i32> @llvm.masked.gather.v4i32.v4p0(<4 x ptr> align 4 %records, <4 x i1> splat (i1 true), <4 x i32> poison)
   %next = getelementptr i32, ptr %out, i32 4
   store <4 x i32> %field, ptr %next
+  %words = sext <4 x i16> %index to <4 x i32>
+  %any = select <4 x i1> %on, <4 x i32> %words, <4 x i32> %x
+  %rows = getelementptr [6 x i32], ptr %a, <4 x i32> %any, i32 1
+  %column = call <4 x i32> @llvm.masked.gather.v4i32.v4p0(<4 x ptr> align 4 %rows, <4 x i1> %on, <4 x i32> %x)
+  %places = getelementptr [4 x i32], ptr %b, <4 x i32> %any
+  call void @llvm.masked.scatter.v4i32.v4p0(<4 x i32> %column, <4 x ptr> align 4 %places, <4 x i1> %on)
   ret void
 }
 ; REQUIRES: connex
