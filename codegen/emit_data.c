@@ -62,7 +62,8 @@ static void print_data(Printer *printer, SymbolId symbol, const Data *data) {
         done = relocation->offset + pointer_bytes;
     }
     print_bytes(printer->syntax, out, data->bytes, done, data->size);
-    if (!data->size) print_directive(out, "\t.zero ", 1); // it still has an address of its own
+    // It still has an address of its own, unless it is there to mark a place in a section.
+    if (!data->size && !symbol_at(printer->module, symbol)->section) print_directive(out, "\t.zero ", 1);
     print_size(printer, symbol, data->size);
 }
 

@@ -37,13 +37,12 @@ const char *ll_name_of(Reader *reader, const Token *token) {
     return length ? bytes : NULL;
 }
 
-const char *ll_read_comdat_name(Reader *reader) {
+Token ll_read_comdat_name(Reader *reader) {
     Token name = *peek(reader);
     if (*name.start != '$') ll_fail_expecting(&reader->lexer, "the name of a comdat");
     advance(reader);
     name.name++;
-    if (!--name.length) name = expect_string(reader);
-    return ll_name_of(reader, &name);
+    return --name.length ? name : expect_string(reader);
 }
 
 static _Noreturn void refuse_setting(Reader *reader, const Construct *row, const Token *value) {
@@ -51,9 +50,9 @@ static _Noreturn void refuse_setting(Reader *reader, const Construct *row, const
 }
 
 // As `align 8`, `align(8)` or, in a group, `align=8`.
-static uint32_t read_stated_alignment(Reader *reader) {
+static uint32_t read_stated_alignment(Reader *reader, bool is_promise) {
     bool is_bracketed = !accept(reader, '=') && accept(reader, '(');
-    uint32_t alignment = ll_read_alignment(reader);
+    uint32_t alignment = is_promise ? ll_read_alignment(reader) : ll_read_wanted_alignment(reader);
     if (is_bracketed) expect(reader, ')');
     return alignment;
 }
@@ -70,10 +69,9 @@ static void read_passing(Reader *reader, const Construct *row, Attributes *attri
 // Returns whether the word is one for a value or for the start of a definition. What follows it has been read then.
 static inline bool read_value_word(Reader *reader, const Construct *row, Attributes *attributes) {
     switch (row->treatment) {
-    case TREAT_SCALAR_MARK: attributes->is_scalar = true; return true;
     case TREAT_COPY_MARK: attributes->is_copy = true; return true;
     case TREAT_ALIGNMENT:
-    case TREAT_STACK_ALIGNMENT: attributes->alignment = read_stated_alignment(reader); return true;
+    case TREAT_STACK_ALIGNMENT: attributes->alignment = read_stated_alignment(reader, true); return true;
     case TREAT_EXTENSION: attributes->extension = (uint8_t)row->value; return true;
     case TREAT_PASSING: read_passing(reader, row, attributes); return true;
     case TREAT_ELSEWHERE: attributes->is_elsewhere = true; // fall through
@@ -113,19 +111,15 @@ static const Construct *read_string(Reader *reader, Token *value) {
     return NULL;
 }
 
-// The name of a comdat is a word too.
-static inline bool is_attribute_word(const Token *token) {
-    return token->kind == TOKEN_WORD &&
-           (token->keyword ? token->keyword >= KEYWORD_ALIGN && token->keyword <= KEYWORD_ADDRSPACE
-                           : *token->start != '$');
-}
-
 Attributes ll_read_attributes(Reader *reader) {
     Attributes attributes = {0};
     for (const Token *token = peek(reader);;) {
         const char *at = token->start;
-        if (is_attribute_word(token)) {
+        if (accept_keyword(reader, KEYWORD_NOUNDEF)) {
+            attributes.is_scalar = true;
+        } else if (is_attribute_word(token)) {
             const Construct *row = row_of_word(reader);
+            if (row->treatment == TREAT_PROMISE && ll_skip_word_and_parentheses(&reader->lexer)) continue;
             advance(reader);
             if (!read_value_word(reader, row, &attributes)) refuse_misplaced(reader, row, at);
             skip_word_arguments(reader);
@@ -179,6 +173,8 @@ static void choose_scope(Reader *reader, const Construct *row, const Token *valu
 }
 
 void ll_check_probes(Reader *reader, const Construct *row, const Token *value) {
+    if (reader->platform.lacks_probes)
+        ll_fail_at(&reader->lexer, value->start, "%s is not supported on %s", row->name, reader->machine->name);
     if (is_decimal_digit(*value->name) && strtoull(value->name, NULL, 10) < PAGE_BYTES)
         refuse_setting(reader, row, value);
 }
@@ -222,9 +218,9 @@ static void read_word_property(Reader *reader, Properties *properties) {
     case TREAT_FRAME: choose(properties, row->value, row->value); break;
     case TREAT_PROTECTOR: properties->protector = (uint8_t)max_of(properties->protector, row->value); break;
     case TREAT_VSCALE_RANGE: break; // scalable.c has found it in the text
-    case TREAT_ALIGNMENT: properties->alignment = read_stated_alignment(reader); break;
+    case TREAT_ALIGNMENT: properties->alignment = read_stated_alignment(reader, false); break;
     case TREAT_STACK_ALIGNMENT:
-        if (read_stated_alignment(reader) > MAX_REALIGNMENT)
+        if (read_stated_alignment(reader, false) > MAX_REALIGNMENT)
             ll_fail_at(&reader->lexer, word.start, "alignstack of more than %d is not supported", MAX_REALIGNMENT);
         choose(properties, ATTRIBUTE_REALIGN_STACK, ATTRIBUTE_REALIGN_STACK);
         break;
@@ -239,7 +235,8 @@ static void read_word_property(Reader *reader, Properties *properties) {
     case TREAT_COMDAT:
         properties->has_comdat = true;
         if (!accept(reader, '(')) break;
-        properties->comdat = ll_read_comdat_name(reader);
+        value = ll_read_comdat_name(reader);
+        properties->comdat = ll_name_of(reader, &value);
         expect(reader, ')');
         break;
     default:

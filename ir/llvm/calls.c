@@ -63,10 +63,10 @@ void ll_check_definition(Reader *reader, const Header *header) {
     const Construct *convention = convention_of(&result->attributes);
     Border border = {crossings, header->parameters.count + 1, header->properties.vector_bits, convention,
                      header->is_variadic};
-    Homebound function = {ll_global(reader, &result->name), result->name.start, ll_border_difference(reader, &border),
-                          convention};
+    Homebound function = {NULL, result->name.start, ll_border_difference(reader, &border), convention};
     if (!function.difference && !(convention && convention->treatment == TREAT_KEEPS_MORE)) return;
     if (result->attributes.linkage != LINKAGE_INTERNAL) ll_refuse_homebound(reader, &function);
+    function.global = ll_global(reader, &result->name);
     PUSH(reader->arena, reader->homebound, function);
 }
 
@@ -220,6 +220,7 @@ static void read_bundles(Reader *reader) {
 Properties ll_finish_call(Reader *reader) {
     Properties properties = {0};
     expect(reader, ')');
+    if (peek(reader)->kind == ',' || peek(reader)->kind == TOKEN_LOCAL) return properties;
     ll_read_properties(reader, &properties);
     if (accept(reader, '[')) read_bundles(reader);
     return properties;

@@ -29,13 +29,13 @@ const Construct *ll_find_construct(ConstructKind kind, const char *name, size_t 
     const Construct *rows = ll_constructs[kind].rows;
     size_t low = 0;
     for (size_t high = ll_constructs[kind].count; low < high;) {
-        size_t middle = (low + high) / 2, common = common_length(rows[middle].name, name, length);
-        unsigned char listed = (unsigned char)rows[middle].name[common];
-        if (common == length && (!listed || listed == '*')) return &rows[middle];
-        if (listed == '*' || (common < length && listed < (unsigned char)name[common]))
-            low = middle + 1;
-        else
-            high = middle;
+        size_t middle = (low + high) / 2;
+        const char *listed = rows[middle].name;
+        size_t common = *listed == *name ? common_length(listed, name, length) : 0;
+        if (common == length && (!listed[common] || listed[common] == '*')) return &rows[middle];
+        bool is_before = common < length && (listed[common] < name[common] || listed[common] == '*');
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
     }
     // A family comes before its members, the closest one last. Only `*` itself has fewer than two letters.
     for (size_t common; low-- && (common = common_length(rows[low].name, name, length)) >= 2;)

@@ -74,9 +74,8 @@ static inline bool skip_word(Position *position, const char *word) {
 static Global *index_entity(Reader *reader, Position line, const char *line_end) {
     if (*line.at == '%') index_type(reader, line);
     while (*line.at == ' ' || *line.at == '\t') line.at++;
-    if (*line.at == '!')
-        index_metadata(reader, line);
-    else if (skip_word(&line, "define"))
+    if (*line.at == '!') index_metadata(reader, line);
+    if (skip_word(&line, "define"))
         return index_function(reader, line, line_end, true);
     else if (skip_word(&line, "declare"))
         index_function(reader, line, line_end, false);

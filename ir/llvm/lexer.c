@@ -100,14 +100,16 @@ static inline void scan_after_sigil(Lexer *lexer, unsigned kind, const char *nam
 
 APART static void scan_any_word(Lexer *lexer, const char *start) {
     Token *token = &lexer->token;
-    const char *end = scan_name(token, start, start);
-    if (*end == ':') {
-        finish_token(lexer, TOKEN_LABEL, end + 1);
+    // Only a label or a comdat goes on past a minus sign, so `i16-1` is a type and a number.
+    const char *end = start + 1;
+    while (is_name_character(*end) && *end != '-') end++;
+    const char *name_end = scan_name(token, start, end);
+    if (*name_end == ':') {
+        finish_token(lexer, TOKEN_LABEL, name_end + 1);
         return;
     }
-    // Only a label or a comdat goes on past a minus sign, so `i16-1` is a type and a number.
-    const char *minus = *start == '$' ? NULL : memchr(start, '-', token->length);
-    if (minus && minus != start) token->length = (size_t)((end = minus) - start);
+    if (*start == '$') end = name_end;
+    token->length = (size_t)(end - start);
     bool is_integer_type = *start == 'i' && token->length - 2 < 8 && scan_digits(start + 1, &token->number) == end;
     finish_token(lexer, is_integer_type ? TOKEN_INTEGER_TYPE : TOKEN_WORD, end);
     token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
@@ -127,8 +129,8 @@ static inline uint64_t leading_letters(uint64_t bytes) {
     return ((others & -others) >> 7) - 1;
 }
 
-// Most words are keywords of lower-case letters, which need no loop.
-static inline bool scan_plain_keyword(Lexer *lexer, const char *start) {
+// Most words are of lower-case letters, which need no loop, and have a bucket to themselves.
+static inline bool scan_plain_word(Lexer *lexer, const char *start) {
     if (lexer->end - start < 16) return false;
     uint64_t head = eight_bytes(start), tail = eight_bytes(start + 8), letters = leading_letters(head);
     size_t length = trailing_zeros(~letters) / 8;
@@ -137,8 +139,8 @@ static inline bool scan_plain_keyword(Lexer *lexer, const char *start) {
     if (!length || is_name_character(start[length]) || start[length] == ':') return false;
     Keyword keyword = lexer->keywords[hash_word(start, length)];
     const char *spelling = ll_keywords[keyword].spelling;
-    if (eight_bytes(spelling) != (head & letters) || eight_bytes(spelling + 8) != (tail & more) || length == 16)
-        return false;
+    bool is_listed = eight_bytes(spelling) == (head & letters) && eight_bytes(spelling + 8) == (tail & more);
+    if ((keyword && !is_listed) || length == 16) return false;
     lexer->token.name = start;
     lexer->token.length = length;
     lexer->token.keyword = (uint8_t)keyword;
@@ -146,8 +148,26 @@ static inline bool scan_plain_keyword(Lexer *lexer, const char *start) {
     return true;
 }
 
+APART static void scan_other_word(Lexer *lexer, const char *start) {
+    if (!scan_plain_word(lexer, start)) scan_any_word(lexer, start);
+}
+
+// `text` is the keyword and a space, which make eight bytes at most.
+static inline bool scan_this_keyword(Lexer *lexer, const char *start, const char *text, Keyword keyword) {
+    size_t length = strlen(text) - 1;
+    if (lexer->end - start < 8 || memcmp(start, text, length + 1) != 0) return false;
+    lexer->token.name = start;
+    lexer->token.length = length;
+    lexer->token.keyword = (uint8_t)keyword;
+    finish_token(lexer, TOKEN_WORD, start + length);
+    return true;
+}
+
+// These two are the most frequent.
 APART static void scan_word(Lexer *lexer, const char *start) {
-    if (!scan_plain_keyword(lexer, start)) scan_any_word(lexer, start);
+    if (!scan_this_keyword(lexer, start, "ptr ", KEYWORD_PTR) &&
+        !scan_this_keyword(lexer, start, "noundef ", KEYWORD_NOUNDEF))
+        scan_other_word(lexer, start);
 }
 
 static inline void scan_integer_type(Lexer *lexer, const char *start) {
@@ -308,7 +328,28 @@ void ll_leave_line(Lexer *lexer, uint32_t line) {
     if (lexer->token.line == line) ll_seek(lexer, (Position){end_of_line(lexer, lexer->next), line});
 }
 
+// The end of the parentheses that open before `at`, or NULL if it takes tokens to find it.
+static const char *end_of_parentheses(const char *at) {
+    for (unsigned depth = 1; depth; at++) {
+        while (*at > ')' && *at != ';' && *at != '/') at++;
+        if (*at != ' ' && *at != '%' && *at != '(' && *at != ')') return NULL;
+        depth += (*at == '(') - (*at == ')');
+    }
+    return at;
+}
+
+static bool skip_parentheses(Lexer *lexer, const char *opening) {
+    const char *end = *opening == '(' ? end_of_parentheses(opening + 1) : NULL;
+    if (!end) return false;
+    lexer->next = end;
+    ll_advance(lexer);
+    return true;
+}
+
+bool ll_skip_word_and_parentheses(Lexer *lexer) { return skip_parentheses(lexer, lexer->next); }
+
 void ll_skip_group(Lexer *lexer) {
+    if (skip_parentheses(lexer, lexer->token.start)) return;
     int64_t depth = 0;
     do {
         unsigned kind = lexer->token.kind;
@@ -321,6 +362,10 @@ void ll_skip_group(Lexer *lexer) {
 }
 
 size_t ll_unescape(const Token *token, char *bytes) {
+    if (!memchr(token->name, '\\', token->length)) {
+        memcpy(bytes, token->name, token->length);
+        return token->length;
+    }
     size_t count = 0;
     for (const char *at = token->name, *end = at + token->length; at < end; at++) {
         if (*at == '\\' && hex_digit(at[1]) < 16 && hex_digit(at[2]) < 16) {

@@ -69,6 +69,8 @@ void ll_seek(Lexer *lexer, Position position);
 void ll_leave_line(Lexer *lexer, uint32_t line);
 // Passes one token, or all up to the bracket that closes it.
 void ll_skip_group(Lexer *lexer);
+// Passes the present word with the parentheses that touch it, if it has any and they are simple.
+bool ll_skip_word_and_parentheses(Lexer *lexer);
 // At the start of a vector constant of integers: reads all of it if each lane is a number, or `poison` if
 // `undefined` gives a number for that, and is spelled the way LLVM prints it. Otherwise nothing is read.
 bool ll_scan_lanes(Lexer *lexer, unsigned bits, unsigned count, uint64_t *lanes, const uint64_t *undefined);

@@ -102,7 +102,7 @@ Value ll_read_alloca(Reader *reader) {
     uint32_t alignment = ll_alignment_of(reader, type);
     while (accept_operand_comma(reader)) {
         if (accept_keyword(reader, KEYWORD_ALIGN)) {
-            alignment = ll_read_alignment(reader);
+            alignment = ll_read_wanted_alignment(reader);
             continue;
         }
         if (peek(reader)->keyword == KEYWORD_ADDRSPACE) REFUSE(reader, "address spaces (addrspace) are not supported");

@@ -16,7 +16,10 @@ static void apply_flag(Reader *reader, const Token *key, const Token *value) {
     if (is_default || row->treatment == TREAT_HELPER_DEFAULT) reader->helper_attributes |= row->value;
     // From LLVM 21, Arm's flags with this value sum up what the functions say themselves.
     if (is_default && value->number != ONLY_DESCRIBES) reader->default_attributes |= row->value;
-    if (row->treatment == TREAT_PROBES && value->length) ll_check_probes(reader, row, value);
+    if (row->treatment == TREAT_PROBES) ll_check_probes(reader, row, value);
+    if (row->treatment == TREAT_POSITION && reader->platform.lacks_position_independence)
+        ll_fail_at(&reader->lexer, key->start, "position-independent code (PIC Level) is not supported on %s",
+                   reader->machine->name);
     if (row->treatment == TREAT_CODE_MODEL && value->number > SMALL_CODE_MODEL)
         ll_fail_at(&reader->lexer, key->start, "the Code Model %s is not supported",
                    value->number < COUNT_OF(models) ? models[value->number] : "of this number");
@@ -67,10 +70,21 @@ void ll_read_module_flags(Reader *reader, Position list) {
     expect(reader, '}');
 }
 
+// Passes the present line, and those after it that define numbered nodes.
+static void pass_numbered_lines(Lexer *lexer) {
+    Position next = {lexer->next, lexer->token.line};
+    for (;; next.line++, next.at++) {
+        next.at = memchr(next.at, '\n', (size_t)(lexer->end - next.at));
+        if (!next.at) next.at = lexer->end;
+        if (!*next.at || next.at[1] != '!' || !is_decimal_digit(next.at[2])) break;
+    }
+    ll_seek(lexer, next);
+}
+
 void ll_pass_metadata(Reader *reader) {
     Token name = *peek(reader);
     if (!is_reserved_name(&name)) {
-        ll_leave_line(&reader->lexer, name.line);
+        pass_numbered_lines(&reader->lexer);
         return;
     }
     const Construct *row = ll_find_construct(KIND_SPECIAL, name.name, name.length);
@@ -85,7 +99,7 @@ void ll_read_attachment(Reader *reader) {
     const Token *token = peek(reader);
     if (token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
     bool is_location = spells(token, "dbg");
-    if (!is_location) ll_accept_construct(&reader->lexer, KIND_ATTACHMENT, token);
+    if (!is_location && !spells(token, "llvm.loop")) ll_accept_construct(&reader->lexer, KIND_ATTACHMENT, token);
     advance(reader);
     if (token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
     uint32_t line = is_location && token->is_numbered ? ll_source_line(reader, token->number) : 0;

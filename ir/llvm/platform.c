@@ -5,6 +5,9 @@
 #include "ir/llvm/reader.h"
 #include "ir/llvm/state.h"
 
+// Of the architectures whose structs has_plain_parts lets through. Each has its own rule for a struct that lacks some.
+enum { FLOAT_REGISTERS = 8 };
+
 // How front ends pass C's types for an architecture.
 struct Architecture {
     const char *names[3];   // `*` at the end stands for anything
@@ -14,9 +17,10 @@ struct Architecture {
     bool extends_arguments; // so the callee counts on the bits above an i8 or i16
     bool extends_results;
     bool has_scalable_registers;
-    bool has_float_choice;    // the triple or the calling convention says whether floats have registers
-    bool has_canary_of_linux; // the target finds it where only Linux keeps it
-    const char *no_vectors;   // the feature that forbids the vector registers
+    bool has_float_choice;                // the triple or the calling convention says whether floats have registers
+    bool has_canary_of_linux;             // the target finds it where only Linux keeps it
+    bool probes_stack, has_absolute_code; // these two are about the target too
+    const char *no_vectors;               // the feature that forbids the vector registers
 };
 
 static const Architecture architectures[] =
@@ -27,14 +31,16 @@ static const Architecture architectures[] =
          .splits_structs = true,
          .extends_arguments = true,
          .has_canary_of_linux = true,
+         .probes_stack = true,
          .no_vectors = "-sse2"},
-        {{"aarch64*", "arm64*"}, 16, 128, .has_scalable_registers = true, .no_vectors = "-neon"},
+        {{"aarch64*", "arm64*"}, 16, 128, .has_scalable_registers = true, .probes_stack = true, .no_vectors = "-neon"},
         {{"thumb*", "arm*"},
          4,
          128,
          .extends_arguments = true,
          .extends_results = true,
          .has_float_choice = true,
+         .has_absolute_code = true,
          .no_vectors = "-fpregs"},
         {{"ve"}, UINT32_MAX, 0, .extends_arguments = true, .extends_results = true},
         {{"nyuzi"}, 0, 0, .extends_arguments = true, .extends_results = true},
@@ -100,6 +106,10 @@ void ll_set_platform(Reader *reader, const Token *triple) {
     platform->has_soft_floats = platform->is_native && platform->source->has_float_choice && system.has_soft_floats;
     platform->lacks_canary =
         platform->is_native && platform->source->has_canary_of_linux && !system.is_linux && triple->name[length] == '-';
+    platform->lacks_probes = platform->is_native && !platform->source->probes_stack;
+    // For Linux, a front end asks for it by default.
+    platform->lacks_position_independence =
+        platform->is_native && platform->source->has_absolute_code && !system.is_linux;
     const char *text = reader->lexer.text;
     platform->marks_scalars = platform->is_foreign && strstr(text, "clang version") && strstr(text, " noundef ");
 }
@@ -140,16 +150,29 @@ static bool has_plain_parts(Reader *reader, LlvmType type) {
     return platform->source->splits_structs && !is_float(first) && !is_float(last);
 }
 
-static const char *foreign_difference(Reader *reader, const Crossing *crossing) {
+static uint32_t float_parts_up_to(Reader *reader, const Border *border, const Crossing *last) {
+    uint32_t count = 0;
+    for (const Crossing *crossing = border->crossings + 1; crossing <= last; crossing++)
+        if (!is_integer(crossing->type.held) || is_vector(crossing->type.held))
+            count += crossing->type.held == LANE_PTR ? 0 : ll_part_count(reader, crossing->type);
+    return count;
+}
+
+static const char *foreign_difference(Reader *reader, const Border *border, const Crossing *crossing) {
     const Architecture *source = reader->platform.source, *target = reader->platform.target;
     const Attributes *attributes = crossing->attributes;
     LlvmType type = crossing->type;
     if (attributes->is_copy) return "a struct or wide vector by value";
     if (attributes->flags & (FLAG_BYVAL | FLAG_SRET))
         return stays_in_memory(reader, attributes->copied) ? NULL : "a small struct or a vector by value";
-    if (is_aggregate(type)) return has_plain_parts(reader, type) ? NULL : "a struct by value";
+    if (is_aggregate(type)) {
+        bool has_registers = float_parts_up_to(reader, border, crossing) <= FLOAT_REGISTERS;
+        return has_registers && has_plain_parts(reader, type) ? NULL : "a struct by value";
+    }
     if (is_vector(type.held)) {
         if (source->splits_structs && is_float(type.held) && type_bits(type.held) <= 64) return "a struct of floats";
+        bool is_short = !is_scalable(type.held) && (type_bits(type.held) < 64 || lane_count(type.held) == 1);
+        if (is_short && !is_mask(type.held) && (target->vector_bits || target->splits_structs)) return "a short vector";
         return target->vector_bits && type_bits(type.held) > target->vector_bits ? "a wide vector" : NULL;
     }
     bool is_counted_on = crossing->is_result ? target->extends_results : target->extends_arguments;
@@ -175,6 +198,8 @@ static bool has_soft_floats(const Reader *reader, const Construct *convention) {
 }
 
 static const char *native_difference(Reader *reader, const Border *border, const Crossing *crossing) {
+    if (is_integer(crossing->type.held) && !is_vector(crossing->type.held)) return NULL;
+    if (crossing->type.held == LANE_PTR || is_void(crossing->type)) return NULL;
     unsigned ours = reader->machine->max_lanes[LANE_I32] * 32U, theirs = border->vector_bits;
     bool is_soft = !border->is_variadic && has_soft_floats(reader, border->convention);
     if (!is_soft && (!reader->platform.is_native || !theirs || theirs == ours)) return NULL;
@@ -200,7 +225,7 @@ const char *ll_border_difference(Reader *reader, const Border *border) {
         else if (i && splits_a_struct(reader, crossing - 1, crossing))
             difference = "a struct by value";
         else
-            difference = foreign_difference(reader, crossing);
+            difference = foreign_difference(reader, border, crossing);
     }
     return difference;
 }

@@ -57,21 +57,23 @@ static void note_declaration(Reader *reader) {
     global->is_declared = true;
     global->visibility = attributes.visibility;
     advance(reader);
-    expect(reader, '(');
-    while (peek(reader)->kind != ')') ll_skip_group(&reader->lexer);
-    ll_leave_line(&reader->lexer, peek(reader)->line);
+    if (peek(reader)->kind != '(') ll_fail_expecting(&reader->lexer, "'('");
+    ll_skip_group(&reader->lexer);
+    while (peek(reader)->kind == '#' || peek(reader)->kind == TOKEN_STRING || is_attribute_word(peek(reader)))
+        ll_leave_line(&reader->lexer, peek(reader)->line);
 }
 
 static void read_comdat(Reader *reader) {
-    const char *name = ll_read_comdat_name(reader);
+    Token name = ll_read_comdat_name(reader);
     expect(reader, '=');
     if (peek(reader)->kind != TOKEN_WORD || !spells(peek(reader), "comdat"))
         ll_fail_expecting(&reader->lexer, "comdat");
     advance(reader);
     const Token *kind = peek(reader);
     if (kind->kind != TOKEN_WORD) ll_fail_expecting(&reader->lexer, "the kind of a comdat");
-    if (name && spells(kind, "nodeduplicate"))
-        intern(&reader->ungrouped, reader->arena, name, strlen(name));
+    const char *ungrouped = spells(kind, "nodeduplicate") ? ll_name_of(reader, &name) : NULL;
+    if (ungrouped)
+        intern(&reader->ungrouped, reader->arena, ungrouped, strlen(ungrouped));
     else if (!spells(kind, "any"))
         REFUSE_TOKEN(reader, "a comdat of the kind %.*s is not supported", shown_length(kind), kind->name);
     advance(reader);

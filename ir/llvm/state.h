@@ -92,7 +92,7 @@ typedef struct {
     const char *target_triple;
     const Architecture *source, *target;
     bool is_native, is_foreign; // neither, if one of them is no platform of C
-    bool has_soft_floats, lacks_canary;
+    bool has_soft_floats, lacks_canary, lacks_probes, lacks_position_independence;
     bool marks_scalars; // a parameter without `noundef` is a part of a struct
 } Platform;
 
@@ -369,7 +369,9 @@ static inline LlvmType read_type(Reader *reader) {
 }
 // The lanes of `shape`, as integers of `bits` bits.
 LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits);
+// The first is for a promise, which it may weaken; the second for a demand.
 uint32_t ll_read_alignment(Reader *reader);
+uint32_t ll_read_wanted_alignment(Reader *reader);
 // The distance between two elements of an array.
 uint64_t ll_size_of(Reader *reader, LlvmType type);
 uint32_t ll_alignment_of(const Reader *reader, LlvmType type);
@@ -461,6 +463,12 @@ Value ll_cast(Reader *reader, Op op, Value value, LlvmType type, unsigned flags)
 // Attributes and metadata: attributes.c, metadata.c, platform.c.
 
 static inline bool is_reserved_name(const Token *name) { return name->length > 5 && !memcmp(name->name, "llvm.", 5); }
+// The name of a comdat is a word too.
+static inline bool is_attribute_word(const Token *token) {
+    return token->kind == TOKEN_WORD &&
+           (token->keyword ? token->keyword >= KEYWORD_ALIGN && token->keyword <= KEYWORD_ADDRSPACE
+                           : *token->start != '$');
+}
 static inline const Construct *convention_of(const Attributes *attributes) {
     return attributes->convention ? &ll_constructs[KIND_CONVENTION].rows[attributes->convention - 1] : NULL;
 }
@@ -482,7 +490,7 @@ void ll_place_symbol(Reader *reader, SymbolId id, const Properties *properties);
 void ll_pass_group(Reader *reader);
 // Without escapes, in the module's arena; NULL if it is empty.
 const char *ll_name_of(Reader *reader, const Token *token);
-const char *ll_read_comdat_name(Reader *reader);
+Token ll_read_comdat_name(Reader *reader);
 void ll_check_probes(Reader *reader, const Construct *row, const Token *value);
 void ll_read_module_flags(Reader *reader, Position list);
 // A definition of metadata, at the top level.

@@ -2,7 +2,6 @@
 #include "ir/llvm/state.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static const uint64_t max_size = UINT64_C(1) << 48;
 
@@ -37,22 +36,22 @@ void ll_read_data_layout(Reader *reader) {
     unsigned long pointer = 64;
     PUSH(reader->arena, reader->alignments, (AlignmentRule){'i', 64, 4}); // LLVM's default
     for (const char *at = token->name; *at != '"'; at += *at == '-') {
-        char kind = *at, *end;
-        unsigned long first = strtoul(at + 1, &end, 10), second = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
+        char kind = *at++;
+        uint64_t first, second = 0, third = 0;
+        at = scan_digits(at, &first);
+        if (*at == ':') at = scan_digits(at + 1, &second);
+        if (*at == ':') at = scan_digits(at + 1, &third);
         if (kind == 'E') REFUSE_TOKEN(reader, "big-endian data layouts are not supported");
         if (kind == 'p' && !first) pointer = second;
-        if (kind == 'p' && !first && *end == ':') {
-            const char *rest = end + 1 + strspn(end + 1, "0123456789");
-            if (*rest == ':' && strtoul(rest + 1, NULL, 10) != pointer)
-                REFUSE_TOKEN(reader, "a data layout in which pointers are not aligned to their size is not supported");
-        }
+        if (kind == 'p' && !first && third && third != second)
+            REFUSE_TOKEN(reader, "a data layout in which pointers are not aligned to their size is not supported");
         if (kind == 'a' && second > 8) REFUSE_TOKEN(reader, "a data layout that aligns all structs is not supported");
         if (kind == 'i' || kind == 'f' || kind == 'v') {
             if (!is_power_of_two(second / 8) || second > 1 << 16 || reader->alignments.count > 64)
                 REFUSE_TOKEN(reader, "this data layout is malformed");
             PUSH(reader->arena, reader->alignments, (AlignmentRule){kind, (uint32_t)first, (uint32_t)second / 8});
         }
-        at += strcspn(at, "-\"");
+        while (*at != '-' && *at != '"') at++;
     }
     set_pointer_bits(reader, pointer, "data layout");
 }
@@ -102,6 +101,12 @@ uint32_t ll_read_alignment(Reader *reader) {
     uint64_t alignment = read_count(reader);
     if (!is_power_of_two(alignment)) ll_fail_at(&reader->lexer, at, "an alignment must be a power of two");
     return (uint32_t)min_of((int64_t)alignment, 1 << 30);
+}
+
+uint32_t ll_read_wanted_alignment(Reader *reader) {
+    if (peek(reader)->kind == TOKEN_INTEGER && peek(reader)->number > MAX_DATA_ALIGNMENT)
+        REFUSE_TOKEN(reader, "an alignment of more than 1 GiB is not supported");
+    return ll_read_alignment(reader);
 }
 
 static uint32_t count_parts(const Reader *reader, LlvmType type) {

@@ -7,6 +7,7 @@ extern int started;
 int started;
 static void start(void) { started = 1; }
 __attribute__((used, section(".preinit_array"))) static void (*hook)(void) = start;
+__attribute__((used, section("plugins"))) static const int nothing[0];
 __attribute__((used, section("plugins"))) static const int mine = 2;
 #else
 __attribute__((used, section("plugins"))) static const int first = 1;
