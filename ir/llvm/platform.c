@@ -70,7 +70,8 @@ static System system_of(const char *triple, bool is_native) {
     const char *at = triple + strcspn(triple, "-\"");
     if (!strncmp(at, "-m", 2) && strchr(".-\"", at[2])) at += 1 + strcspn(at + 1, "-\""); // as in armv8.1-m.main
     for (bool may_be_vendor = true; *at == '-'; may_be_vendor = false) {
-        Token part = {.start = ++at, .name = at, .length = strcspn(at, "-\"")};
+        at++;
+        Token part = {.start = at, .name = at, .length = strcspn(at, "-\"")};
         const Construct *row = ll_find_construct(KIND_SYSTEM, part.name, part.length);
         at += part.length;
         if (row ? is_refused(row) : is_native && part.length && !may_be_vendor)

@@ -323,6 +323,33 @@ static void a_wrong_pass_is_an_error(void **state) {
     assert_int_equal(lw_module_verify(module), LW_OK);
 }
 
+static void symbols_have_properties(void **state) {
+    (void)state;
+    lw_type word = LW_I32;
+    lw_value x = begin("f", word);
+    end_with(lw_binary(builder, "add", x, x));
+    assert_int_equal(lw_module_add_alias(module, "other", LW_WEAK, "f", 0, 0), LW_OK);
+    lw_value y = begin("g", word), result;
+    lw_call_flagged(builder, lw_symbol(builder, "other"), &y, NULL, 1, LW_MUST_TAIL, &word, &result, 1);
+    end_with(result);
+    assert_string_equal(result_of("g", "21"), "42");
+
+    lw_properties wanted = {LW_VISIBILITY_PROTECTED, "hot", "group", true, 64, LW_FRAME_POINTER | LW_NO_JUMP_TABLES};
+    assert_int_equal(lw_module_set_properties(module, "f", &wanted), LW_OK);
+    assert_int_equal(lw_module_add_data(module, "shared", LW_COMMON, NULL, 8, 4, false), LW_OK);
+    assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
+    assert_non_null(strstr(printed.text, "protected func @f(%0: i32) -> i32 align 64 section \"hot\" comdat \"group\" "
+                                         "retain frame_pointer no_jump_tables {"));
+    assert_non_null(strstr(printed.text, "weak alias @other = @f\n"));
+    assert_non_null(strstr(printed.text, "call must_tail i32 @other(%0)"));
+    assert_non_null(strstr(printed.text, "common global @shared align 4"));
+
+    expect_error(lw_module_set_properties(module, "shared", &(lw_properties){.section = "hot"}),
+                 "0: @shared: common data has no section or comdat");
+    expect_error(lw_module_add_alias(module, "third", LW_EXPORTED, "missing", 0, 0),
+                 "0: @missing is no function or data that can have an alias");
+}
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void) {
@@ -333,7 +360,7 @@ int main(void) {
         TEST(a_wrong_pass_is_an_error),         TEST(every_way_of_passing),
         TEST(a_callee_changes_only_its_copy),   TEST(data_holds_addresses),
         TEST(a_reserved_name_is_its_operation), TEST(wrong_passing_is_an_error),
-        TEST(lowered_forms_are_errors),
+        TEST(lowered_forms_are_errors),         TEST(symbols_have_properties),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,8 +16,7 @@ static const char *const headings[KIND_COUNT] = {
     [KIND_SYMBOL_WORD] = "Linkages and other words on a symbol",
     [KIND_CONVENTION] = "Calling conventions",
     [KIND_STRING] = "String attributes",
-    [KIND_FEATURE] = "Processors and features\n\nReserved registers and limits count only in a module for the target's "
-                     "own architecture.",
+    [KIND_FEATURE] = "Processors and features\n\nLimits count only in a module for the target's own architecture.",
     [KIND_MODULE_FLAG] = "Module flags",
     [KIND_ATTACHMENT] = "Attached metadata",
     [KIND_SPECIAL] = "Special variables and named metadata",
