@@ -12,6 +12,9 @@ target_sources(lanewise_objects PRIVATE
   layout.c
   length_register.c
   merge_accesses.c
+  object/dwarf.c
+  object/elf.c
+  object/object.c
   operands.c
   properties.c
   regalloc/allocate.c

@@ -29,5 +29,7 @@ typedef ARRAY(PoolUse) PoolUses;
 // `out`'s arena, so they outlive the function's. `line_comments` notes the source line wherever it changes.
 void emit_function(const Listing *listing, bool line_comments, Text *out, PoolUses *pool);
 void emit_module_start(const Target *target, const Module *module, Text *out);
+// Follows that, if functions will note their lines.
+void emit_source_files(const Target *target, const Module *module, const char *module_name, Text *out);
 // Prints the module's data, and the constants of all its functions, of which equal ones share an entry.
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out);

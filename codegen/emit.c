@@ -105,10 +105,19 @@ static void print_through_hooks(Printer *printer, const Inst *inst) {
         if (inst->operands[i].kind == OPERAND_ADDRESS) syntax->prepare_address(printer, inst, &inst->operands[i]);
 }
 
+// Only the assemblers of targets that have DWARF's tables know the directive.
+static void print_location(Printer *printer, uint32_t line) {
+    if (!printer->target->unwinding || !line) return;
+    print_number(printer, "\t.loc ", symbol_at(printer->module, printer->function->source->symbol)->source_file + 1,
+                 "");
+    print_number(printer, " ", line, "\n");
+}
+
 static void print_line_comment(Printer *printer, uint32_t line) {
     text_char(printer->out, '\t');
     text_string(printer->out, printer->syntax->comment);
     print_number(printer, " line ", line, "\n");
+    print_location(printer, line);
 }
 
 static void print_insts(Printer *printer, const Listing *listing, bool line_comments) {
@@ -174,6 +183,7 @@ static void print_function(Printer *printer, const Listing *listing, bool line_c
     if (printer->target->unwinding) text_string(out, "\t.cfi_startproc\n");
     if (listing->frame.signs_with_b_key) text_string(out, "\t.cfi_b_key_frame\n");
     print_definition(printer, symbol, "function");
+    if (line_comments) print_location(printer, listing->symbol->line);
     print_insts(printer, listing, line_comments);
     if (printer->target->unwinding) text_string(out, "\t.cfi_endproc\n");
     text_string(out, "\t.size ");

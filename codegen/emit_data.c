@@ -135,6 +135,15 @@ void emit_module_start(const Target *target, const Module *module, Text *out) {
     if (target->syntax->module_start) text_string(out, target->syntax->module_start);
 }
 
+void emit_source_files(const Target *target, const Module *module, const char *module_name, Text *out) {
+    for (uint32_t id = 0; target->unwinding && id <= module->source_files.entries.count; id++) {
+        text_format(out, "\t.file %u \"", id + 1);
+        for (const char *c = source_file_name(module, id, module_name); *c; c++)
+            text_format(out, *c < ' ' || *c > '~' || *c == '"' || *c == '\\' ? "\\%03o" : "%c", (unsigned char)*c);
+        text_string(out, "\"\n");
+    }
+}
+
 void emit_module_end(const Target *target, const Module *module, const PoolUse *pool, size_t pool_count, Text *out) {
     Printer printer = {.target = target, .syntax = complete_syntax(target, out->arena), .module = module, .out = out};
     if (target->syntax->language) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/finalize.h"
+#include "codegen/object/linking.h"
 
 typedef enum {
     FIXUP_SYMBOL, // `id` is a SymbolId
@@ -84,6 +85,7 @@ typedef struct {
 
 struct Encoder {
     uint16_t elf_machine;
+    const Linking *linking;
     uint32_t function_alignment, loop_alignment; // the second is 0 for none
     uint8_t shortest_branch;
     // Adds the instruction if the row's kinds fit the arguments, of which one beyond the last is all zeros. There is

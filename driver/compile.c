@@ -1,4 +1,6 @@
 // Takes a module's functions through workers, and hands on their products in the module's order.
+#include "driver/compile.h"
+
 #include "driver/worker.h"
 #include "passes/inline.h"
 
@@ -32,6 +34,8 @@ typedef struct {
     Thread *threads; // the first is the caller's
     uint32_t thread_count;
     PoolUses pool;
+    Object *object;
+    bool is_for_memory;
 } Run;
 
 // A thread stops at its first failure. Every earlier task has been taken by then, so the earliest failure is found.
@@ -75,6 +79,10 @@ static void hand_on(Run *run, Task *task) {
     if (task->failure) fail_again(arena->failure, task->failure);
     if (!run->request.emits) {
         task->symbol->function = copy_function(product->function, &module->arena);
+        return;
+    }
+    if (run->request.encodes) {
+        add_function_to_object(run->object, &product->encoded);
         return;
     }
     product->assembly.arena = arena;
@@ -127,7 +135,12 @@ static void start_module(Run *run) {
     const lw_module *module = run->request.module;
     Text text = {.arena = &module->context->call};
     declare_frame_symbols(module->ir);
+    if (run->request.encodes) {
+        run->object = new_object(module->target, module->ir, run->is_for_memory, text.arena);
+        return;
+    }
     emit_module_start(module->target, module->ir, &text);
+    if (run->request.wants_lines) emit_source_files(module->target, module->ir, module->name, &text);
     if (text.length) flush_text(&text, run->output);
 }
 
@@ -146,9 +159,23 @@ static void drop_inline_functions(Module *module) {
         if (symbol->is_inline) *symbol = (Symbol){.name = symbol->name};
 }
 
+static void end_object(Run *run) {
+    add_data_to_object(run->object);
+    if (run->is_for_memory) return;
+    add_unwind_tables(run->object);
+    if (run->request.wants_lines) add_line_tables(run->object, run->request.module->name);
+    add_notes_to_object(run->object);
+    if (run->output.write) write_elf(run->object, (ByteSink){run->output.write, run->output.user});
+}
+
 static void end_module(Run *run) {
     const lw_module *module = run->request.module;
     uint64_t start = start_timing(module->context);
+    if (run->request.encodes) {
+        end_object(run);
+        charge_time(module->context, "encoding", start);
+        return;
+    }
     Text text = {.arena = &module->context->call};
     emit_module_end(module->target, module->ir, run->pool.items, run->pool.count, &text);
     flush_text(&text, run->output);
@@ -165,6 +192,9 @@ static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     }
     require_whole(module);
     if (run->request.emits && !module->target) fail_at(&context->failure, 0, 0, "compiling needs a target");
+    if (run->request.encodes && !module->target->encoder)
+        fail_at(&context->failure, 0, 0, "%s has only assembly output, and no objects", module->target->machine.name);
+    run->request.wants_lines |= context->options[LW_SOURCE_LINES] != 0;
     choose_pipeline(&run->request, pipeline);
     prepare_inlining(&run->request);
     hire_workers(run);
@@ -184,4 +214,17 @@ lw_status lw_module_transform(lw_module *module, const lw_pipeline *pipeline) {
 
 lw_status lw_module_compile(lw_module *module, const lw_pipeline *pipeline, lw_output output) {
     return process_module(&(Run){.request = {.module = module, .emits = true}, .output = output}, pipeline);
+}
+
+lw_status lw_module_compile_object(lw_module *module, const lw_pipeline *pipeline, lw_output output) {
+    Run run = {.request = {.module = module, .emits = true, .encodes = true}, .output = output};
+    return process_module(&run, pipeline);
+}
+
+lw_status compile_for_memory(lw_module *module, const lw_pipeline *pipeline, bool wants_lines, Object **object) {
+    Run run = {.request = {.module = module, .emits = true, .encodes = true, .wants_lines = wants_lines},
+               .is_for_memory = true};
+    lw_status status = process_module(&run, pipeline);
+    *object = run.object;
+    return status;
 }

@@ -138,8 +138,11 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
     predicate_tails(code);
     const Listing *listing = finalize(code);
     end_step(worker, "finalizing");
-    emit_function(listing, option(worker, LW_SOURCE_LINES), &product->assembly, &product->pool);
-    end_step(worker, "printing");
+    if (request->encodes)
+        product->encoded = encode_function(listing, request->wants_lines, &worker->products);
+    else
+        emit_function(listing, request->wants_lines, &product->assembly, &product->pool);
+    end_step(worker, request->encodes ? "encoding" : "printing");
 }
 
 static bool attempt(Worker *worker, const Function *original, Product *product, RuleLog *log) {

@@ -1,7 +1,8 @@
-// Takes one function through a pipeline, and on to assembly. Each thread has a worker of its own.
+// Takes one function through a pipeline, and on to assembly or machine code. Each thread has a worker of its own.
 #pragma once
 
 #include "codegen/codegen.h"
+#include "codegen/encode.h"
 #include "driver/pipeline.h"
 #include "ir/rule_log.h"
 
@@ -9,13 +10,16 @@
 typedef struct {
     lw_module *module;
     Pipeline pipeline;
-    bool emits; // assembly; else the product is the function after the passes
+    bool emits;   // code; else the product is the function after the passes
+    bool encodes; // that code; else it is assembly
+    bool wants_lines;
 } Request;
 
 typedef struct {
     const Function *function; // until the worker's next one
-    Text assembly;            // this and the pool, until the worker's `products` are reset
+    Text assembly;            // this and the rest, until the worker's `products` are reset
     PoolUses pool;
+    EncodedFunction encoded;
 } Product;
 
 typedef struct {

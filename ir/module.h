@@ -72,8 +72,9 @@ typedef struct {
     uint32_t attributes; // of a function
     uint32_t alignment;  // of a function; 0 for the target's own
     uint32_t line;
-    bool is_inline;   // an internal function whose calls the inline pass replaces
-    bool is_retained; // stays in the output and in the linked program, even if nothing refers to it
+    uint32_t source_file; // of a function's lines: an id in Module.source_files, or 0 for the module's own text
+    bool is_inline;       // an internal function whose calls the inline pass replaces
+    bool is_retained;     // stays in the output and in the linked program, even if nothing refers to it
 } Symbol;
 
 struct Module {
@@ -84,6 +85,7 @@ struct Module {
     OpTable target_ops;
     ARRAY(Symbol) symbols;
     Interner names;
+    Interner source_files; // that debug information names
 };
 
 Module *new_module(Arena *arena);
@@ -101,4 +103,8 @@ static inline bool binds_locally(const Symbol *symbol) {
     return symbol->visibility == VISIBILITY_HIDDEN && (symbol->linkage != LINKAGE_WEAK || is_defined(symbol));
 }
 static inline Symbol *symbol_at(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
+static inline const char *source_file_name(const Module *module, uint32_t id, const char *module_name) {
+    if (id) return interned(&module->source_files, id)->bytes;
+    return module_name && *module_name ? module_name : "<module>";
+}
 static inline unsigned pointer_bits(const Module *module) { return module->pointer_bits ? module->pointer_bits : 64; }

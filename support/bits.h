@@ -23,3 +23,8 @@ static inline uint64_t round_up(uint64_t value, uint64_t step) { return (value +
 static inline int64_t min_of(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t max_of(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline bool fits_signed(int64_t value, unsigned bits) { return value == sign_extend((uint64_t)value, bits); }
+
+static inline uint8_t *write_little_endian(uint8_t *to, uint64_t value, unsigned bytes) {
+    for (unsigned i = 0; i < bytes; i++) *to++ = (uint8_t)(value >> 8 * i);
+    return to;
+}

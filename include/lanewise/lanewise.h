@@ -62,7 +62,7 @@ typedef struct {
 // Those marked "serial" make the context use one thread, whatever LW_JOBS says. Switches start as 0.
 typedef enum {
     LW_JOBS,             // threads that compile functions; 1 at first. The output does not depend on it
-    LW_SOURCE_LINES,     // printed IR and assembly name their source lines
+    LW_SOURCE_LINES,     // printed IR, assembly and objects name their source lines
     LW_VERIFY_EACH,      // run the verifier after each pass
     LW_CHECK_ALLOCATION, // check the register allocator's work
     LW_REMARKS,          // serial: passes report slow code, as diagnostics
@@ -110,6 +110,8 @@ LW_API lw_status lw_module_print(lw_module *module, lw_output output);
 LW_API lw_status lw_module_transform(lw_module *module, const lw_pipeline *pipeline);
 // Writes assembly, and leaves the module as it is. `pipeline` may be NULL for the target's default.
 LW_API lw_status lw_module_compile(lw_module *module, const lw_pipeline *pipeline, lw_output output);
+// The same, but writes a relocatable ELF file. A target that has only assembly is LW_BAD_INPUT.
+LW_API lw_status lw_module_compile_object(lw_module *module, const lw_pipeline *pipeline, lw_output output);
 
 // Pipelines
 

@@ -421,6 +421,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     body.function = reader->builder.function;
     body.function->line = reader->builder.line = reader->scope.source_line ? reader->scope.source_line : line;
     symbol_at(reader->module, symbol)->line = body.function->line;
+    symbol_at(reader->module, symbol)->source_file = reader->scope.source_file;
     define_signature(&body);
     read_blocks(&body);
     Position end = position_of(reader);

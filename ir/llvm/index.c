@@ -104,13 +104,38 @@ void ll_index_text(Reader *reader) {
     if (reader->module_flags.at) ll_read_module_flags(reader, reader->module_flags);
 }
 
-// The number after `field` in the rest of the line, or UINT64_MAX.
-static uint64_t field_of(const char *text, const char *field) {
+// What follows `field` in the rest of the line, outside strings; or NULL.
+static const char *find_field(const char *text, const char *field) {
     size_t length = strlen(field);
-    for (; *text && *text != '\n'; text++)
-        if ((*text == '(' || *text == ' ') && text[1] == *field && !strncmp(text + 1, field, length))
-            return strtoull(text + 1 + length, NULL, 10);
-    return UINT64_MAX;
+    for (bool is_quoted = false; text && *text && *text != '\n'; is_quoted ^= *text++ == '"')
+        if ((*text == '(' || *text == ' ') && text[1] == *field && !is_quoted && !strncmp(text + 1, field, length))
+            return text + 1 + length;
+    return NULL;
+}
+
+// The number there, or UINT64_MAX.
+static uint64_t field_of(const char *text, const char *field) {
+    text = find_field(text, field);
+    return text ? strtoull(text, NULL, 10) : UINT64_MAX;
+}
+
+static Token string_field_of(const char *text, const char *field) {
+    text = find_field(text, field);
+    return (Token){.name = text ? text : "", .length = text ? (uint32_t)strcspn(text, "\"\n") : 0};
+}
+
+uint32_t ll_source_file(Reader *reader, uint64_t subprogram) {
+    if (subprogram >= reader->metadata.count) return 0;
+    uint64_t file = field_of(reader->metadata.items[subprogram].text, "file: !");
+    if (file >= reader->metadata.count) return 0;
+    const char *text = reader->metadata.items[file].text;
+    Token folder = string_field_of(text, "directory: \""), name = string_field_of(text, "filename: \"");
+    if (!name.length) return 0;
+    char *path = NEW_ARRAY(reader->scratch, char, (size_t)folder.length + name.length + 2);
+    size_t length = *name.name == '/' ? 0 : ll_unescape(&folder, path);
+    if (length) path[length++] = '/';
+    path[length + ll_unescape(&name, path + length)] = '\0';
+    return *path ? intern(&reader->module->source_files, reader->module->arena, path, strlen(path)) : 0;
 }
 
 // Inlined code often comes from another file, so it takes the line of the outermost call.

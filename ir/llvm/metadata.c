@@ -103,6 +103,7 @@ void ll_read_attachment(Reader *reader) {
     advance(reader);
     if (token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
     uint32_t line = is_location && token->is_numbered ? ll_source_line(reader, token->number) : 0;
+    if (line && !reader->scope.source_line) reader->scope.source_file = ll_source_file(reader, token->number);
     if (line) reader->scope.source_line = line;
     bool is_inline = !token->is_numbered;
     advance(reader);

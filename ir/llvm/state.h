@@ -197,6 +197,7 @@ typedef struct {
     ARRAY(DistantUse) distant_uses;
     ARRAY(Argument) arguments; // of the present call
     uint32_t source_line;      // the latest from debug information; 0 without it
+    uint32_t source_file;      // likewise, that of the first line
     unsigned vector_bits;      // see Properties
     bool has_tail_call;
     Value tail_result;       // of the `musttail` call before the coming `ret`, as it is passed
@@ -557,6 +558,8 @@ void ll_read_function(Reader *reader, uint32_t fixed_line);
 // Notes where types, headers, attributes and metadata are, since the text may use them first, and reads the triple.
 void ll_index_text(Reader *reader);
 // The source line of a debug location or subprogram; 0 if it has none.
+// An id in Module.source_files, or 0.
+uint32_t ll_source_file(Reader *reader, uint64_t subprogram);
 uint32_t ll_source_line(Reader *reader, uint64_t metadata);
 Global *ll_global(Reader *reader, const Token *name);
 SymbolId ll_symbol(Reader *reader, Global *global, const Token *name);

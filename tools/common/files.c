@@ -166,6 +166,8 @@ Output *open_output(const char *path) {
     return output;
 }
 
+bool is_terminal(const Output *output) { return isatty(fileno(output->stream)); }
+
 static bool write_bytes(void *user, const char *bytes, size_t size) {
     Output *output = user;
     if (fwrite(bytes, 1, size, output->stream) != size) die_writing(output);

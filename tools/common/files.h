@@ -23,6 +23,7 @@ typedef struct Output Output;
 
 // One at a time. A regular file is replaced only by finish_output, so it stays as it was if the tool ends earlier.
 Output *open_output(const char *path);
+bool is_terminal(const Output *output);
 lw_output writer_for(Output *output);
 void finish_output(Output *output);
 

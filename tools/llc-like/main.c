@@ -1,4 +1,4 @@
-// vllc: compiles IR to assembly.
+// vllc: compiles IR to assembly or an object file.
 #include "tools/common/arguments.h"
 #include "tools/common/files.h"
 #include "tools/common/invocation.h"
@@ -9,12 +9,13 @@
 #include <string.h>
 
 static Invocation invocation = NEW_INVOCATION;
-static const char *view;
+static const char *view, *form = "asm";
 static uint64_t jobs = 1;
 static bool checks_allocation, lists_targets, lists_operations;
 
 static const Flag flags[] = {
     {"--target", "TARGET", "the target, by name or triple; this machine by default", .text = &invocation.target_name},
+    {"--emit", "asm|obj", "write assembly, the default, or a relocatable ELF file", .text = &form},
     {"--jobs", "N", "compile functions on N threads; the output is the same", .number = &jobs},
     PIPELINE_FLAGS(invocation),
     SHOW_FLAG(view),
@@ -24,8 +25,8 @@ static const Flag flags[] = {
     {0},
 };
 
-static const Command command = {"vllc", "[FILE]", "Compiles .vir or LLVM text from FILE or standard input to assembly.",
-                                flags};
+static const Command command = {
+    "vllc", "[FILE]", "Compiles .vir or LLVM text from FILE or standard input to assembly or an object.", flags};
 
 static void list_targets(lw_output output) {
     for (size_t i = 0; lw_target_at(i); i++) {
@@ -40,18 +41,26 @@ static const lw_target *chosen_target(void) {
     return invocation.target;
 }
 
-static void compile(const char *path, lw_output output) {
+static bool wants_object(void) { return !strcmp(form, "obj"); }
+
+static void compile(const char *path, Output *file) {
+    lw_output output = writer_for(file);
+    if (wants_object() && is_terminal(file))
+        die_of_usage("will not write an object to a terminal; name a file with -o");
     invocation.target = chosen_target();
     load_pipeline(&invocation);
     load_module(&invocation, path);
     if (view)
         show_view(view, &invocation, true, output);
     else
-        require(lw_module_compile(invocation.module, invocation.pipeline, output));
+        require((wants_object() ? lw_module_compile_object : lw_module_compile)(invocation.module, invocation.pipeline,
+                                                                                output));
 }
 
 int main(int argc, char **argv) {
     const char *path = input_operand(read_arguments(&command, argc, argv), argv);
+    if (!wants_object() && strcmp(form, "asm") != 0) die_of_usage("--emit takes asm or obj, not '%s'", form);
+    if (wants_object() && view) die_of_usage("--show and --emit obj cannot both take the output");
     begin_invocation(&invocation);
     require_usage(lw_context_set_option(invocation.context, LW_JOBS, jobs));
     lw_context_set_option(invocation.context, LW_CHECK_ALLOCATION, checks_allocation);
@@ -62,7 +71,7 @@ int main(int argc, char **argv) {
     else if (lists_operations)
         require(lw_target_print_operations(invocation.context, chosen_target(), writer_for(output)));
     else
-        compile(path, writer_for(output));
+        compile(path, output);
     finish_output(output);
     end_invocation(&invocation);
     return EXIT_SUCCESS;

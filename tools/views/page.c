@@ -79,7 +79,8 @@ static void write_assembly(Text *out, const char *assembly) {
         length = strcspn(line, "\n");
         uint32_t named = commented_line(line);
         if (named || !length) source_line = named;
-        if (!named) write_line(out, line, length, is_instruction(line) ? source_line : 0, false);
+        bool is_for_debuggers = !strncmp(line, "\t.loc ", 6) || !strncmp(line, "\t.file ", 7);
+        if (!named && !is_for_debuggers) write_line(out, line, length, is_instruction(line) ? source_line : 0, false);
     }
     close_column(out);
 }

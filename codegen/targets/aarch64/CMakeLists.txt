@@ -16,6 +16,7 @@ lanewise_target(aarch64
   aapcs64.c
   copies.c
   encode.c
+  linking.c
   factors.c
   operands.c
   syntax.c

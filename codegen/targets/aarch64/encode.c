@@ -287,6 +287,7 @@ static void write_padding(uint8_t *to, uint32_t size) {
 
 const Encoder aarch64_encoder = {
     .elf_machine = EM_AARCH64,
+    .linking = &aarch64_linking,
     .function_alignment = 16,
     .shortest_branch = INSTRUCTION_BYTES,
     .encode = encode,

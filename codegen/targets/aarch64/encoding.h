@@ -98,3 +98,4 @@ enum {
 #define ENCODING_ONLY(bits) ((bits) << ONLY_SHIFT) // the row is for this size of lane or register
 
 extern const Encoder aarch64_encoder;
+extern const Linking aarch64_linking;

@@ -9,6 +9,7 @@ lanewise_target(x86_avx2
   shuffles.rules
   frames.rules
   encode.c
+  linking.c
   frames.c
   syntax.c
   system_v.c

@@ -226,6 +226,7 @@ static void write_padding(uint8_t *to, uint32_t size) {
 
 const Encoder x86_encoder = {
     .elf_machine = EM_X86_64,
+    .linking = &x86_linking,
     .function_alignment = 16,
     .loop_alignment = 32,
     .shortest_branch = SHORT_BRANCH_BYTES,

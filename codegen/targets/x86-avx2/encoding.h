@@ -61,3 +61,4 @@ enum {
 #define ENCODING_THEN(byte) (HAS_LAST_BYTE | (byte) << LAST_BYTE_SHIFT) // an immediate that the mnemonic stands for
 
 extern const Encoder x86_encoder;
+extern const Linking x86_linking;
