@@ -88,6 +88,7 @@ static Ref add_length(Builder *builder, const Node *node) {
     Type type = governed_type(builder, node);
     Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH), mask = mask_in_effect(builder, node);
     Ref needed = needed_length(lengthener, rewrite->current);
+    if (!length && needed == ALL_LANES && is_scalable(type)) return 0;
     if (!length)
         length = needed == ALL_LANES ? build_const(builder, LANE_I32, lane_count(type)) : rewritten(rewrite, needed);
     return with_predicate(builder, node, mask ? mask : build_const(builder, mask_of(type), 1), length,

@@ -37,12 +37,6 @@ static Term unspecified_term(Generator *generator, Type type) {
     }
 }
 
-static Term through_memory(Generator *generator, Term value) {
-    const char *slot = define(generator, LANE_PTR, true, "slot %u, align 8", type_bytes(value.type)).text;
-    emit(generator, "  store volatile %s %s, %s", TYPE(value.type), value.text, slot);
-    return define(generator, value.type, false, "load volatile %s %s", TYPE(value.type), slot);
-}
-
 // What a rewrite might work out from the value's origin.
 static Term use_of(Generator *generator, Term value, unsigned kind, unsigned lane) {
     Type type = value.type, wide = with_integer_lanes(type, lane_bits(type) == 1 ? 16 : lane_bits(type) * 2);
@@ -59,7 +53,7 @@ void generate_witness(Generator *generator, Type type) {
     Term frozen = define(generator, type, false, "freeze %s %s", TYPE(type), unspecified_term(generator, type).text);
     unsigned kind = below(generator, 5), lane = below(generator, lane_count(type));
     Term near = use_of(generator, frozen, kind, lane),
-         far = use_of(generator, through_memory(generator, frozen), kind, lane);
+         far = use_of(generator, through_volatile(generator, frozen), kind, lane);
     Term differs =
         define(generator, mask_of(near.type), false, "icmp ne %s %s, %s", TYPE(near.type), near.text, far.text);
     if (is_vector(differs.type)) differs = define(generator, LANE_I1, false, "reduce or i1 %s", differs.text);

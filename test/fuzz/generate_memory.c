@@ -72,6 +72,12 @@ void store_output(Generator *generator, Term value) {
     store(generator, value, output_address(generator, value.type, type_bytes(value.type)), "");
 }
 
+Term through_volatile(Generator *generator, Term value) {
+    const char *slot = define(generator, LANE_PTR, true, "slot %u, align 8", type_bytes(value.type)).text;
+    emit(generator, "  store volatile %s %s, %s", TYPE(value.type), value.text, slot);
+    return define(generator, value.type, false, "load volatile %s %s", TYPE(value.type), slot);
+}
+
 const char *recent_record(Generator *generator, unsigned size, unsigned alignment) {
     unsigned offset = (unsigned)max_of((int64_t)generator->output_used - size, WITNESS_SIZE);
     generator->output_used = offset + size + alignment;

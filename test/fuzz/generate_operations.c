@@ -302,8 +302,12 @@ static void generate_copy(Generator *generator, Type type) {
 
 // A product that goes into a sum is rounded first.
 static void generate_sum_of_product(Generator *generator, Type type) {
-    if (!is_float(type)) return;
-    Term a = any_term(generator, type), b = any_term(generator, type), c = any_term(generator, type);
+    // Some machines have floats only as scalars, and then no other statement makes one.
+    if (!is_float(type)) type = is_allowed(generator, LANE_F64) && chance(generator, 2) ? LANE_F64 : LANE_F32;
+    Term a = any_term(generator, type), b = any_term(generator, type);
+    // The sum is then 0, and if fused it would be the error of the rounding.
+    Term c = define(generator, type, false, "fmul %s %s, %s", TYPE(type), through_volatile(generator, a).text, b.text);
+    c = through_volatile(generator, define(generator, type, false, "fneg %s %s", TYPE(type), c.text));
     bool is_fenced = chance(generator, 2);
     const char *flags = is_fenced ? " contract" : "";
     Term product = define(generator, type, false, "fmul%s %s %s, %s", flags, TYPE(type), a.text, b.text);

@@ -90,6 +90,8 @@ void generate_witness(Generator *generator, Type type);
 // generate_memory.c
 Term load_input(Generator *generator, Type type);
 void store_output(Generator *generator, Term value);
+// The same value, stored and loaded as volatile.
+Term through_volatile(Generator *generator, Term value);
 // Stores some bytes of the record, or shows some of them in the output.
 void touch_record(Generator *generator, const char *record, unsigned size);
 // An address among what has just been written.

@@ -154,6 +154,19 @@ inline void write(uint64_t address, int bytes, uint64_t bits) {
     memcpy((void *)address, &bits, bytes);
 }
 
+// The C++ compiler may not drop these, merge them or move them past each other.
+inline uint64_t read_volatile(uint64_t address, int bytes) {
+    __asm__ volatile("" : "+r"(address) : : "memory");
+    uint64_t bits = read(address, bytes);
+    __asm__ volatile("" : : "r"(bits) : "memory");
+    return bits;
+}
+inline void write_volatile(uint64_t address, int bytes, uint64_t bits) {
+    __asm__ volatile("" : "+r"(address) : : "memory");
+    write(address, bytes, bits);
+    __asm__ volatile("" : : "r"(address) : "memory");
+}
+
 inline void barrier() {
     run();
     __asm__ volatile("" ::: "memory");
