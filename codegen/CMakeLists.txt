@@ -11,6 +11,12 @@ target_sources(lanewise_objects PRIVATE
   frame.c
   layout.c
   length_register.c
+  load/debugger.c
+  load/load.c
+  load/pages.c
+  load/perf.c
+  load/runtime.c
+  load/unwinder.c
   merge_accesses.c
   object/dwarf.c
   object/elf.c

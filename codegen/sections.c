@@ -21,7 +21,7 @@ static const Section special_sections[] = {
     {".preinit_array", NULL, SECTION_PREINIT_ARRAY, SECTION_WRITE},
 };
 
-static bool is_in_family(const char *name, const char *family) {
+bool is_in_family(const char *name, const char *family) {
     size_t length = strlen(family);
     return !strncmp(name, family, length) && (!name[length] || name[length] == '.');
 }

@@ -30,3 +30,5 @@ Section section_of(const Symbol *symbol, bool relocates_at_load, Arena *arena);
 Section section_of_tables(const Symbol *function, Arena *arena);
 // For the constants that all functions share.
 Section section_of_pool(void);
+// Whether a name is that of the family, alone or with a dot and anything after it.
+bool is_in_family(const char *name, const char *family);

@@ -6,6 +6,7 @@ target_sources(lanewise_objects PRIVATE
   compile.c
   context.c
   interpret.c
+  load.c
   module.c
   operation_table.c
   pipeline.c

@@ -6,7 +6,7 @@
 #include "lanewise/lanewise.h"
 #include "support/text.h"
 
-enum { OPTION_COUNT = LW_FREEZE_SEED + 1, MAX_JOBS = 256 };
+enum { OPTION_COUNT = LW_PERF_JITDUMP + 1, MAX_JOBS = 256 };
 
 typedef struct {
     const char *name;

@@ -100,6 +100,9 @@ static inline const Linking *linking_of(const Object *object) { return object->t
 static inline Location location_of(const Object *object, SymbolId symbol) {
     return (Location){object->definitions[symbol].section, object->definitions[symbol].offset};
 }
+static inline uint64_t address_of(const Object *object, SymbolId symbol) {
+    return section_at(object, object->definitions[symbol].section)->address + object->definitions[symbol].offset;
+}
 
 static inline void encode_number(Text *out, uint64_t number, unsigned bytes) {
     write_little_endian((uint8_t *)text_reserve(out, bytes), number, bytes);

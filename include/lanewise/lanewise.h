@@ -1,4 +1,5 @@
-// Lanewise: reads, transforms, compiles and interprets vector IR. lanewise/build.h makes IR without text.
+// Lanewise: reads, transforms, compiles and interprets vector IR. lanewise/build.h makes IR without text, and
+// lanewise/load.h compiles into memory.
 //
 // Everything belongs to a context. One thread at a time may use a context and what it owns; different contexts share
 // nothing. A call that fails returns why, and first sends one diagnostic to the context's handler. A callback must not
@@ -73,6 +74,9 @@ typedef enum {
     LW_STEP_LIMIT,       // the most instructions that lw_interpret runs; 1,000,000,000 at first, 0 for no limit
     LW_LANES,            // the machine's size in modules made later, if their target has several; 0 for its usual one
     LW_FREEZE_SEED,      // picks the bits that `freeze` chooses in lw_interpret; 1 at first. 0 leaves them unspecified
+    LW_TELL_DEBUGGER,    // lw_module_load makes names and lines known to gdb
+    LW_PERF_MAP,         // it adds names to /tmp/perf-PID.map
+    LW_PERF_JITDUMP,     // it adds names, lines and code to jit-PID.dump, in $JITDUMPDIR or /tmp
 } lw_option;
 
 LW_API lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t value);

@@ -1,5 +1,5 @@
 add_executable(lanewise-fuzz check.c generate.c generate_frozen.c generate_memory.c generate_operations.c
-  generate_values.c input.c main.c native.c reduce.c)
+  generate_values.c input.c loaded.c main.c native.c reduce.c same_code.c)
 set_target_properties(lanewise-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
 target_compile_definitions(lanewise-fuzz PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c"
   BOARD="${PROJECT_SOURCE_DIR}/test/harness/board"

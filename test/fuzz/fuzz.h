@@ -60,9 +60,16 @@ Arena new_arena(void);
 
 // native.c
 const Platform *find_platform(const char *target);
-// Links and runs those that are CASE_COMPILED, all in one program.
+// Runs those that are CASE_COMPILED.
 void run_natively(Fuzzer *fuzzer, Case *cases, size_t count);
 void remove_files(Fuzzer *fuzzer);
+
+// loaded.c
+bool can_load(const Fuzzer *fuzzer);
+void run_loaded(const Fuzzer *fuzzer, Case *const *cases, size_t count);
+
+// same_code.c: fails the case unless each function of our ELF file is in the assembler's too, with the same bytes.
+void compare_code(Case *one, const void *our_object, const void *assembled);
 
 // reduce.c: shrinks a failed case for as long as it fails in the same way. Its new text is in `arena`.
 void reduce_case(Fuzzer *fuzzer, Case *failed, Arena *arena);

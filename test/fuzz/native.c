@@ -9,6 +9,8 @@
 
 extern char **environ;
 
+typedef enum { ROUTE_MEMORY, ROUTE_ASSEMBLY, ROUTE_OBJECT } Route;
+
 static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
@@ -42,7 +44,7 @@ static int run_command(const Fuzzer *fuzzer, const char *tool, const char *argum
 }
 
 static FILE *open_file(const Fuzzer *fuzzer, const char *name, const char *mode) {
-    char path[sizeof fuzzer->folder + 16];
+    char path[sizeof fuzzer->folder + 32];
     snprintf(path, sizeof path, "%s/%s", fuzzer->folder, name);
     FILE *file = fopen(path, mode);
     if (!file) give_up("open", path);
@@ -64,7 +66,7 @@ static void make_folder(Fuzzer *fuzzer) {
 
 void remove_files(Fuzzer *fuzzer) {
     if (!fuzzer->folder[0]) return;
-    run_command(fuzzer, "rm", "-f runner.o batch.s batch.cpp batch inputs outputs log");
+    run_command(fuzzer, "rm", "-f runner.o batch.s batch.cpp batch.o part*.o parts batch inputs outputs log");
     rmdir(fuzzer->folder);
 }
 
@@ -86,28 +88,70 @@ static void append_assembly(const Fuzzer *fuzzer, Text *batch, const char *progr
     text_string(batch, rest);
 }
 
-static bool link_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count) {
-    Arena arena = new_arena();
-    Text batch = {.arena = &arena}, table = {.arena = &arena}, inputs = {.arena = &arena};
+static Text compile_object(const Fuzzer *fuzzer, const char *program, const lw_pipeline *pipeline, Arena *arena) {
+    Text object = {.arena = arena};
+    lw_module *module = read_program(fuzzer, program);
+    if (!module || lw_module_compile_object(module, pipeline, output_to(&object)))
+        give_up("make an object:", fuzzer->message);
+    lw_module_destroy(module);
+    return object;
+}
+
+static void compare_with_assembler(const Fuzzer *fuzzer, Case *const *cases, size_t count, Arena *arena) {
+    Text assembled = {.arena = arena};
+    FILE *file = open_file(fuzzer, "batch.o", "rb");
+    for (size_t size; (size = fread(text_reserve(&assembled, BUFSIZ), 1, BUFSIZ, file));) assembled.length += size;
+    fclose(file);
+    for (size_t i = 0; i < count; i++) {
+        lw_pipeline pipeline = pipeline_for(fuzzer, cases[i]->seed, arena);
+        snprintf(cases[i]->stage, sizeof cases[i]->stage, "encoding");
+        compare_code(cases[i], compile_object(fuzzer, cases[i]->text, &pipeline, arena).bytes, assembled.bytes);
+    }
+}
+
+// The table of the programs is assembly even if they are objects.
+static const char *write_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count, Route route, Arena *arena) {
+    Text batch = {.arena = arena}, table = batch, inputs = batch, objects = batch;
     text_string(&table, "const @fuzzed_programs align 8 {\n");
     for (size_t i = 0; i < count; i++) {
-        lw_pipeline pipeline = pipeline_for(fuzzer, cases[i]->seed, &arena);
-        append_assembly(fuzzer, &batch, cases[i]->text, &pipeline);
+        lw_pipeline pipeline = pipeline_for(fuzzer, cases[i]->seed, arena);
+        if (route == ROUTE_OBJECT) {
+            size_t name = objects.length + 1;
+            text_format(&objects, " part%zu.o", i);
+            Text object = compile_object(fuzzer, cases[i]->text, &pipeline, arena);
+            write_file(fuzzer, text_finish(&objects) + name, &object);
+        } else {
+            append_assembly(fuzzer, &batch, cases[i]->text, &pipeline);
+        }
         text_format(&table, "ptr @p%llu\n", (unsigned long long)cases[i]->seed);
         generate_input(cases[i]->seed, (uint8_t *)text_reserve(&inputs, BUFFER_SIZE));
         inputs.length += BUFFER_SIZE;
     }
     text_string(&table, "ptr null }");
     append_assembly(fuzzer, &batch, text_finish(&table), NULL);
-    const Platform *platform = fuzzer->platform;
-    const char *source = platform->source_name ? platform->source_name : "batch.s";
+    const char *source = fuzzer->platform->source_name ? fuzzer->platform->source_name : "batch.s";
     write_file(fuzzer, source, &batch);
     write_file(fuzzer, "inputs", &inputs);
+    text_char(&objects, '\n');
+    write_file(fuzzer, "parts", &objects);
+    return source;
+}
+
+static bool link_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count, Route route) {
+    const Platform *platform = fuzzer->platform;
+    Arena arena = new_arena();
+    const char *source = write_batch(fuzzer, cases, count, route, &arena);
+    bool is_sound = true;
+    if (route == ROUTE_ASSEMBLY && target_of(fuzzer->target)->encoder) {
+        is_sound = !run_command(fuzzer, platform->compiler, "-c batch.s");
+        if (is_sound) compare_with_assembler(fuzzer, cases, count, &arena);
+        source = "batch.o";
+    }
     arena_release(&arena);
     char arguments[192];
-    snprintf(arguments, sizeof arguments, "runner.o %s %s -lm -o batch", source,
+    snprintf(arguments, sizeof arguments, "runner.o %s $(cat parts) %s -lm -o batch", source,
              platform->link_flags ? platform->link_flags : "");
-    return !run_command(fuzzer, platform->compiler, arguments);
+    return is_sound && !run_command(fuzzer, platform->compiler, arguments);
 }
 
 static void fail_with_log(const Fuzzer *fuzzer, Case *one) {
@@ -130,8 +174,9 @@ static size_t run_from(const Fuzzer *fuzzer, Case *const *cases, size_t first, s
     for (bool has_crashed = false; first < count && !has_crashed; first++) {
         uint8_t output[BUFFER_SIZE];
         Case *one = cases[first];
-        snprintf(one->stage, sizeof one->stage, "running");
         has_crashed = fread(output, 1, BUFFER_SIZE, outputs) != BUFFER_SIZE;
+        if (one->state == CASE_FAILED) continue;
+        snprintf(one->stage, sizeof one->stage, "running");
         if (has_crashed)
             fail_case(one, "%s", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the runner exits");
         else if (compare_output(one, output))
@@ -141,23 +186,38 @@ static size_t run_from(const Fuzzer *fuzzer, Case *const *cases, size_t first, s
     return first;
 }
 
-static void run_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count) {
-    if (link_batch(fuzzer, cases, count)) {
+static void run_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count, Route route) {
+    if (link_batch(fuzzer, cases, count, route)) {
         for (size_t next = 0; next < count;) next = run_from(fuzzer, cases, next, count);
     } else if (count == 1) {
         fail_with_log(fuzzer, cases[0]);
     } else {
-        run_batch(fuzzer, cases, count / 2);
-        run_batch(fuzzer, cases + count / 2, count - count / 2);
+        run_batch(fuzzer, cases, count / 2, route);
+        run_batch(fuzzer, cases + count / 2, count - count / 2, route);
     }
+}
+
+// By the seed alone, so that a failure comes again. Its lowest bits pick the pipeline.
+static Route route_of(const Fuzzer *fuzzer, uint64_t seed, bool loads) {
+    uint64_t turn = seed / 4 % 8;
+    if (turn == 1 && target_of(fuzzer->target)->encoder) return ROUTE_OBJECT;
+    return turn && loads ? ROUTE_MEMORY : ROUTE_ASSEMBLY;
 }
 
 void run_natively(Fuzzer *fuzzer, Case *cases, size_t count) {
     Arena arena = new_arena();
-    ARRAY(Case *) compiled = {0};
-    for (size_t i = 0; i < count; i++)
-        if (cases[i].state == CASE_COMPILED) PUSH(&arena, compiled, &cases[i]);
-    if (compiled.count && !fuzzer->folder[0]) make_folder(fuzzer);
-    if (compiled.count) run_batch(fuzzer, compiled.items, compiled.count);
+    bool loads = can_load(fuzzer);
+    for (Route route = ROUTE_MEMORY; route <= ROUTE_OBJECT; route++) {
+        ARRAY(Case *) compiled = {0};
+        for (size_t i = 0; i < count; i++)
+            if (cases[i].state == CASE_COMPILED && route_of(fuzzer, cases[i].seed, loads) == route)
+                PUSH(&arena, compiled, &cases[i]);
+        if (route == ROUTE_MEMORY) {
+            run_loaded(fuzzer, compiled.items, compiled.count);
+        } else if (compiled.count) {
+            if (!fuzzer->folder[0]) make_folder(fuzzer);
+            run_batch(fuzzer, compiled.items, compiled.count, route);
+        }
+    }
     arena_release(&arena);
 }

@@ -1,0 +1,87 @@
+// Compares our object with the assembler's. Equal bytes are the same instructions, and no longer.
+#include "test/fuzz/fuzz.h"
+
+#include <elf.h>
+
+typedef struct {
+    const uint8_t *bytes;
+    const Elf64_Shdr *sections;
+    const Elf64_Sym *symbols, *symbols_end;
+    const char *names;
+    unsigned section_count;
+} ElfFile;
+
+// The relocations within one function, by rising offset.
+typedef struct {
+    const uint8_t *bytes;
+    uint64_t start;
+    const Elf64_Rela *next, *end;
+} Body;
+
+static ElfFile read_elf(const void *bytes) {
+    const Elf64_Ehdr *header = bytes;
+    ElfFile file = {.bytes = bytes, .section_count = header->e_shnum};
+    file.sections = (const Elf64_Shdr *)(file.bytes + header->e_shoff);
+    const Elf64_Shdr *table = file.sections;
+    while (table->sh_type != SHT_SYMTAB) table++;
+    file.symbols = (const Elf64_Sym *)(file.bytes + table->sh_offset);
+    file.symbols_end = file.symbols + table->sh_size / sizeof *file.symbols;
+    file.names = (const char *)file.bytes + file.sections[table->sh_link].sh_offset;
+    return file;
+}
+
+static Body body_of(const ElfFile *file, const Elf64_Sym *function) {
+    Body body = {.bytes = file->bytes + file->sections[function->st_shndx].sh_offset + function->st_value,
+                 .start = function->st_value};
+    for (const Elf64_Shdr *section = file->sections; section < file->sections + file->section_count; section++) {
+        if (section->sh_type != SHT_RELA || section->sh_info != function->st_shndx) continue;
+        body.next = (const Elf64_Rela *)(file->bytes + section->sh_offset);
+        body.end = body.next + section->sh_size / sizeof *body.next;
+    }
+    return body;
+}
+
+static const Elf64_Rela *relocation_at(Body *body, uint64_t offset) {
+    while (body->next != body->end && body->next->r_offset < body->start + offset) body->next++;
+    return body->next != body->end && body->next->r_offset == body->start + offset ? body->next : NULL;
+}
+
+// Each file has its constants and its internal names in places of its own.
+static bool refer_alike(const ElfFile files[2], const Elf64_Rela *ours, const Elf64_Rela *theirs) {
+    if (!ours) return false;
+    const Elf64_Sym *our = &files[0].symbols[ELF64_R_SYM(ours->r_info)],
+                    *their = &files[1].symbols[ELF64_R_SYM(theirs->r_info)];
+    if (ELF64_ST_BIND(their->st_info) == STB_LOCAL) return ELF64_ST_BIND(our->st_info) == STB_LOCAL;
+    return ELF64_R_TYPE(ours->r_info) == ELF64_R_TYPE(theirs->r_info) && ours->r_addend == theirs->r_addend &&
+           !strcmp(files[0].names + our->st_name, files[1].names + their->st_name);
+}
+
+// The offset of the first difference, or the size.
+static uint64_t first_difference(const ElfFile files[2], const Elf64_Sym *ours, const Elf64_Sym *theirs) {
+    enum { FIELD_BYTES = 4 };
+    Body our = body_of(&files[0], ours), their = body_of(&files[1], theirs);
+    uint64_t at = 0;
+    while (at < ours->st_size && at < theirs->st_size) {
+        const Elf64_Rela *our_field = relocation_at(&our, at), *their_field = relocation_at(&their, at);
+        if (their_field && !refer_alike(files, our_field, their_field)) break;
+        // The assembler fills in a distance within a section itself, and so sets bits that we leave clear.
+        bool is_filled = our_field && !their_field;
+        for (uint64_t end = at + (is_filled ? FIELD_BYTES : 1); at < end; at++)
+            if (our.bytes[at] != (is_filled ? their.bytes[at] & our.bytes[at] : their.bytes[at])) return at;
+    }
+    return at;
+}
+
+void compare_code(Case *one, const void *our_object, const void *assembled) {
+    const ElfFile files[] = {read_elf(our_object), read_elf(assembled)};
+    for (const Elf64_Sym *ours = files[0].symbols; ours < files[0].symbols_end; ours++) {
+        if (ELF64_ST_TYPE(ours->st_info) != STT_FUNC) continue;
+        const char *name = files[0].names + ours->st_name;
+        const Elf64_Sym *theirs = files[1].symbols;
+        while (theirs < files[1].symbols_end && strcmp(files[1].names + theirs->st_name, name) != 0) theirs++;
+        uint64_t same = theirs < files[1].symbols_end ? first_difference(files, ours, theirs) : 0;
+        if (same && same == ours->st_size && same == theirs->st_size) continue;
+        fail_case(one, "the code differs from the assembler's at @%s+%#llx", name, (unsigned long long)same);
+        return;
+    }
+}
