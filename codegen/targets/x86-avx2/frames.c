@@ -33,6 +33,8 @@ static void add_access(Listing *listing, const Inst *inst, Operand address) {
         add_transfer(listing, opcode, address, value);
     else if (is_general(value.reg) && bytes < 4)
         ADD_FORM(listing, bytes == 1 ? FORM_STORE_BYTE : FORM_STORE_WORD, value, address);
+    else if (bytes == 2)
+        ADD_FORM(listing, FORM_STORE_HALF, value, address);
     else
         add_transfer(listing, opcode, value, address);
 }
