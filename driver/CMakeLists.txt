@@ -3,6 +3,7 @@ target_sources(lanewise_objects PRIVATE
   build_function.c
   build_symbol.c
   build_value.c
+  call_natively.c
   compile.c
   context.c
   interpret.c

@@ -1,7 +1,6 @@
 // The interpreter's entry point: turns the caller's arguments into values, and the results back.
-#include "ir/interpret.h"
+#include "driver/interpret.h"
 
-#include "driver/context.h"
 #include "ir/parse.h"
 #include "ir/print.h"
 #include "support/nearest.h"
@@ -46,7 +45,7 @@ static void bind_arguments(Execution *execution, const Function *function, const
         const lw_argument *argument = &arguments[i];
         Type type = node_at(function, params->items[i])->type;
         Value *value = &values[i];
-        value->type = is_scalable(type) ? vector_of(type, SCALABLE_LANES) : type;
+        value->type = is_scalable(type) ? vector_of(type, execution->scalable_lanes) : type;
         value->lanes = NEW_ARRAY(arena, uint64_t, lane_count(value->type));
         if (argument->literal) {
             if (!read_literal(argument->literal, value))
@@ -84,23 +83,32 @@ static lw_result describe_result(const Value *value, Arena *arena) {
     return (lw_result){text_finish(&text), count, value->lanes, unspecified};
 }
 
+const Function *bind_call(const lw_module *module, const char *name, const lw_argument *arguments, size_t count,
+                          Execution *execution, Arena *arena) {
+    const Function *function = find_function(module, name);
+    uint32_t expected = block_at(function, 0)->params.count;
+    if (count != expected)
+        fail_at(arena->failure, function->line, 0, "'%.100s' takes %u argument%s, not %zu", name, expected,
+                expected == 1 ? "" : "s", count);
+    bind_arguments(execution, function, arguments, arena);
+    return function;
+}
+
+lw_outcome describe_outcome(const Execution *execution, Arena *arena) {
+    lw_result *results = NEW_ARRAY(arena, lw_result, execution->result_count);
+    for (uint32_t i = 0; i < execution->result_count; i++) results[i] = describe_result(&execution->results[i], arena);
+    return (lw_outcome){results, execution->result_count, execution->instructions, execution->followed_unspecified};
+}
+
 static void run_function(lw_module *module, const char *name, const lw_argument *arguments, size_t argument_count,
                          lw_outcome *outcome) {
     Arena *arena = &module->context->call;
-    const Function *function = find_function(module, name);
-    uint32_t expected = block_at(function, 0)->params.count;
-    if (argument_count != expected)
-        fail_at(arena->failure, function->line, 0, "'%.100s' takes %u argument%s, not %zu", name, expected,
-                expected == 1 ? "" : "s", argument_count);
     Execution execution = {.may_flush = module->target && module->target->machine.flushes_denormals,
                            .step_limit = module->context->options[LW_STEP_LIMIT],
                            .scalable_lanes = SCALABLE_LANES,
                            .choice = module->context->options[LW_FREEZE_SEED]};
-    bind_arguments(&execution, function, arguments, arena);
-    interpret(function, &execution, arena);
-    lw_result *results = NEW_ARRAY(arena, lw_result, execution.result_count);
-    for (uint32_t i = 0; i < execution.result_count; i++) results[i] = describe_result(&execution.results[i], arena);
-    *outcome = (lw_outcome){results, execution.result_count, execution.instructions, execution.followed_unspecified};
+    interpret(bind_call(module, name, arguments, argument_count, &execution, arena), &execution, arena);
+    *outcome = describe_outcome(&execution, arena);
 }
 
 lw_status lw_interpret(lw_module *module, const char *function, const lw_argument *arguments, size_t argument_count,

@@ -1,4 +1,4 @@
-// A tiny array language. It builds one vector loop for an expression through Lanewise's API, then runs or compiles it.
+// A tiny array language. It builds one vector loop for an expression through Lanewise's API, then loads and calls it.
 //
 //   $ arrays 'max(x * x - 20, 0) + y' x=1,2,3,4,5,6,7,8,9 y=0.5
 //   0.5 0.5 0.5 0.5 5.5 16.5 29.5 44.5 61.5
@@ -10,6 +10,7 @@
 // terms = factors {('+' | '-') factors}          factors = atom {('*' | '/') atom}
 // atom = number | letter | '-' atom | '(' comparison ')' | function '(' comparison [',' comparison] ')'
 #include <lanewise/build.h>
+#include <lanewise/load.h>
 
 #include <ctype.h>
 #include <stdio.h>
@@ -24,6 +25,8 @@ typedef struct {
     uint32_t count;
     lw_value base;
 } Array;
+
+typedef void Evaluate(float *result, const float *, const float *, const float *, const float *, uint32_t count);
 
 static Array arrays[MAX_ARRAYS];
 static int array_count, depth;
@@ -120,7 +123,7 @@ static void build_function(lw_module *module, bool sums) {
     check(lw_function_begin(module, "evaluate", LW_EXPORTED, NULL, 0, &builder));
     floats = lw_vector_type(LW_F32, LANES);
     lw_value result = lw_add_parameter(builder, LW_ENTRY, LW_PTR, LW_NOALIAS);
-    for (int i = 0; i < array_count; i++) arrays[i].base = lw_add_parameter(builder, LW_ENTRY, LW_PTR, 0);
+    for (int i = 0; i < MAX_ARRAYS; i++) arrays[i].base = lw_add_parameter(builder, LW_ENTRY, LW_PTR, 0);
     lw_value count = lw_add_parameter(builder, LW_ENTRY, LW_I32, 0), zero = lw_constant(builder, LW_I32, 0);
     lw_block loop = lw_add_block(builder), done = lw_add_block(builder);
     lw_jump(builder, (lw_edge){loop, (lw_value[]){zero, count, lw_float(builder, floats, 0)}, 3});
@@ -167,23 +170,23 @@ static uint32_t read_array(char *text, uint32_t count) {
     return array->count > 1 ? array->count : count;
 }
 
-static void run(lw_module *module, uint64_t count, uint64_t result_count) {
+static void run(lw_module *module, uint32_t count, uint32_t result_count) {
     static float result[MAX_COUNT];
-    lw_argument arguments[MAX_ARRAYS + 2] = {{.buffer = result, .size = result_count * sizeof(float)}};
-    for (int i = 0; i < array_count; i++)
-        arguments[i + 1] = (lw_argument){.buffer = arrays[i].items, .size = arrays[i].count * sizeof(float)};
-    arguments[array_count + 1].lanes = &count;
-    lw_outcome outcome;
-    check(lw_interpret(module, "evaluate", arguments, (size_t)array_count + 2, &outcome));
-    for (uint64_t i = 0; i < result_count; i++) printf("%g%c", result[i], i + 1 < result_count ? ' ' : '\n');
+    lw_code *code;
+    check(lw_module_load(module, NULL, NULL, NULL, &code));
+    Evaluate *evaluate = (Evaluate *)lw_code_symbol(code, "evaluate");
+    evaluate(result, arrays[0].items, arrays[1].items, arrays[2].items, arrays[3].items, count);
+    lw_code_destroy(code);
+    for (uint32_t i = 0; i < result_count; i++) printf("%g%c", result[i], i + 1 < result_count ? ' ' : '\n');
 }
 
 int main(int argc, char **argv) {
     lw_context *context = lw_context_create(NULL);
     if (!context) return EXIT_FAILURE;
     lw_context_set_handler(context, report, NULL);
-    const lw_target *target = NULL;
-    if (argc > 1 && !strncmp(argv[1], "--target=", 9)) check(lw_target_find(context, *++argv + 9, &target));
+    const char *target_name = argc > 1 && !strncmp(argv[1], "--target=", 9) ? *++argv + 9 : NULL;
+    const lw_target *target;
+    check(lw_target_find(context, target_name, &target));
     cursor = *++argv;
     if (!cursor) fail("expected an expression", "");
     uint32_t count = 1;
@@ -193,7 +196,7 @@ int main(int argc, char **argv) {
     check(lw_module_create(context, target, "expression", &module));
     bool sums = accept("sum");
     build_function(module, sums);
-    if (target)
+    if (target_name)
         check(lw_module_compile(module, NULL, (lw_output){write_to_file, stdout}));
     else
         run(module, count, sums ? 1 : count);

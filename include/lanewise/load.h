@@ -23,6 +23,11 @@ LW_API void *lw_code_symbol(const lw_code *code, const char *name);
 // Runs the functions of `.fini_array`. No thread may be in the code any more.
 LW_API void lw_code_destroy(lw_code *code);
 
+// Like lw_interpret, for a function whose signature C does not know: loads the module, makes one call and destroys the
+// code. Nothing checks what that code does, and no instructions are counted.
+LW_API lw_status lw_call_natively(lw_module *module, const char *function, const lw_argument *arguments,
+                                  size_t argument_count, lw_resolver *resolve, void *user, lw_outcome *outcome);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,6 @@
 // Compiles a kernel for a target, runs it on seeded buffers, and compares what it leaves with the interpreter.
 // test/README.md describes the kernel's header and the target's .conf file.
+#include "lanewise/load.h"
 #include "test/harness/buffers.h"
 #include "tools/common/files.h"
 #include "tools/common/invocation.h"
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { EXIT_SKIPPED = 77, COMMAND_SIZE = 2 * PATH_MAX };
@@ -25,6 +27,9 @@ static Input configuration, kernel;
 static char scratch[] = "/tmp/kernel-XXXXXX";
 static Fill fills[BUFFER_COUNT];
 static uint8_t expected[BUFFER_COUNT][BUFFER_SIZE], unspecified[BUFFER_COUNT][BUFFER_SIZE];
+static lw_code *code; // NULL if the kernel is linked
+
+typedef enum { ROUTE_MEMORY, ROUTE_ASSEMBLY, ROUTE_OBJECT } Route;
 
 typedef struct {
     char text[1024];
@@ -58,6 +63,7 @@ static bool shell(const char *format, ...) {
 static _Noreturn void leave(int status, const char *why) {
     shell("rm -r %s", scratch);
     puts(why);
+    lw_code_destroy(code);
     end_invocation(&invocation);
     exit(status);
 }
@@ -85,8 +91,18 @@ static bool may_refuse(const char *path) {
     return matches;
 }
 
+// By the file's name, so that a test always goes one way. Flags are for a tool, and so rule out loading.
+static Route choose_route(const char *path, const char *flags) {
+    unsigned sum = 0;
+    for (const char *c = strrchr(path, '/'); *c; c++) sum += (unsigned char)*c;
+    if (sum % 4 == 1) return ROUTE_OBJECT;
+    const lw_target *host;
+    bool is_host = !lw_target_find(invocation.context, NULL, &host) && host == invocation.target;
+    return sum % 4 && is_host && !*flags ? ROUTE_MEMORY : ROUTE_ASSEMBLY;
+}
+
 // Returns the path of the kernel as IR.
-static const char *build_kernel(const char *path, const char *flags) {
+static const char *make_input(const char *path) {
     setenv("SOURCE", path, true);
     if (!strcmp(strrchr(path, '.'), ".c")) {
         if (!*CLANG) leave(EXIT_SKIPPED, "skipped: no clang of version 15 or later");
@@ -95,6 +111,20 @@ static const char *build_kernel(const char *path, const char *flags) {
             die("clang failed");
         setenv("SOURCE", path, true);
     }
+    return path;
+}
+
+static void load_kernel(void) {
+    puts("loading the kernel into memory");
+    fflush(stdout);
+    lw_context_set_option(invocation.context, LW_VERIFY_EACH, true);
+    lw_context_set_option(invocation.context, LW_CHECK_ALLOCATION, true);
+    require(lw_module_load(invocation.module, NULL, NULL, NULL, &code));
+}
+
+static void link_kernel(const char *path, const char *flags, Route route) {
+    setenv("FORM", route == ROUTE_OBJECT ? "obj" : "asm", true);
+    setenv("CODE", route == ROUTE_OBJECT ? "kernel.o" : "kernel.s", true);
     if (!shell("set -- %s \"$SOURCE\"; %s 2>errors", flags, line_after(&configuration, "compile = ").text)) {
         bool is_refusal = shell("cat errors; grep -q ': error: ' errors && ! grep -q 'internal error' errors");
         if (is_refusal && may_refuse(path)) leave(EXIT_SKIPPED, "skipped: the target may refuse this kernel");
@@ -102,7 +132,6 @@ static const char *build_kernel(const char *path, const char *flags) {
     }
     Line link = line_after(&configuration, "link = ");
     if (*link.text && !shell("%s", link.text)) die("linking failed; see %s", scratch);
-    return path;
 }
 
 static void prepare_buffers(void) {
@@ -123,6 +152,17 @@ static void interpret_kernel(const char *n) {
     lw_outcome outcome;
     require(lw_interpret(invocation.module, "kernel", arguments, BUFFER_COUNT + 1, &outcome));
     if (outcome.followed_unspecified) die("with n = %s, unspecified bits choose a branch or an address", n);
+}
+
+// As kernel_main.c does.
+static void call_kernel(const char *n) {
+    static _Alignas(BUFFER_SIZE) uint8_t memory[2 * BUFFER_COUNT + 1][BUFFER_SIZE];
+    for (size_t i = 0; i < BUFFER_COUNT; i++) fill_buffer(memory[2 * i + 1], &fills[i], (unsigned)i);
+    void (*function)(void *, void *, void *, void *, int) = lw_code_symbol(code, "kernel");
+    for (size_t i = 0; i <= BUFFER_COUNT; i++) mprotect(memory[2 * i], BUFFER_SIZE, PROT_NONE);
+    function(memory[1], memory[3], memory[5], memory[7], atoi(n));
+    mprotect(memory, sizeof memory, PROT_READ | PROT_WRITE);
+    for (size_t i = 0; i < BUFFER_COUNT; i++) replace_file(buffer_names[i], memory[2 * i + 1], BUFFER_SIZE);
 }
 
 static void compare_buffer(unsigned index, const char *n) {
@@ -146,7 +186,10 @@ static void check_counts(void) {
     for (; n; n = strtok(NULL, " ")) {
         prepare_buffers();
         interpret_kernel(n);
-        if (!shell("set -- inout:out inout:a inout:b inout:c %s; %s", n, line_after(&configuration, "run = ").text))
+        if (code)
+            call_kernel(n);
+        else if (!shell("set -- inout:out inout:a inout:b inout:c %s; %s", n,
+                        line_after(&configuration, "run = ").text))
             die("with n = %s, the kernel failed; see %s", n, scratch);
         for (unsigned i = 0; i < BUFFER_COUNT; i++) compare_buffer(i, n);
     }
@@ -186,7 +229,11 @@ int main(int argc, char **argv) {
     read_fills();
     enter_scratch();
     choose_target(argv[1]);
-    load_module(&invocation, build_kernel(path, argc == 4 ? argv[3] : ""));
+    const char *flags = argc == 4 ? argv[3] : "", *input = make_input(path);
+    Route route = choose_route(path, flags);
+    if (route != ROUTE_MEMORY) link_kernel(input, flags, route);
+    load_module(&invocation, input);
+    if (route == ROUTE_MEMORY) load_kernel();
     check_counts();
     leave(EXIT_SUCCESS, "the kernel agrees with the interpreter");
 }

@@ -1,9 +1,10 @@
-// vrun: interprets IR, or simulates assembly.
+// vrun: interprets or runs IR, or simulates assembly.
 #include "sim/sim.h"
 #include "tools/common/arguments.h"
 #include "tools/common/files.h"
 #include "tools/common/invocation.h"
 #include "tools/common/report.h"
+#include "tools/run/native.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,11 +13,12 @@
 
 static Invocation invocation = NEW_INVOCATION;
 static const char *machine;
-static bool prints_stats;
+static bool prints_stats, is_native;
 static uint64_t max_steps = SIM_DEFAULT_STEP_LIMIT;
 
 static const Flag flags[] = {
     {"--target", "TARGET", "FILE is assembly, to run on this target's simulator", .text = &machine},
+    {"--native", NULL, "compile FILE into memory, and run it on this processor", .on = &is_native},
     {"--library", "FILE", "let the input call the functions of a .vir file", .text = &invocation.library_path},
     {"--stats", NULL, "print the number of instructions executed", .on = &prints_stats},
     {"--max-steps", "N", "stop with an error after N instructions; 1000000000 by default", .number = &max_steps},
@@ -25,7 +27,7 @@ static const Flag flags[] = {
 
 static const Command command = {
     "vrun", "FILE FUNCTION [ARG...]",
-    "Interprets a function of a .vir or LLVM file, or simulates one in assembly, and prints its result.\n"
+    "Interprets or runs a function of a .vir or LLVM file, or simulates one in assembly, and prints its result.\n"
     "An ARG is a literal, in:PATH for a pointer to a copy of that file, or inout:PATH for one that is\n"
     "written back after a clean run.",
     flags};
@@ -54,12 +56,16 @@ static void write_back(const char *word, const lw_argument *argument) {
     if (path) replace_file(path, argument->buffer, argument->size);
 }
 
-static uint64_t interpret(const Call *call) {
+static uint64_t run_module(const Call *call) {
+    if (is_native) require_usage(lw_target_find(invocation.context, NULL, &invocation.target));
     load_module(&invocation, call->path);
     require(lw_module_verify(invocation.module));
     lw_context_set_option(invocation.context, LW_STEP_LIMIT, max_steps);
     lw_outcome outcome;
-    require(lw_interpret(invocation.module, call->function, call->arguments, call->count, &outcome));
+    if (is_native)
+        outcome = call_natively(invocation.module, call->function, call->arguments, call->count);
+    else
+        require(lw_interpret(invocation.module, call->function, call->arguments, call->count, &outcome));
     for (size_t i = 0; i < outcome.result_count; i++) puts(outcome.results[i].text);
     return outcome.instructions;
 }
@@ -99,12 +105,14 @@ int main(int argc, char **argv) {
     int count = read_arguments(&command, argc, argv);
     if (count < 2) die_of_usage("expected a file and the name of a function");
     if (!max_steps) die_of_usage("--max-steps must be at least 1");
+    if (is_native && (machine || prints_stats || max_steps != SIM_DEFAULT_STEP_LIMIT))
+        die_of_usage("--native does not go with --target, --stats or --max-steps");
     call = (Call){.path = argv[0], .function = argv[1], .words = argv + 2, .count = (size_t)count - 2};
     call.arguments = require_memory(calloc(call.count + 1, sizeof *call.arguments));
     for (size_t i = 0; i < call.count; i++) call.arguments[i] = load_argument(call.words[i]);
 
     begin_invocation(&invocation);
-    uint64_t instructions = machine ? simulate(&call) : interpret(&call);
+    uint64_t instructions = machine ? simulate(&call) : run_module(&call);
     flush_standard_output();
     for (size_t i = 0; i < call.count; i++) write_back(call.words[i], &call.arguments[i]);
     if (prints_stats) fprintf(stderr, "instructions: %" PRIu64 "\n", instructions);
