@@ -20,7 +20,7 @@ static bool updates_docs;
 
 static const Flag flags[] = {
     {"--target", "A,B,...", "only these targets", .text = &targets},
-    {"--measure", "A,B,...", "only some of compile, speed, loops, growth and routines", .text = &measures},
+    {"--measure", "A,B,...", "only some of compile, latency, speed, loops, growth and routines", .text = &measures},
     {"--only", "REGEX", "only the kernels and loops whose names match", .text = &bench.only},
     {"--quick", NULL, "run everything once; the times then mean little", .on = &bench.is_quick},
     {"--chart", "FILE", "draw compile time against run time, as SVG", .text = &chart_path},
@@ -35,9 +35,8 @@ static const struct {
     void (*run)(Bench *bench);
     bool uses_kernels;
 } measurements[] = {
-    {"compile", measure_compile_time, true}, {"speed", measure_speed, true},
-    {"loops", measure_length_loops, false},  {"growth", measure_growth, false},
-    {"routines", measure_routines, false},
+    {"compile", measure_compile_time, true}, {"latency", measure_latency, true}, {"speed", measure_speed, true},
+    {"loops", measure_length_loops, false},  {"growth", measure_growth, false},  {"routines", measure_routines, false},
 };
 
 static bool is_wanted(size_t index) {

@@ -38,6 +38,7 @@ Platform load_platform(const char *name) {
         .may_refuse = line_after(tests, "may_refuse = "),
         .filter = line_after(own, "filter = "),
         .llc = line_after(own, "llc = "),
+        .orc = line_after(own, "orc = "),
         .peer_file = line_after(own, "peer_file = "),
         .recorded = line_after(own, "recorded = "),
         .prepare = line_after(own, "prepare = "),
@@ -61,6 +62,7 @@ const char *find_llvm(void) {
         setenv("CLANG", formatted("clang-%d", version), true);
         setenv("LLC", formatted("llc-%d", version), true);
         setenv("LLVM_LINK", formatted("llvm-link-%d", version), true);
+        setenv("LLVM_CONFIG", formatted("llvm-config-%d", version), true);
         if (try_shell("command -v $CLANG && command -v $LLC && command -v $LLVM_LINK"))
             return shell_output("$LLC --version | sed -n 's/.*LLVM version //p'");
     }

@@ -10,7 +10,7 @@ extern const char *const compiler_names[COMPILER_COUNT];
 typedef struct {
     const char *name;
     const char *available, *clang, *may_refuse; // these three are taken from the tests' .conf
-    const char *filter, *llc, *peer_file, *recorded, *prepare, *link, *cost, *measures;
+    const char *filter, *llc, *orc, *peer_file, *recorded, *prepare, *link, *cost, *measures;
     bool is_timed; // `cost` prints nanoseconds, not instructions
 } Platform;
 
@@ -18,7 +18,7 @@ Platform load_platform(const char *name);
 // Without its input and output.
 const char *compile_command(const Platform *platform, Compiler compiler);
 
-// Sets $CLANG, $LLC and $LLVM_LINK to the newest installed version. Returns that version, or NULL.
+// Sets $CLANG, $LLC, $LLVM_LINK and $LLVM_CONFIG to the newest installed version. Returns that version, or NULL.
 const char *find_llvm(void);
 
 // The rest of the first line of `text` that starts with `key` after any comment marks, or NULL.
