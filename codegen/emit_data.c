@@ -1,5 +1,6 @@
 // Prints what follows the functions: the module's data and the constant pool.
 #include "codegen/properties.h"
+#include "codegen/sections.h"
 #include "codegen/syntax.h"
 
 enum { WORDS_PER_LINE = 8, MIN_ZERO_RUN = 32, MAX_POOL_ALIGNMENT = 64 };
@@ -62,8 +63,7 @@ static void print_data(Printer *printer, SymbolId symbol, const Data *data) {
         done = relocation->offset + pointer_bytes;
     }
     print_bytes(printer->syntax, out, data->bytes, done, data->size);
-    // It still has an address of its own, unless it is there to mark a place in a section.
-    if (!data->size && !symbol_at(printer->module, symbol)->section) print_directive(out, "\t.zero ", 1);
+    if (needs_filler_byte(symbol_at(printer->module, symbol))) print_directive(out, "\t.zero ", 1);
     print_size(printer, symbol, data->size);
 }
 

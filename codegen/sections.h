@@ -32,3 +32,6 @@ Section section_of_tables(const Symbol *function, Arena *arena);
 Section section_of_pool(void);
 // Whether a name is that of the family, alone or with a dot and anything after it.
 bool is_in_family(const char *name, const char *family);
+
+// Data of no size takes a byte, to have an address of its own, unless it is there to mark a place in a section.
+static inline bool needs_filler_byte(const Symbol *symbol) { return !symbol->data->size && !symbol->section; }

@@ -170,7 +170,7 @@ static void add_datum(Object *object, SymbolId id) {
         find_section(object, section_of(&symbol, !object->is_for_memory, object->arena), false, symbol.line);
     definition->section = section;
     definition->offset = add_bytes(object, section, data->bytes, data->size, data->alignment);
-    if (!data->size) add_bytes(object, section, NULL, 1, 1); // it still has an address of its own
+    if (needs_filler_byte(&symbol)) add_bytes(object, section, NULL, 1, 1);
     FOR_EACH (const Relocation, relocation, data->relocations)
         refer_to_symbol(object, (Location){section, definition->offset + relocation->offset},
                         linking_of(object)->address_type, relocation->symbol, relocation->addend);
