@@ -162,6 +162,7 @@ static void drop_inline_functions(Module *module) {
 static void end_object(Run *run) {
     add_data_to_object(run->object);
     if (run->is_for_memory) return;
+    settle_local_references(run->object);
     add_unwind_tables(run->object);
     if (run->request.wants_lines) add_line_tables(run->object, run->request.module->name);
     add_notes_to_object(run->object);

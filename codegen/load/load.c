@@ -95,6 +95,21 @@ static SectionId section_bounded_by(const Linker *linker, const Symbol *symbol, 
     return found;
 }
 
+// That of its declaration, or else of the first thing that names it.
+static uint32_t line_of_import(const Module *module, const Symbol *import) {
+    if (import->line) return import->line;
+    SymbolId id = (SymbolId)(import - module->symbols.items);
+    FOR_EACH (const Symbol, user, module->symbols) {
+        for (uint32_t i = 0; user->data && i < user->data->relocations.count; i++)
+            if (user->data->relocations.items[i].symbol == id) return user->line;
+        for (Ref ref = 1; user->function && ref < user->function->nodes.count; ref++) {
+            const Node *node = node_at(user->function, ref);
+            if (node->op == OP_SYMBOL && node->aux == id) return node->line ? node->line : user->line;
+        }
+    }
+    return 0;
+}
+
 static Binding bind(Linker *linker, const Symbol *symbol) {
     const Load *load = linker->load;
     if (!strcmp(symbol->name, "__dso_handle")) {
@@ -107,7 +122,8 @@ static Binding bind(Linker *linker, const Symbol *symbol) {
     void *address = load->resolve ? load->resolve(load->user, symbol->name) : NULL;
     if (!address) address = runtime_address(symbol->name);
     if (!address && symbol->linkage != LINKAGE_WEAK)
-        fail_at(linker->failure, symbol->line, symbol->line != 0, "cannot resolve the name @%.300s", symbol->name);
+        fail_at(linker->failure, line_of_import(linker->object->module, symbol), 0, "cannot resolve the name @%.300s",
+                symbol->name);
     return (Binding){.address = (uintptr_t)address};
 }
 

@@ -190,6 +190,33 @@ void add_data_to_object(Object *object) {
     }
 }
 
+// False if only a linker can tell the distance. The bytes of code are the object's own copy.
+static bool settle(const Object *object, SectionId section, const ByteRun *run, const ObjectRelocation *relocation) {
+    const Linking *linking = linking_of(object);
+    if (relocation->is_to_section || object->definitions[relocation->target].section != section ||
+        symbol_at(object->module, relocation->target)->linkage != LINKAGE_INTERNAL)
+        return false;
+    if (relocation->type != linking->distance_type && linking->reference_of(relocation->type) != REFERENCE_CALL)
+        return false;
+    return linking->apply((uint8_t *)run->bytes + (relocation->offset - run->offset), relocation->type,
+                          relocation->offset,
+                          object->definitions[relocation->target].offset + (uint64_t)relocation->addend);
+}
+
+void settle_local_references(Object *object) {
+    for (SectionId id = 1; id <= object->sections.count; id++) {
+        ObjectSection *section = section_at(object, id);
+        if (!(section->kind.flags & SECTION_EXECUTE)) continue;
+        uint32_t kept = 0, run = 0;
+        FOR_EACH (const ObjectRelocation, relocation, section->relocations) {
+            while (run + 1 < section->runs.count && section->runs.items[run + 1].offset <= relocation->offset) run++;
+            if (!section->runs.count || !settle(object, id, &section->runs.items[run], relocation))
+                section->relocations.items[kept++] = *relocation;
+        }
+        section->relocations.count = kept;
+    }
+}
+
 void add_notes_to_object(Object *object) {
     add_section(object, (Section){".note.GNU-stack", NULL, SECTION_PROGBITS, 0});
     uint32_t words[PROPERTY_NOTE_WORDS];

@@ -69,6 +69,8 @@ Object *new_object(const Target *target, const Module *module, bool is_for_memor
 void add_function_to_object(Object *object, const EncodedFunction *function);
 // After the last function: the module's data and aliases.
 void add_data_to_object(Object *object);
+// Then, as an assembler does: fills in the distances to internal names within one section.
+void settle_local_references(Object *object);
 // The notes that tell a linker which protections the code has.
 void add_notes_to_object(Object *object);
 

@@ -185,7 +185,7 @@ static void unwinding_through_many_functions(void **state) {
 
 static void refusals(void **state) {
     (void)state;
-    assert_refused("func @f() {\n call @puts()\n ret\n}", "cannot resolve the name @puts");
+    assert_refused("func @f() {\n call @puts()\n ret\n}", "2: cannot resolve the name @puts");
     assert_refused("\nglobal @v align 4 section \".text\" { i32 1 }", "2: the section .text cannot be loaded");
     assert_refused("const @v align 8 section \".ctors\" { ptr null }", "the section .ctors cannot be loaded");
 

@@ -121,6 +121,8 @@ static const char *write_batch(const Fuzzer *fuzzer, Case *const *cases, size_t 
             Text object = compile_object(fuzzer, cases[i]->text, &pipeline, arena);
             write_file(fuzzer, text_finish(&objects) + name, &object);
         } else {
+            // So that its functions lie as far apart as in its own object.
+            if (target_of(fuzzer->target)->encoder) text_string(&batch, "\t.text\n\t.p2align 8\n");
             append_assembly(fuzzer, &batch, cases[i]->text, &pipeline);
         }
         text_format(&table, "ptr @p%llu\n", (unsigned long long)cases[i]->seed);

@@ -48,7 +48,7 @@ static const Elf64_Rela *relocation_at(Body *body, uint64_t offset) {
 
 // Each file has its constants and its internal names in places of its own.
 static bool refer_alike(const ElfFile files[2], const Elf64_Rela *ours, const Elf64_Rela *theirs) {
-    if (!ours) return false;
+    if (!ours || !theirs) return ours == theirs;
     const Elf64_Sym *our = &files[0].symbols[ELF64_R_SYM(ours->r_info)],
                     *their = &files[1].symbols[ELF64_R_SYM(theirs->r_info)];
     if (ELF64_ST_BIND(their->st_info) == STB_LOCAL) return ELF64_ST_BIND(our->st_info) == STB_LOCAL;
@@ -58,17 +58,11 @@ static bool refer_alike(const ElfFile files[2], const Elf64_Rela *ours, const El
 
 // The offset of the first difference, or the size.
 static uint64_t first_difference(const ElfFile files[2], const Elf64_Sym *ours, const Elf64_Sym *theirs) {
-    enum { FIELD_BYTES = 4 };
     Body our = body_of(&files[0], ours), their = body_of(&files[1], theirs);
     uint64_t at = 0;
-    while (at < ours->st_size && at < theirs->st_size) {
-        const Elf64_Rela *our_field = relocation_at(&our, at), *their_field = relocation_at(&their, at);
-        if (their_field && !refer_alike(files, our_field, their_field)) break;
-        // The assembler fills in a distance within a section itself, and so sets bits that we leave clear.
-        bool is_filled = our_field && !their_field;
-        for (uint64_t end = at + (is_filled ? FIELD_BYTES : 1); at < end; at++)
-            if (our.bytes[at] != (is_filled ? their.bytes[at] & our.bytes[at] : their.bytes[at])) return at;
-    }
+    while (at < ours->st_size && at < theirs->st_size && our.bytes[at] == their.bytes[at] &&
+           refer_alike(files, relocation_at(&our, at), relocation_at(&their, at)))
+        at++;
     return at;
 }
 
