@@ -1,5 +1,6 @@
 add_subdirectory(check)
 add_subdirectory(codegen)
+add_subdirectory(coverage)
 add_subdirectory(driver)
 add_subdirectory(fuzz)
 add_subdirectory(harness)

@@ -1,11 +1,15 @@
-add_executable(lanewise-fuzz check.c generate.c generate_frozen.c generate_memory.c generate_operations.c
-  generate_values.c input.c loaded.c main.c native.c reduce.c same_code.c)
-set_target_properties(lanewise-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
-target_compile_definitions(lanewise-fuzz PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c"
+add_library(lanewise_fuzzing OBJECT check.c generate.c generate_frozen.c generate_memory.c generate_operations.c
+  generate_values.c input.c loaded.c native.c reduce.c same_code.c start.c)
+target_compile_definitions(lanewise_fuzzing PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c"
   BOARD="${PROJECT_SOURCE_DIR}/test/harness/board"
   SIM_FOLDER="${PROJECT_SOURCE_DIR}/sim")
-target_link_libraries(lanewise-fuzz PRIVATE lanewise_objects lanewise_sim)
+target_link_libraries(lanewise_fuzzing PRIVATE lanewise_objects lanewise_sim)
 
+add_executable(lanewise-fuzz main.c)
+set_target_properties(lanewise-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+target_link_libraries(lanewise-fuzz PRIVATE lanewise_fuzzing lanewise_objects lanewise_sim)
+
+# The tests in ../coverage count on these seeds being run.
 add_test(NAME fuzz COMMAND lanewise-fuzz --count 2000)
 get_property(outside GLOBAL PROPERTY LANEWISE_SIMULATOR_NAMES)
 foreach(target x86-avx2 nyuzi aarch64 arm-mve ve ${outside})

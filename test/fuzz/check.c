@@ -58,7 +58,7 @@ lw_output output_to(Text *text) { return (lw_output){append, text}; }
 lw_module *read_program(const Fuzzer *fuzzer, const char *text) {
     lw_module *module;
     if (lw_module_create(fuzzer->context, fuzzer->target, "program", &module)) return NULL;
-    if (!lw_module_read(module, LW_FORMAT_VIR, text, strlen(text) + 1)) return module;
+    if (!lw_module_read(module, LW_FORMAT_DETECT, text, strlen(text) + 1)) return module;
     lw_module_destroy(module);
     return NULL;
 }
@@ -76,6 +76,7 @@ static Step random_step(const Fuzzer *fuzzer, Random *random, bool is_first) {
 }
 
 lw_pipeline pipeline_for(const Fuzzer *fuzzer, uint64_t seed, Arena *arena) {
+    if (fuzzer->pipeline) return *fuzzer->pipeline;
     lw_pipeline pipeline = {.context = fuzzer->context}, *standard;
     Random random = {seed << 1};
     if (seed % 4 == 3 || !fuzzer->target) {

@@ -24,7 +24,8 @@ typedef struct {
     const Simulator *simulator;
     Dialect dialect;
     bool checks_passes;
-    char folder[256]; // for files; empty until one is needed
+    const lw_pipeline *pipeline; // if not NULL, for every seed
+    char folder[256];            // for files; empty until one is needed
 } Fuzzer;
 
 typedef enum { CASE_WAITING, CASE_COMPILED, CASE_PASSED, CASE_DISCARDED, CASE_FAILED } CaseState;
@@ -41,6 +42,10 @@ typedef struct {
     char stage[64], message[600];
     Output expected;
 } Case;
+
+// start.c: these end the process if they fail. `target` may be NULL.
+void start_fuzzer(Fuzzer *fuzzer, const char *target);
+const char *read_whole_file(const char *path, Arena *arena);
 
 // check.c
 Case *new_cases(size_t count);
@@ -62,6 +67,8 @@ Arena new_arena(void);
 const Platform *find_platform(const char *target);
 // Runs those that are CASE_COMPILED.
 void run_natively(Fuzzer *fuzzer, Case *cases, size_t count);
+// Only assembles them, as one file, and fails those whose code is not that of our encoder.
+void check_encoding(Fuzzer *fuzzer, Case *const *cases, size_t count);
 void remove_files(Fuzzer *fuzzer);
 
 // loaded.c

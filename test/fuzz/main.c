@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BATCH_SIZE = 200, EXIT_SKIPPED = 77 };
+enum { BATCH_SIZE = 200 };
 
 static const char usage[] =
     "usage: lanewise-fuzz [OPTION...] [FILE]\n"
@@ -72,43 +72,6 @@ static Options parse_options(char **word) {
     return options;
 }
 
-static void keep_message(void *fuzzer, const lw_diagnostic *diagnostic) {
-    snprintf(((Fuzzer *)fuzzer)->message, sizeof((Fuzzer *)fuzzer)->message, "line %u: %s", diagnostic->line,
-             diagnostic->message);
-}
-
-static void choose_target(Campaign *campaign, const char *name) {
-    Fuzzer *fuzzer = &campaign->fuzzer;
-    if (lw_target_find(fuzzer->context, name, &fuzzer->target)) {
-        fprintf(stderr, "lanewise-fuzz: this build has no target '%s'\n", name);
-        exit(EXIT_SKIPPED);
-    }
-    name = lw_target_name(fuzzer->target);
-    fuzzer->platform = find_platform(name);
-    fuzzer->simulator = sim_find(name);
-    if (!fuzzer->platform && !fuzzer->simulator) {
-        fprintf(stderr, "lanewise-fuzz: error: test/fuzz/native.c does not say how to run code for '%s'\n", name);
-        exit(2);
-    }
-    const Machine *machine = &target_of(fuzzer->target)->machine;
-    bool refuses_fma = false;
-    for (size_t i = 0; i < COUNT_OF(machine->refused_ops); i++) refuses_fma |= machine->refused_ops[i] == OP_FMA;
-    fuzzer->dialect = (Dialect){machine->refused | machine->stored_only, refuses_fma,
-                                machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32]};
-}
-
-static const char *read_file(const char *path, Arena *arena) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        perror(path);
-        exit(2);
-    }
-    Text text = {.arena = arena};
-    for (int c; (c = getc(file)) != EOF;) text_char(&text, (char)c);
-    fclose(file);
-    return text_finish(&text);
-}
-
 static void print_failure(const Campaign *campaign, const Case *failed, Arena *arena) {
     const char *target = campaign->options.target;
     printf("; %s: %s\n; lanewise-fuzz%s%s --seed %llu FILE\n; passes:", failed->stage, failed->message,
@@ -140,7 +103,7 @@ static void run_batch(Campaign *campaign, Case *cases, uint64_t seed, size_t cou
     Arena arena = new_arena();
     for (size_t i = 0; i < count; i++) {
         cases[i].seed = seed + i;
-        cases[i].text = options->file ? read_file(options->file, &arena)
+        cases[i].text = options->file ? read_whole_file(options->file, &arena)
                                       : generate_program(seed + i, campaign->fuzzer.dialect, &arena);
         if (options->prints) puts(cases[i].text);
     }
@@ -157,12 +120,8 @@ int main(int count, char **arguments) {
     Campaign campaign = {.options = parse_options(arguments + 1), .lasting = new_arena()};
     const Options *options = &campaign.options;
     Fuzzer *fuzzer = &campaign.fuzzer;
-    *fuzzer =
-        (Fuzzer){.context = lw_context_create(NULL), .checks_passes = !options->is_quick, .dialect.scalable_lanes = 8};
-    lw_context_set_handler(fuzzer->context, keep_message, fuzzer);
-    lw_context_set_option(fuzzer->context, LW_VERIFY_EACH, 1);
-    lw_context_set_option(fuzzer->context, LW_CHECK_ALLOCATION, 1);
-    if (options->target) choose_target(&campaign, options->target);
+    start_fuzzer(fuzzer, options->target);
+    fuzzer->checks_passes = !options->is_quick;
 
     Case *cases = new_cases(BATCH_SIZE);
     for (uint64_t done = 0; done < options->count && wants_more(&campaign); done += BATCH_SIZE)

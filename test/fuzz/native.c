@@ -77,6 +77,8 @@ static void append_assembly(const Fuzzer *fuzzer, Text *batch, const char *progr
     if (!module || lw_module_compile(module, pipeline, output_to(&assembly)))
         give_up("compile again:", fuzzer->message);
     lw_module_destroy(module);
+    // So that its functions lie as far apart as in its own object.
+    if (target_of(fuzzer->target)->encoder) text_string(batch, "\t.text\n\t.p2align 8\n");
     size_t tag = batch->length;
     const char *rest = text_finish(&assembly);
     const char *prefix = fuzzer->platform->local_prefix ? fuzzer->platform->local_prefix : ".L";
@@ -121,8 +123,6 @@ static const char *write_batch(const Fuzzer *fuzzer, Case *const *cases, size_t 
             Text object = compile_object(fuzzer, cases[i]->text, &pipeline, arena);
             write_file(fuzzer, text_finish(&objects) + name, &object);
         } else {
-            // So that its functions lie as far apart as in its own object.
-            if (target_of(fuzzer->target)->encoder) text_string(&batch, "\t.text\n\t.p2align 8\n");
             append_assembly(fuzzer, &batch, cases[i]->text, &pipeline);
         }
         text_format(&table, "ptr @p%llu\n", (unsigned long long)cases[i]->seed);
@@ -165,6 +165,22 @@ static void fail_with_log(const Fuzzer *fuzzer, Case *one) {
         if (log[i] == '\n') log[i] = ' ';
     snprintf(one->stage, sizeof one->stage, "assembling");
     fail_case(one, "%s", log);
+}
+
+void check_encoding(Fuzzer *fuzzer, Case *const *cases, size_t count) {
+    if (!fuzzer->folder[0]) make_folder(fuzzer);
+    Arena arena = new_arena();
+    Text batch = {.arena = &arena};
+    for (size_t i = 0; i < count; i++) {
+        lw_pipeline pipeline = pipeline_for(fuzzer, cases[i]->seed, &arena);
+        append_assembly(fuzzer, &batch, cases[i]->text, &pipeline);
+    }
+    write_file(fuzzer, "batch.s", &batch);
+    if (run_command(fuzzer, fuzzer->platform->compiler, "-c batch.s"))
+        fail_with_log(fuzzer, cases[0]);
+    else
+        compare_with_assembler(fuzzer, cases, count, &arena);
+    arena_release(&arena);
 }
 
 // Returns the number of the first case that has not run.

@@ -11,11 +11,9 @@ typedef struct {
     unsigned section_count;
 } ElfFile;
 
-// The relocations within one function, by rising offset.
 typedef struct {
     const uint8_t *bytes;
-    uint64_t start;
-    const Elf64_Rela *next, *end;
+    const Elf64_Rela **relocations; // by offset in the function; the assembler lists those of jumps last
 } Body;
 
 static ElfFile read_elf(const void *bytes) {
@@ -30,20 +28,17 @@ static ElfFile read_elf(const void *bytes) {
     return file;
 }
 
-static Body body_of(const ElfFile *file, const Elf64_Sym *function) {
-    Body body = {.bytes = file->bytes + file->sections[function->st_shndx].sh_offset + function->st_value,
-                 .start = function->st_value};
+static Body body_of(const ElfFile *file, const Elf64_Sym *function, Arena *arena) {
+    Body body = {file->bytes + file->sections[function->st_shndx].sh_offset + function->st_value,
+                 NEW_ZEROED(arena, const Elf64_Rela *, function->st_size)};
     for (const Elf64_Shdr *section = file->sections; section < file->sections + file->section_count; section++) {
         if (section->sh_type != SHT_RELA || section->sh_info != function->st_shndx) continue;
-        body.next = (const Elf64_Rela *)(file->bytes + section->sh_offset);
-        body.end = body.next + section->sh_size / sizeof *body.next;
+        const Elf64_Rela *next = (const Elf64_Rela *)(file->bytes + section->sh_offset);
+        for (const Elf64_Rela *end = next + section->sh_size / sizeof *next; next < end; next++)
+            if (next->r_offset - function->st_value < function->st_size)
+                body.relocations[next->r_offset - function->st_value] = next;
     }
     return body;
-}
-
-static const Elf64_Rela *relocation_at(Body *body, uint64_t offset) {
-    while (body->next != body->end && body->next->r_offset < body->start + offset) body->next++;
-    return body->next != body->end && body->next->r_offset == body->start + offset ? body->next : NULL;
 }
 
 // Each file has its constants and its internal names in places of its own.
@@ -58,11 +53,13 @@ static bool refer_alike(const ElfFile files[2], const Elf64_Rela *ours, const El
 
 // The offset of the first difference, or the size.
 static uint64_t first_difference(const ElfFile files[2], const Elf64_Sym *ours, const Elf64_Sym *theirs) {
-    Body our = body_of(&files[0], ours), their = body_of(&files[1], theirs);
+    Arena arena = new_arena();
+    Body our = body_of(&files[0], ours, &arena), their = body_of(&files[1], theirs, &arena);
     uint64_t at = 0;
     while (at < ours->st_size && at < theirs->st_size && our.bytes[at] == their.bytes[at] &&
-           refer_alike(files, relocation_at(&our, at), relocation_at(&their, at)))
+           refer_alike(files, our.relocations[at], their.relocations[at]))
         at++;
+    arena_release(&arena);
     return at;
 }
 

@@ -18,9 +18,10 @@ __attribute__((noinline)) long even(long n) {
     if (!n) return 1;
     TAIL odd(n - 1);
 }
+static __attribute__((noinline)) long step(long n) { TAIL even(n - 1); }
 __attribute__((noinline)) long odd(long n) {
     if (!n) return note(0), 0;
-    TAIL even(n - 1);
+    TAIL step(n);
 }
 
 long rotate(MANY) {

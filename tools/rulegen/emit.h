@@ -25,5 +25,7 @@ const char *emit_source(const Program *program, const char *name, const TargetDe
 const char *emit_header(const Program *program, const char *name, const TargetDescription *target);
 // For test/rules/suite.h.
 const char *emit_shapes(const Program *program, const char *name, const TargetDescription *target);
+// For test/coverage: a line for each rule that selects, then for each row in the order of the InstructionSet.
+const char *emit_inventory(const Program *program);
 
 bool has_rules(const Program *program, RuleKind kind);

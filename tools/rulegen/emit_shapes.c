@@ -1,5 +1,7 @@
-// The patterns of the IR-to-IR rules as data, from which the soundness test builds nodes for them to match.
+// What tests are told: the patterns of the IR-to-IR rules as data, from which the soundness test builds nodes for them
+// to match, and the list of what a target's tests must exercise.
 #include "tools/rulegen/emit.h"
+#include "tools/rulegen/table.h"
 
 // The C for an immediate that the pattern spells out, or NULL.
 static const char *fixed_immediate(const Program *program, const Expression *immediate) {
@@ -44,5 +46,16 @@ const char *emit_shapes(const Program *program, const char *name, const TargetDe
     }
     text_format(&out, "    {0},\n};\n\nconst RuleSuite %s_suite = {%s, %s, cases};\n", name, quoted(name),
                 target ? format("&%s_target.machine", name) : "NULL");
+    return text_finish(&out);
+}
+
+const char *emit_inventory(const Program *program) {
+    Text out = new_text();
+    FOR_EACH (RuleDefinition *const, rule, program->rules)
+        if (!is_rewrite((*rule)->kind))
+            text_format(&out, "%s:%u: %s\n", (*rule)->at.file, (*rule)->at.line, (*rule)->name);
+    for (uint32_t i = 0; program->table && i < program->table->mnemonics.count; i++)
+        FOR_EACH (const TableRow, row, program->table->mnemonics.items[i].rows)
+            text_format(&out, "%s:%u: %s\n", row->at.file, row->at.line, row->text);
     return text_finish(&out);
 }

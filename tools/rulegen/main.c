@@ -9,13 +9,13 @@
 
 typedef struct {
     const char *name, *output, *header, *depfile, *target, *root;
-    bool wants_shapes;
+    bool wants_shapes, wants_inventory;
     Strings inputs;
 } Options;
 
 static _Noreturn void usage(FILE *stream) {
     fputs("usage: rulegen --name NAME -o OUT.c [--target target.yaml] [--header OUT.h] [--depfile OUT.d]\n"
-          "               [--root DIRECTORY] [--shapes] FILE.rules...\n",
+          "               [--root DIRECTORY] [--shapes | --inventory] FILE.rules...\n",
           stream);
     exit(stream == stdout ? 0 : 2);
 }
@@ -33,6 +33,8 @@ static Options parse_options(int count, char **arguments) {
             *flags[flag].value = arguments[++i];
         else if (equal(arguments[i], "--shapes"))
             options.wants_shapes = true;
+        else if (equal(arguments[i], "--inventory"))
+            options.wants_inventory = true;
         else if (arguments[i][0] == '-')
             usage(equal(arguments[i], "--help") ? stdout : stderr);
         else
@@ -72,7 +74,7 @@ static void generate(const Options *options) {
         check_reachable(program, i);
         check_measure(program, program->rules.items[i]);
     }
-    write_file(options->output, source);
+    write_file(options->output, options->wants_inventory ? emit_inventory(program) : source);
     if (options->header) write_file(options->header, emit_header(program, options->name, target));
     if (options->depfile) write_file(options->depfile, dependencies_of(options->output));
 }

@@ -14,7 +14,8 @@ typedef struct {
     Program *program;
     const char *root;
     ARRAY(File *) files;
-    File *file; // the one being read
+    File *file;        // the one being read
+    const char *cells; // of the rows of the `for` statements being read, each in brackets
 } Reader;
 
 static void parse_statements(Reader *reader, const char *text, Location start);
@@ -56,7 +57,8 @@ static void parse_guard(const Program *program, Cursor *cursor, RuleDefinition *
 
 static void parse_rule(Reader *reader, Cursor *cursor, RuleKind kind) {
     RuleDefinition *rule = NEW(RuleDefinition);
-    *rule = (RuleDefinition){.kind = kind, .name = rule_kind_names[kind], .at = cursor->next[-1].at};
+    *rule = (RuleDefinition){
+        .kind = kind, .name = format("%s%s", rule_kind_names[kind], reader->cells), .at = cursor->next[-1].at};
     if (is_rewrite(kind)) {
         rule->name = expect_name(cursor);
         expect(cursor, ":");
@@ -230,8 +232,14 @@ static void parse_for(Reader *reader, Cursor *cursor) {
     while (accept(cursor, ","));
     const Token *body = expect_kind(cursor, TOKEN_BLOCK, "'{'");
     Location start = {body->at.file, body->at.line, body->at.column + 1};
-    for (uint32_t i = 0; i < rows.count; i++)
+    const char *outer = reader->cells;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        Text cells = new_text();
+        for (uint32_t j = 0; j < variables.count; j++) text_format(&cells, "%s%s", j ? ", " : "", rows.items[i][j]);
+        reader->cells = format("%s[%s]", outer, text_finish(&cells));
         parse_statements(reader, substitute(body->text, &variables, rows.items[i]), start);
+    }
+    reader->cells = outer;
 }
 
 static void parse_statement(Reader *reader, Cursor *cursor) {
@@ -275,7 +283,7 @@ static void parse_statements(Reader *reader, const char *text, Location start) {
 }
 
 Program *read_program(const char *root, const Strings *paths, Table *table) {
-    Reader reader = {.program = new_program(), .root = root};
+    Reader reader = {.program = new_program(), .root = root, .cells = ""};
     Program *program = reader.program;
     program->table = table;
     Location command_line = {.file = "rulegen"};

@@ -132,7 +132,7 @@ static void read_encoding(TableRow *row, const char *text) {
 static void read_row(Table *table, const char *text, Location at) {
     const char *colon = strstr(text, " : ");
     size_t length = 1 + strcspn(text + 1, " .");
-    TableRow row = {.at = at, .kinds = "0", .encoding = "0", .code = "0"};
+    TableRow row = {.at = at, .text = text, .kinds = "0", .encoding = "0", .code = "0"};
     if (colon) {
         read_operands(table, &row, arena_string(&arena, text + length, (size_t)(colon - text) - length));
         read_encoding(&row, colon + strlen(" : "));

@@ -5,6 +5,7 @@
 
 typedef struct {
     Location at;
+    const char *text; // with its choices made
     unsigned shape;
     const char *kinds, *encoding, *code; // as C
 } TableRow;

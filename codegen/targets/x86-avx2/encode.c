@@ -105,6 +105,7 @@ static inline bool take_argument(Fields *fields, unsigned kind, const Argument *
         fields->place = argument;
         fields->relocation = R_X86_64_PLT32;
         return argument->kind == ARGUMENT_SYMBOL;
+    case KIND_D32: return argument->number == WORD_D32;
     case KIND_PLT: return argument->number == WORD_PLT;
     default: return take_part_of_address(fields, kind, argument);
     }

@@ -35,6 +35,7 @@ enum {
     KIND_PLT,
     KIND_RIP,
     KIND_CALLEE,
+    KIND_D32, // the suffix of a jump that is always long
     KIND_LABEL,
 };
 

@@ -1,0 +1,11 @@
+get_property(names GLOBAL PROPERTY LANEWISE_TARGET_NAMES)
+foreach(name IN LISTS names)
+  get_property(arguments GLOBAL PROPERTY LANEWISE_RULE_ARGUMENTS_${name})
+  lanewise_generate(OUTPUTS ${CMAKE_CURRENT_BINARY_DIR}/${name}.inventory ARGUMENTS --inventory ${arguments})
+  list(APPEND inventories ${CMAKE_CURRENT_BINARY_DIR}/${name}.inventory)
+endforeach()
+
+add_executable(check-coverage choices.c main.c program.c watch.c ${inventories})
+set_target_properties(check-coverage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+target_compile_definitions(check-coverage PRIVATE INVENTORIES="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(check-coverage PRIVATE lanewise_fuzzing lanewise_objects lanewise_sim)

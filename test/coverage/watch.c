@@ -1,0 +1,73 @@
+#include "test/coverage/watch.h"
+
+#include "codegen/encode.h"
+#include "codegen/select.h"
+#include "ir/rule_log.h"
+
+#include <stdio.h>
+
+static const Target *real;
+static Inventory items;
+static Item *rows;
+
+static void count_rule(void *user, const Rule *rule, uint32_t line) {
+    (void)user, (void)line;
+    char text[1024];
+    snprintf(text, sizeof text, "%s:%u: %s", rule->file, rule->line, rule->name);
+    for (Item *item = items.items; item < rows; item++) item->uses += !strcmp(item->text, text);
+}
+
+static Selector *with_log(Selector *selector) {
+    static RuleLog log = {.combine_limit = UINT64_MAX, .budget = UINT64_MAX, .observe = count_rule};
+    selector_builder(selector)->log = &log;
+    return selector;
+}
+
+static bool select_node(Selector *selector, const Node *node) { return real->select(with_log(selector), node); }
+static bool select_branch(Selector *selector, Ref root) { return real->select_branch(with_log(selector), root); }
+static bool select_table(Selector *selector, Ref root) { return real->select_jump_table(with_log(selector), root); }
+
+static void count_row(const Row *row) { rows[row - real->instructions->rows].uses++; }
+
+static bool encode(Assembly *assembly, const Row *row, const Argument *arguments) {
+    bool fits = real->encoder->encode(assembly, row, arguments);
+    if (fits) count_row(row);
+    return fits;
+}
+
+static void expand(Listing *listing, const FinalInst *pseudo) {
+    count_row(first_row(real->instructions, pseudo->opcode));
+    real->frames->expand(listing, pseudo);
+}
+
+// Without encodings, a mnemonic has one row.
+static void count_mnemonics(Listing *listing) {
+    if (real->frames->revise) real->frames->revise(listing);
+    FOR_EACH (const FinalInst, inst, listing->insts)
+        if (inst->kind == FINAL_LINE && inst->opcode) count_row(first_row(real->instructions, inst->opcode));
+}
+
+const Target *watch_target(const Target *target, Inventory inventory) {
+    static Target copy;
+    static Frames frames;
+    static Encoder encoder;
+    real = target;
+    items = inventory;
+    rows = items.items + items.count - (target->instructions ? target->instructions->row_count : 0);
+    copy = *target;
+    copy.select = select_node;
+    copy.select_branch = select_branch;
+    copy.select_jump_table = select_table;
+    if (!target->instructions) return &copy;
+    frames = *target->frames;
+    copy.frames = &frames;
+    if (frames.expand) frames.expand = expand;
+    if (target->encoder) {
+        encoder = *target->encoder;
+        encoder.encode = encode;
+        copy.encoder = &encoder;
+    } else {
+        frames.revise = count_mnemonics;
+    }
+    return &copy;
+}
