@@ -9,6 +9,7 @@ target_sources(lanewise_objects PRIVATE
   far_branches.c
   finalize.c
   frame.c
+  intrinsic_support.c
   layout.c
   length_register.c
   load/debugger.c

@@ -28,14 +28,18 @@ endforeach()
 get_property(names GLOBAL PROPERTY LANEWISE_TARGET_NAMES)
 set(declarations "")
 set(addresses "")
+set(intrinsics "")
 foreach(name IN LISTS names)
-  string(APPEND declarations "extern const Target ${name}_target;\n")
+  string(APPEND declarations "extern const Target ${name}_target;\nextern const TargetIntrinsics ${name}_intrinsics;\n")
   string(APPEND addresses "&${name}_target, ")
+  string(APPEND intrinsics "&${name}_intrinsics, ")
 endforeach()
 file(CONFIGURE OUTPUT all_targets.c CONTENT [[
 #include "codegen/target.h"
+#include "ir/target_intrinsics.h"
 
 @declarations@
 const Target *const all_targets[] = {@addresses@NULL};
+const TargetIntrinsics *const all_target_intrinsics[] = {@intrinsics@NULL};
 ]] @ONLY)
 target_sources(lanewise_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_targets.c)

@@ -21,6 +21,7 @@ target_sources(lanewise_objects PRIVATE
   reader.c
   scalable.c
   slots.c
+  target_intrinsics.c
   types.c
   vector_intrinsics.c
   wide.c

@@ -87,6 +87,7 @@ void ll_find_intrinsic(Reader *reader, Global *global, const Token *name) {
         global->intrinsic = find_in(ll_lanewise_intrinsics, stem, length);
         global->is_predicated = true;
     }
+    if (!row && !global->is_predicated) global->intrinsic = ll_find_target_intrinsic(reader, stem, length);
     if (!global->intrinsic) ll_refuse_construct(&reader->lexer, KIND_INTRINSIC, row, name);
 }
 

@@ -34,6 +34,8 @@ extern const Intrinsic ll_lanewise_intrinsics[], ll_vector_intrinsics[], ll_memo
 
 // Fills in `global`, or refuses the name.
 void ll_find_intrinsic(Reader *reader, Global *global, const Token *name);
+// NULL unless a target has an intrinsic of this name, which lacks its "llvm.".
+const Intrinsic *ll_find_target_intrinsic(Reader *reader, const char *name, size_t length);
 // The arguments are in Scope.arguments.
 Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name, LlvmType type,
                          bool is_scalable_result, unsigned flags);

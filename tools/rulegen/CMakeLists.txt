@@ -6,6 +6,7 @@ add_executable(rulegen
   emit.c
   emit_shapes.c
   forms.c
+  intrinsics.c
   lexer.c
   main.c
   measure.c

@@ -3,6 +3,7 @@
 
 #include "tools/rulegen/coder.h"
 #include "tools/rulegen/forms.h"
+#include "tools/rulegen/intrinsics.h"
 #include "tools/rulegen/table.h"
 
 typedef struct {
@@ -131,6 +132,7 @@ static void emit_target_nodes(Emitter *emitter, const TargetDescription *target)
 
 static void emit_target(Emitter *emitter, const char *name, const TargetDescription *target) {
     emit_target_nodes(emitter, target);
+    emit_intrinsics(emitter->program, &emitter->out, name);
     emit_dispatcher(emitter,
                     (Dispatcher){RULE_SELECT, "target_is_native", "bool", "Builder *builder", "builder", true});
     emit_dispatcher(emitter,
@@ -204,6 +206,7 @@ const char *emit_header(const Program *program, const char *name, const TargetDe
 
 static void reject_target_parts(const Program *program) {
     if (program->forms.count) error_at(program->forms.items->instruction->template->at, "only a target can have forms");
+    if (program->intrinsics.count) error_at(program->intrinsics.items[0]->at, "only a target can have intrinsics");
     if (program->operations.count > OP_FIRST_TARGET)
         error_at(program->operations.items[OP_FIRST_TARGET]->at, "only a target can have nodes");
     for (uint32_t i = 0; i < program->rules.count; i++)

@@ -1,6 +1,8 @@
 // Statements: rules, declarations, imports and `for`.
 #include "tools/rulegen/parse.h"
 
+#include "tools/rulegen/intrinsics.h"
+
 #include <ctype.h>
 
 typedef struct {
@@ -8,6 +10,7 @@ typedef struct {
     const char *name; // from the root
     ARRAY(RuleDefinition *) rules;
     ARRAY(const Token *) assumed;
+    const char *prefix; // of the names of its intrinsics
 } File;
 
 typedef struct {
@@ -32,6 +35,7 @@ static File *read_once(Reader *reader, const char *path, Location wanted_at) {
     File *importer = reader->file, *file = reader->file = NEW(File);
     file->path = path;
     file->name = name;
+    file->prefix = "";
     APPEND(reader->files, file);
     parse_statements(reader, read_file(path, wanted_at), (Location){name, 1, 1});
     reader->file = importer;
@@ -259,6 +263,10 @@ static void parse_statement(Reader *reader, Cursor *cursor) {
         parse_helper(program, cursor, false);
     } else if (accept(cursor, "node")) {
         parse_node(program, cursor);
+    } else if (accept(cursor, "prefix")) {
+        reader->file->prefix = string_value(expect_kind(cursor, TOKEN_STRING, "the start of the names of intrinsics"));
+    } else if (accept(cursor, "intrinsic")) {
+        APPEND(program->intrinsics, parse_intrinsic(program, cursor, reader->file->prefix));
     } else if (accept(cursor, "form")) {
         const char *name = expect_name(cursor);
         APPEND(program->forms, (NamedForm){name, parse_named_form(program, cursor)});

@@ -5,6 +5,7 @@
 #include "tools/rulegen/source.h"
 
 typedef struct Expression Expression;
+typedef struct IntrinsicDefinition IntrinsicDefinition;
 typedef struct Pattern Pattern;
 typedef struct Table Table;
 
@@ -175,6 +176,7 @@ typedef struct {
     ARRAY(Operation *) operations; // by number
     ARRAY(Helper *) helpers;
     ARRAY(RuleDefinition *) rules;
+    ARRAY(IntrinsicDefinition *) intrinsics;
 } Program;
 
 // Knows the generic operations.

@@ -3,6 +3,8 @@ lanewise_target(aarch64
   nodes.rules
   idioms.rules
   intrinsics.rules
+  extensions.rules
+  llvm.rules
   flags.rules
   memory.rules
   scalar.rules

@@ -23,6 +23,7 @@ static View view_of_argument(const MFunction *function, const Argument *argument
         {.shape = SHAPE_ELEMENT, 0, 8},  {.shape = SHAPE_ELEMENT, 0, 16}, {.shape = SHAPE_ELEMENT, 0, 32},
         {.shape = SHAPE_ELEMENT, 0, 64}, {.shape = SHAPE_VECTOR, 16, 8},  {.shape = SHAPE_VECTOR, 8, 16},
         {.shape = SHAPE_VECTOR, 4, 32},  {.shape = SHAPE_VECTOR, 2, 64},  {.shape = SHAPE_VECTOR, 2, 32},
+        {.shape = SHAPE_VECTOR, 1, 64},  {.shape = SHAPE_VECTOR, 1, 128},
     };
     if (argument->kind == ARGUMENT_WORD && (argument->number == WORD_WZR || argument->number == WORD_XZR))
         return (View){.shape = SHAPE_GENERAL, .bits = argument->number == WORD_XZR ? 64 : 32};
@@ -152,6 +153,8 @@ static bool put_number(Instruction *instruction, unsigned kind, uint64_t number)
     case KIND_BYTE_MASK: return put_byte(instruction, low_bits_of_bytes(number));
     case KIND_BYTE_PLACE: return put(instruction, number / 8, 13);
     case KIND_ONES_PLACE: return put(instruction, number / 16, 12);
+    case KIND_QUARTER_TURNS: return put(instruction, number / 90, 11);
+    case KIND_ODD_TURNS: return put(instruction, number / 180, 12);
     default: return true;
     }
 }

@@ -55,6 +55,8 @@ enum {
     KIND_BYTE_MASK,
     KIND_BYTE_PLACE,
     KIND_ONES_PLACE,
+    KIND_QUARTER_TURNS, // in degrees
+    KIND_ODD_TURNS,
     // Words.
     KIND_CONDITION,
     KIND_OPPOSITE,

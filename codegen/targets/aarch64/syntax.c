@@ -104,6 +104,7 @@ const Syntax aarch64_syntax = {
     .comment = "//",
     .function_alignment = "\t.p2align 4\n",
     .relocated_constants = "\t.section .data.rel.ro,\"aw\"\n",
+    .module_start = "\t.arch armv8.6-a+aes\n", // only an intrinsic selects anything past Armv8.0
     .module_end = "\t.section .note.GNU-stack,\"\",@progbits\n",
     .has_relative_tables = true,
     .branch_reach = 1 << 18,

@@ -1,5 +1,8 @@
 # The rules for one operation are tried in this order.
 lanewise_target(x86_avx2
+  intrinsics.rules
+  strings.rules
+  llvm.rules
   flags.rules
   scalar.rules
   float.rules

@@ -1,0 +1,11 @@
+// The C behind codegen/intrinsics.rules.
+#pragma once
+
+#include "ir/builder.h"
+
+// A shuffle of `a` and `b` by the lanes of a constant.
+Ref pick_lanes(Builder *builder, Ref a, Ref b, Ref indices);
+// The S-box of AES, or its inverse, as a constant of 256 bytes.
+Ref substitution_box(Builder *builder, bool is_inverse);
+// The immediate of a gather whose offsets are signed, and count so many bytes.
+uint32_t signed_offsets_access(unsigned scale);

@@ -1,0 +1,23 @@
+// The intrinsics of one machine, as rulegen compiles them from the `intrinsic` statements of its rules.
+#pragma once
+
+#include "ir/builder.h"
+
+// A call whose result is a struct is built once for each member.
+typedef struct {
+    Type type; // of the result, or of this member of it
+    const Ref *operands;
+    unsigned count;
+    unsigned member, members; // 0 of 1 unless the result is a struct
+    bool is_home;             // the function is for the machine whose intrinsic this is
+} TargetCall;
+
+typedef struct {
+    const char *names;   // without "llvm.", each ended by a zero byte; then an empty one
+    const OpInfo *nodes; // those of the machine, which `build` may make
+    // False if no statement for that name, counted from 0, takes the call. The result is 0 if it cannot be had here.
+    bool (*build)(Builder *builder, unsigned name, const TargetCall *call, Ref *result);
+} TargetIntrinsics;
+
+// Those of every target of this build, then NULL.
+extern const TargetIntrinsics *const all_target_intrinsics[];
