@@ -1,8 +1,21 @@
 #include "ir/cfg.h"
 
-// Successors are walked last first, which leaves edge 0 of a branch straight after it in the order.
-static void order_blocks(const Function *function, Cfg *cfg, Arena *arena) {
+// A reachable block in Lengauer and Tarjan's search for dominators. All but `block` are numbers in the preorder of the
+// walk, which index these.
+typedef struct {
+    BlockId block;
+    uint32_t ancestor; // its parent in the walk, until paths are compressed
+    uint32_t parent, semidominator, dominator;
+    uint32_t lowest;       // the one with the least semidominator on the way to `ancestor`
+    uint32_t bucket, next; // the list of those whose semidominator it is
+} Vertex;
+
+// Successors are walked last first, which leaves edge 0 of a branch straight after it in the order. Leaves each block's
+// number in the preorder in `enter`.
+static void order_blocks(const Function *function, Cfg *cfg, Vertex *vertices, Arena *arena) {
     Predecessor *stack = NEW_ARRAY(arena, Predecessor, cfg->block_count);
+    uint32_t seen = 1;
+    vertices[0] = (Vertex){0};
     uint32_t depth = 0, free = cfg->block_count;
     stack[depth++] = (Predecessor){0, block_at(function, 0)->edges.count};
     cfg->blocks[0].position = 0;
@@ -18,6 +31,8 @@ static void order_blocks(const Function *function, Cfg *cfg, Arena *arena) {
         cfg->blocks[next].predecessor_count++;
         if (is_reachable(cfg, next)) continue;
         cfg->blocks[next].position = 0;
+        uint32_t parent = cfg->blocks[top->block].enter, number = cfg->blocks[next].enter = seen++;
+        vertices[number] = (Vertex){next, parent, parent, .semidominator = number, .lowest = number};
         stack[depth++] = (Predecessor){next, block_at(function, next)->edges.count};
     }
     cfg->order += free;
@@ -41,32 +56,43 @@ static void list_predecessors(const Function *function, Cfg *cfg, Arena *arena) 
     }
 }
 
-static BlockId common_dominator(const Cfg *cfg, BlockId a, BlockId b) {
-    while (a != b) {
-        if (cfg->blocks[a].position > cfg->blocks[b].position)
-            a = cfg->blocks[a].dominator;
-        else
-            b = cfg->blocks[b].dominator;
+// The vertex with the least semidominator above `start`, among those from `first_linked` on.
+static uint32_t lowest_above(Vertex *vertices, uint32_t start, uint32_t first_linked, uint32_t *stack) {
+    uint32_t depth = 0;
+    for (uint32_t at = start; vertices[at].ancestor >= first_linked; at = vertices[at].ancestor) stack[depth++] = at;
+    while (depth) {
+        Vertex *vertex = &vertices[stack[--depth]];
+        const Vertex *above = &vertices[vertex->ancestor];
+        if (vertices[above->lowest].semidominator < vertices[vertex->lowest].semidominator)
+            vertex->lowest = above->lowest;
+        vertex->ancestor = above->ancestor;
     }
-    return a;
+    return vertices[start].lowest;
 }
 
-// One round of Cooper, Harvey and Kennedy's iteration; returns whether it changed anything. Taking the latest
-// predecessor first keeps a long ladder of exits linear.
-static bool refine_dominators(Cfg *cfg) {
-    bool changed = false;
-    for (uint32_t i = 1; i < cfg->reachable_count; i++) {
-        BlockFacts *facts = &cfg->blocks[cfg->order[i]];
-        BlockId common = NO_BLOCK;
-        for (uint32_t p = facts->predecessor_count; p--;) {
-            BlockId from = facts->predecessors[p].block;
-            if (from && cfg->blocks[from].dominator == NO_BLOCK) continue;
-            common = common == NO_BLOCK ? from : common_dominator(cfg, common, from);
+// Takes O(m log n) steps on any graph.
+static void find_dominators(Cfg *cfg, Vertex *vertices, Arena *arena) {
+    uint32_t *stack = NEW_ARRAY(arena, uint32_t, cfg->reachable_count);
+    for (uint32_t number = cfg->reachable_count; --number;) {
+        Vertex *vertex = &vertices[number], *parent = &vertices[vertex->parent];
+        const BlockFacts *facts = &cfg->blocks[vertex->block];
+        for (uint32_t p = 0; p < facts->predecessor_count; p++) {
+            uint32_t from = cfg->blocks[facts->predecessors[p].block].enter;
+            if (from > number) from = vertices[lowest_above(vertices, from, number + 1, stack)].semidominator;
+            if (from < vertex->semidominator) vertex->semidominator = from;
         }
-        changed |= facts->dominator != common;
-        facts->dominator = common;
+        vertex->next = vertices[vertex->semidominator].bucket;
+        vertices[vertex->semidominator].bucket = number;
+        for (; parent->bucket; parent->bucket = vertices[parent->bucket].next) {
+            uint32_t lowest = lowest_above(vertices, parent->bucket, number, stack);
+            vertices[parent->bucket].dominator =
+                vertices[lowest].semidominator < vertex->parent ? lowest : vertex->parent;
+        }
     }
-    return changed;
+    for (Vertex *vertex = vertices + 1; vertex < vertices + cfg->reachable_count; vertex++) {
+        if (vertex->dominator != vertex->semidominator) vertex->dominator = vertices[vertex->dominator].dominator;
+        cfg->blocks[vertex->block].dominator = vertices[vertex->dominator].block;
+    }
 }
 
 static void number_dominator_tree(Cfg *cfg) {
@@ -83,28 +109,6 @@ static void number_dominator_tree(Cfg *cfg) {
         above->leave += facts->leave;
         facts->leave = facts->enter + 1;
     }
-}
-
-// Whether every edge that goes back in the order goes to a dominator.
-static bool is_reducible(const Cfg *cfg) {
-    for (uint32_t i = 1; i < cfg->reachable_count; i++) {
-        const BlockFacts *facts = &cfg->blocks[cfg->order[i]];
-        for (uint32_t p = 0; p < facts->predecessor_count; p++) {
-            BlockId from = facts->predecessors[p].block;
-            if (cfg->blocks[from].position > i && !dominates(cfg, cfg->order[i], from)) return false;
-        }
-    }
-    return true;
-}
-
-// The first round sees no back edges. They change nothing in a reducible graph, and would each cost a walk of its loop.
-static void find_dominators(Cfg *cfg) {
-    refine_dominators(cfg);
-    number_dominator_tree(cfg);
-    if (is_reducible(cfg)) return;
-    while (refine_dominators(cfg)) continue;
-    for (uint32_t i = 0; i < cfg->reachable_count; i++) cfg->blocks[cfg->order[i]].leave = 0;
-    number_dominator_tree(cfg);
 }
 
 // `enclosing` leads from a loop to some loop around it, or to itself. Each search halves the path that it takes.
@@ -133,6 +137,13 @@ static void collect_loop(Cfg *cfg, BlockId header, BlockId *enclosing, Refs *wor
     }
 }
 
+// Two equally long leaps make one, so that any loop further out is a logarithmic number of leaps and steps away.
+static BlockId far_loop_inside(const Cfg *cfg, BlockId around) {
+    const BlockFacts *near = &cfg->blocks[around], *far = &cfg->blocks[near->far_loop];
+    bool are_equal = near->loop_depth - far->loop_depth == far->loop_depth - cfg->blocks[far->far_loop].loop_depth;
+    return are_equal ? far->far_loop : around;
+}
+
 static void find_loops(Cfg *cfg, Arena *arena) {
     Refs work = {0};
     BlockId *enclosing = NEW_ARRAY(arena, BlockId, cfg->block_count);
@@ -142,6 +153,7 @@ static void find_loops(Cfg *cfg, Arena *arena) {
         bool is_header = facts->loop == cfg->order[i];
         BlockId around = is_header ? facts->outer_loop : facts->loop;
         facts->loop_depth = (around == NO_BLOCK ? 0 : cfg->blocks[around].loop_depth) + is_header;
+        if (is_header) facts->far_loop = around == NO_BLOCK ? facts->loop : far_loop_inside(cfg, around);
     }
 }
 
@@ -153,9 +165,11 @@ Cfg *analyze_cfg(const Function *function, Arena *arena) {
     for (BlockId id = 0; id < count; id++)
         cfg->blocks[id] =
             (BlockFacts){.position = NO_BLOCK, .dominator = NO_BLOCK, .loop = NO_BLOCK, .outer_loop = NO_BLOCK};
-    order_blocks(function, cfg, arena);
+    Vertex *vertices = NEW_ARRAY(arena, Vertex, count);
+    order_blocks(function, cfg, vertices, arena);
     list_predecessors(function, cfg, arena);
-    find_dominators(cfg);
+    find_dominators(cfg, vertices, arena);
+    number_dominator_tree(cfg);
     find_loops(cfg, arena);
     return cfg;
 }
@@ -185,7 +199,11 @@ const Cfg *current_cfg(Function *function) {
 
 bool loop_contains(const Cfg *cfg, BlockId header, BlockId block) {
     BlockId loop = cfg->blocks[block].loop;
-    while (loop != NO_BLOCK && cfg->blocks[loop].loop_depth > cfg->blocks[header].loop_depth)
-        loop = cfg->blocks[loop].outer_loop;
+    uint32_t depth = cfg->blocks[header].loop_depth;
+    while (loop != NO_BLOCK && cfg->blocks[loop].loop_depth > depth) {
+        const BlockFacts *facts = &cfg->blocks[loop];
+        loop = facts->far_loop != loop && cfg->blocks[facts->far_loop].loop_depth >= depth ? facts->far_loop
+                                                                                           : facts->outer_loop;
+    }
     return loop == header;
 }

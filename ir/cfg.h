@@ -16,6 +16,7 @@ typedef struct {
     uint32_t enter, leave; // in a walk of the dominator tree
     BlockId loop; // the header of the innermost natural loop that holds the block (a header holds itself), or NO_BLOCK
     BlockId outer_loop; // of a header: the next loop out, or NO_BLOCK
+    BlockId far_loop;   // of a header: some loop further out, for searches; itself if there is none
     uint32_t loop_depth;
 } BlockFacts;
 

@@ -4,6 +4,8 @@
 #include "legalize/legalizer.h"
 
 enum { MAX_UNROLLED_CHUNKS = 8, MAX_RUN = 64 };
+// Past this, an insert at a run-time lane is a store, and no select in each register.
+enum { MAX_SELECTED_REGISTERS = 4 };
 
 typedef struct {
     Ref home;     // the slot that holds the value, once a loop has stored it there
@@ -327,16 +329,51 @@ static void make_whole(Looper *looper, Ref old) {
             load_chunk(looper, looper->values[old].home, type, (Chunk){lane_zero(looper), lane_count(type)});
 }
 
-static Ref extract_from_home(Looper *looper, const Node *node) {
+// A lane past the end stands for the last one.
+static Ref address_in_home(Looper *looper, Ref home, Type type, Ref old_index) {
     Builder *builder = &looper->rewrite.builder;
-    Type type = old_node(looper, node->args[0])->type;
-    Ref lane = build_resize(builder, address_type(looper), rewritten(&looper->rewrite, node->args[1]), false);
+    Ref lane = build_resize(builder, address_type(looper), rewritten(&looper->rewrite, old_index), false);
     lane = build_binary(builder, OP_UMIN, lane, build_const(builder, address_type(looper), lane_count(type) - 1));
-    Ref address = address_of_lane(builder, looper->values[node->args[0]].home, lane, type);
-    return build(builder, &(Node){.op = OP_LOAD,
-                                  .type = node->type,
-                                  .args = {address},
-                                  .access = {.align_log2 = floor_log2(type_bytes(node->type))}});
+    return address_of_lane(builder, home, lane, type);
+}
+
+static Ref extract_from_home(Looper *looper, const Node *node) {
+    Ref address = address_in_home(looper, looper->values[node->args[0]].home, old_node(looper, node->args[0])->type,
+                                  node->args[1]);
+    return build(&looper->rewrite.builder, &(Node){.op = OP_LOAD,
+                                                   .type = node->type,
+                                                   .args = {address},
+                                                   .access = {.align_log2 = floor_log2(type_bytes(node->type))}});
+}
+
+static bool is_costly_insert(const Machine *machine, const Function *function, const Node *node) {
+    if (node->op != OP_INSERT || is_mask(node->type) || node_at(function, node->args[2])->op == OP_CONST) return false;
+    unsigned lanes = machine->max_lanes[is_pointer(node->type) ? pointer_integer(machine) : lane_of(node->type)];
+    return lane_count(node->type) > MAX_SELECTED_REGISTERS * (lanes ? lanes : machine->max_lanes[LANE_I32]);
+}
+
+// Each link of a chain takes over the slot of the one before.
+static Ref insert_in_home(Looper *looper, const Node *node) {
+    Ref old = node->args[0], home = looper->values[old].home;
+    const Node *before = old_node(looper, old);
+    if (!home) {
+        home = home_of(looper, old);
+    } else if (looper->rewrite.old_uses[old] > 1 || before->block != node->block || before->op == OP_BITCAST) {
+        Ref shared = home;
+        home = new_home(looper, node->type);
+        if (is_wide(looper, node->type))
+            copy_in_chunks(looper, old, shared, home);
+        else
+            store_chunk(looper,
+                        load_chunk(looper, shared, node->type, (Chunk){lane_zero(looper), lane_count(node->type)}),
+                        home, lane_zero(looper));
+    }
+    Ref lane = rewritten(&looper->rewrite, node->args[1]),
+        address = address_in_home(looper, home, node->type, node->args[2]);
+    build(&looper->rewrite.builder, &(Node){.op = OP_STORE,
+                                            .args = {lane, address},
+                                            .access = {.align_log2 = floor_log2(lane_bits(node->type) / 8)}});
+    return home;
 }
 
 static void visit_node(Looper *looper, Ref old) {
@@ -354,6 +391,9 @@ static void visit_node(Looper *looper, Ref old) {
         for (unsigned i = 0; i < 3; i++) looper->values[node->args[i]].uses_in_run++;
     } else if (node->op == OP_BITCAST && operand_home && is_wide(looper, node->type)) {
         looper->values[old].home = operand_home;
+    } else if (is_costly_insert(looper->rewrite.builder.machine, &looper->rewrite.old, node) ||
+               (node->op == OP_INSERT && !is_mask(node->type) && operand_home)) {
+        looper->values[old].home = insert_in_home(looper, node);
     } else if (node->op == OP_EXTRACT && operand_home && node->type != LANE_I1) {
         looper->rewrite.renamed[old] = extract_from_home(looper, node);
     } else {
@@ -407,15 +447,15 @@ static bool has_twin_edges(const BlockFacts *facts) {
     return false;
 }
 
-static bool has_wide_vectors(const Looper *looper, const Function *function) {
-    for (Ref ref = 1; ref < function->nodes.count; ref++)
-        if (is_wide(looper, node_at(function, ref)->type)) return true;
+static bool has_wide_vectors(const Looper *looper, const Machine *machine, const Function *function) {
+    FOR_EACH (const Node, node, function->nodes)
+        if (is_wide(looper, node->type) || is_costly_insert(machine, function, node)) return true;
     return false;
 }
 
 void loop_over_wide_vectors(PassContext *context, Function *function) {
     Looper looper = {.chunk_lanes = (unsigned)max_of(context->machine->max_lanes[LANE_I8], 16)};
-    if (!has_wide_vectors(&looper, function)) return;
+    if (!has_wide_vectors(&looper, context->machine, function)) return;
     // A plain walk first, after which there are no pointers and no scalable types.
     begin_rewrite(&looper.rewrite, context, function);
     finish_rewrite(&looper.rewrite);

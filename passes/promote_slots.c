@@ -1,6 +1,9 @@
 // Turns the variables of stack slots into values. As in Cytron's algorithm, a variable gets a block parameter on the
 // iterated dominance frontier of its stores, where it is live. A walk of the dominator tree then finds the definition
 // that each load sees.
+//
+// The work for a variable grows with its live range, and n variables can each be live in n blocks. So there is an
+// allowance that grows with the function, and a slot that would overdraw it stays in memory.
 #include "passes/passes.h"
 
 #include "ir/rewrite.h"
@@ -8,15 +11,18 @@
 
 // A slot whose address was only kept in promoted ones goes in the next round.
 enum { MAX_ROUNDS = 4 };
+// In steps along an edge: what all variables share, and what each has for itself. An argument on an edge costs more, as
+// every later pass handles it.
+enum { BASE_ALLOWANCE = 1 << 18, ALLOWANCE_PER_NODE = 64, ALLOWANCE_PER_ACCESS = 16, ARGUMENT_COST = 16 };
 
 typedef uint32_t DefinitionId; // 0 means that nothing was stored yet
 typedef ARRAY(uint32_t) Numbers;
 
 typedef struct {
     Numbers variables; // that get a parameter here
-    Numbers frontier;
-    uint32_t live, stored; // 1 more than the latest variable that was live on entry here, and stored here
-    DefinitionId **sent;   // by edge: what it passes to the new parameters of its target
+    // 1 more than the latest variable that was live on entry here, stored here, or followed through here.
+    uint32_t live, stored, followed;
+    DefinitionId **sent; // by edge: what it passes to the new parameters of its target
 } BlockState;
 
 // The blocks that store a variable, and those that load it before they store it.
@@ -40,24 +46,12 @@ typedef struct {
     Refs values;                // by definition
     DefinitionId *present;      // by variable
     ARRAY(Change) changes;
+    int64_t allowance;
+    Numbers roots, work, joins; // of the variable at hand; `roots` is a heap of positions, the last on top
 } Promoter;
 
 static bool ends_with(const Numbers *numbers, uint32_t number) {
     return numbers->count && numbers->items[numbers->count - 1] == number;
-}
-
-static void find_frontiers(Promoter *promoter) {
-    const Cfg *cfg = promoter->rewrite.cfg;
-    for (uint32_t i = 0; i < cfg->reachable_count; i++) {
-        BlockId join = cfg->order[i];
-        const BlockFacts *facts = &cfg->blocks[join];
-        for (uint32_t p = 0; p < facts->predecessor_count; p++)
-            for (BlockId id = facts->predecessors[p].block; id != facts->dominator; id = cfg->blocks[id].dominator) {
-                Numbers *frontier = &promoter->blocks[id].frontier;
-                if (ends_with(frontier, join)) break;
-                PUSH(promoter->scratch, *frontier, join);
-            }
-    }
 }
 
 static void list_accesses(const Promoter *promoter, Accesses *accesses) {
@@ -81,13 +75,14 @@ static bool sees_one_store(const Cfg *cfg, const Accesses *accesses) {
     return true;
 }
 
-// Walks back from the loads to the stores, and uses up the list of loads.
-static void mark_live_blocks(Promoter *promoter, Accesses *accesses, uint32_t mark) {
+// Walks back from the loads to the stores, and uses up the list of loads. False if that overdraws the allowance.
+static bool mark_live_blocks(Promoter *promoter, Accesses *accesses, uint32_t mark) {
     Numbers *work = &accesses->loads;
     for (uint32_t i = 0; i < accesses->stores.count; i++) promoter->blocks[accesses->stores.items[i]].stored = mark;
     for (uint32_t i = 0; i < work->count; i++) promoter->blocks[work->items[i]].live = mark;
     while (work->count) {
         const BlockFacts *facts = &promoter->rewrite.cfg->blocks[work->items[--work->count]];
+        if ((promoter->allowance -= facts->predecessor_count) < 0) return false;
         for (uint32_t p = 0; p < facts->predecessor_count; p++) {
             BlockState *state = &promoter->blocks[facts->predecessors[p].block];
             if (state->live == mark || state->stored == mark) continue;
@@ -95,28 +90,91 @@ static void mark_live_blocks(Promoter *promoter, Accesses *accesses, uint32_t ma
             PUSH(promoter->scratch, *work, facts->predecessors[p].block);
         }
     }
+    return true;
+}
+
+static void push_root(Promoter *promoter, BlockId id) {
+    uint32_t position = promoter->rewrite.cfg->blocks[id].position, at = promoter->roots.count;
+    PUSH(promoter->scratch, promoter->roots, position);
+    for (uint32_t *heap = promoter->roots.items; at && heap[(at - 1) / 2] < position; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+        heap[(at - 1) / 2] = position;
+    }
+}
+
+static BlockId pop_root(Promoter *promoter) {
+    uint32_t *heap = promoter->roots.items, count = --promoter->roots.count, top = heap[0], at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] < heap[count]) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return promoter->rewrite.cfg->order[top];
+}
+
+// Follows a definition through the live blocks that it dominates. Where it gets to any other, a parameter is due.
+// Later roots go first, so a block that was followed before has nothing new to show.
+static bool follow_root(Promoter *promoter, BlockId root, uint32_t mark) {
+    const Cfg *cfg = promoter->rewrite.cfg;
+    if (promoter->blocks[root].followed == mark) return true;
+    promoter->blocks[root].followed = mark;
+    promoter->work.count = 0;
+    PUSH(promoter->scratch, promoter->work, root);
+    while (promoter->work.count) {
+        const Block *block = block_at(&promoter->rewrite.old, promoter->work.items[--promoter->work.count]);
+        if ((promoter->allowance -= block->edges.count) < 0) return false;
+        FOR_EACH (const Edge, edge, block->edges) {
+            if (edge->target == NO_BLOCK || promoter->blocks[edge->target].live != mark) continue;
+            BlockState *state = &promoter->blocks[edge->target];
+            if (edge->target != root && dominates(cfg, root, edge->target)) {
+                if (state->followed != mark) PUSH(promoter->scratch, promoter->work, edge->target);
+                state->followed = mark;
+            } else if (!ends_with(&state->variables, mark - 1)) {
+                PUSH(promoter->scratch, state->variables, mark - 1);
+                PUSH(promoter->scratch, promoter->joins, edge->target);
+                promoter->allowance -= (int64_t)ARGUMENT_COST * cfg->blocks[edge->target].predecessor_count;
+                push_root(promoter, edge->target);
+            }
+        }
+    }
+    return promoter->allowance >= 0;
+}
+
+static bool place_params_of(Promoter *promoter, uint32_t variable, Accesses *accesses) {
+    promoter->allowance = max_of(promoter->allowance, 0) +
+                          (int64_t)ALLOWANCE_PER_ACCESS * (accesses->stores.count + accesses->loads.count);
+    promoter->roots.count = promoter->joins.count = 0;
+    FOR_EACH (const BlockId, id, accesses->stores) push_root(promoter, *id);
+    bool fits = mark_live_blocks(promoter, accesses, variable + 1);
+    while (fits && promoter->roots.count) fits = follow_root(promoter, pop_root(promoter), variable + 1);
+    for (uint32_t i = 0; !fits && i < promoter->joins.count; i++)
+        promoter->blocks[promoter->joins.items[i]].variables.count--;
+    return fits;
+}
+
+// The other variables of such a slot may keep parameters, which are dead.
+static void leave_in_memory(Promoter *promoter) {
+    SlotVariables *slots = &promoter->slots;
+    for (Ref ref = 1; ref < promoter->rewrite.old.nodes.count; ref++)
+        if (slots->covered[ref].count && !slots->is_promoted[slots->variables.items[slots->covered[ref].first].slot])
+            slots->covered[ref].count = 0;
 }
 
 static void place_params(Promoter *promoter) {
     uint32_t count = promoter->slots.variables.count;
     Accesses *accesses = NEW_ZEROED(promoter->scratch, Accesses, count);
     list_accesses(promoter, accesses);
+    promoter->allowance = BASE_ALLOWANCE + (int64_t)ALLOWANCE_PER_NODE * promoter->rewrite.old.nodes.count;
+    bool has_overdrawn = false;
     for (uint32_t variable = 0; variable < count; variable++) {
-        Numbers *work = &accesses[variable].stores;
-        if (!work->count || !accesses[variable].loads.count ||
-            sees_one_store(promoter->rewrite.cfg, &accesses[variable]))
-            continue;
-        mark_live_blocks(promoter, &accesses[variable], variable + 1);
-        while (work->count) {
-            const Numbers *frontier = &promoter->blocks[work->items[--work->count]].frontier;
-            for (uint32_t i = 0; i < frontier->count; i++) {
-                BlockState *join = &promoter->blocks[frontier->items[i]];
-                if (join->live != variable + 1 || ends_with(&join->variables, variable)) continue;
-                PUSH(promoter->scratch, join->variables, variable);
-                PUSH(promoter->scratch, *work, frontier->items[i]);
-            }
-        }
+        Accesses *of = &accesses[variable];
+        if (!of->stores.count || !of->loads.count || sees_one_store(promoter->rewrite.cfg, of)) continue;
+        if (place_params_of(promoter, variable, of)) continue;
+        promoter->slots.is_promoted[promoter->slots.variables.items[variable].slot] = false;
+        has_overdrawn = true;
     }
+    if (has_overdrawn) leave_in_memory(promoter);
 }
 
 static DefinitionId define(Promoter *promoter, uint32_t variable, BlockId block, Ref value) {
@@ -290,7 +348,6 @@ static void promote(Function *function, const SlotVariables *slots, Arena *scrat
     Rewrite *rewrite = &promoter.rewrite;
     begin_rewrite(rewrite, &context, function);
     promoter.nodes = list_block_nodes(&rewrite->old, rewrite->old_uses, scratch);
-    find_frontiers(&promoter);
     place_params(&promoter);
     trace_definitions(&promoter);
     rewrite->builder.rewrite = replace_access;

@@ -99,7 +99,8 @@ static void mark_boundaries(Finder *finder, const Node *access) {
 }
 
 // Bytes that no access takes by themselves, such as padding, become aligned integers.
-static void cut_slot(Finder *finder, Offset *offsets, uint32_t size) {
+static void cut_slot(Finder *finder, uint32_t slot, uint32_t size) {
+    Offset *offsets = finder->offsets[slot];
     uint32_t reached = 0;
     for (uint32_t at = 0, end = 0; at < size;) {
         while (end <= at || (end < size && !offsets[end].is_boundary)) end++;
@@ -112,7 +113,7 @@ static void cut_slot(Finder *finder, Offset *offsets, uint32_t size) {
         Type type = offsets[at].narrowest;
         if (!type || at + stored_size(finder->function, type) != end)
             type = integer_lane(8U << min_of(floor_log2(end - at), trailing_zeros(at | 8)));
-        PUSH(finder->scratch, finder->found.variables, (Variable){type, at});
+        PUSH(finder->scratch, finder->found.variables, (Variable){type, slot, at});
         at += stored_size(finder->function, type);
     }
     offsets[size].variable = finder->found.variables.count;
@@ -157,7 +158,7 @@ SlotVariables find_slot_variables(const Function *function, TypeSet refused, Are
     for (uint32_t i = 0; i < finder.accesses.count; i++)
         mark_boundaries(&finder, node_at(function, finder.accesses.items[i]));
     for (uint32_t slot = 0; slot < function->slots.count; slot++)
-        if (finder.offsets[slot]) cut_slot(&finder, finder.offsets[slot], function->slots.items[slot].size);
+        if (finder.offsets[slot]) cut_slot(&finder, slot, function->slots.items[slot].size);
     for (uint32_t i = 0; i < finder.accesses.count; i++) cover(&finder, finder.accesses.items[i]);
     for (uint32_t i = 0; i < finder.accesses.count; i++) {
         const Node *access = node_at(function, finder.accesses.items[i]);

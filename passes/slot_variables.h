@@ -5,7 +5,7 @@
 
 typedef struct {
     Type type;
-    uint32_t offset; // in its slot
+    uint32_t slot, offset;
 } Variable;
 
 // The variables that one load or store covers.

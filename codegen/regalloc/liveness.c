@@ -174,8 +174,12 @@ static void extend_over_loops(Allocation *a, uint32_t value_count) {
     for (VReg vreg = 1; vreg < value_count; vreg++) {
         Value *value = &a->values[vreg];
         BlockId header = a->cfg->blocks[value->tally].loop;
-        for (; header != NO_BLOCK && a->blocks[header].start > value->def; header = a->cfg->blocks[header].outer_loop)
+        while (header != NO_BLOCK && a->blocks[header].start > value->def) {
+            const BlockFacts *facts = &a->cfg->blocks[header];
             value->end = a->blocks[header].loop->end;
+            bool can_leap = facts->far_loop != header && a->blocks[facts->far_loop].start > value->def;
+            header = can_leap ? facts->far_loop : facts->outer_loop;
+        }
         value->tally = 0;
         if (info_of(a, vreg)->is_undefined) value->end = 0;
     }

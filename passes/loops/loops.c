@@ -1,5 +1,8 @@
 #include "passes/loops/loops.h"
 
+// An exit is followed out of this many loops, and up this many dominators. Past that, only headers are sure to run.
+enum { MAX_LOOPS_LEFT = 8, MAX_CLIMB = 64 };
+
 static Edge *edge_of(const Function *function, Predecessor from) {
     return &block_at(function, from.block)->edges.items[from.edge];
 }
@@ -56,16 +59,26 @@ static void describe_loop(Loops *loops, BlockId header) {
     if (loops->cfg->blocks[loop->latch.block].loop == header) loop->every_trip = loop->latch.block;
 }
 
+static void note_exit(Loops *loops, BlockId from, BlockId header) {
+    BlockId *sure = &loops->by_header[header].every_trip;
+    for (unsigned steps = 0; !dominates(loops->cfg, *sure, from); steps++)
+        *sure = steps < MAX_CLIMB ? loops->cfg->blocks[*sure].dominator : header;
+}
+
 // A block runs on every trip only if it dominates each way out.
 static void note_exits(Loops *loops, BlockId id) {
     const Cfg *cfg = loops->cfg;
-    const Block *block = block_at(loops->function, id);
-    for (uint32_t i = 0; i < block->edges.count; i++) {
-        BlockId target = block->edges.items[i].target;
-        for (BlockId header = cfg->blocks[id].loop; header != NO_BLOCK; header = cfg->blocks[header].outer_loop) {
-            if (loop_contains(cfg, header, target)) break;
-            BlockId *sure = &loops->by_header[header].every_trip;
-            while (!dominates(cfg, *sure, id)) *sure = cfg->blocks[*sure].dominator;
+    FOR_EACH (const Edge, edge, block_at(loops->function, id)->edges) {
+        BlockId header = cfg->blocks[id].loop;
+        unsigned left = 0;
+        for (; header != NO_BLOCK && left < MAX_LOOPS_LEFT && !loop_contains(cfg, header, edge->target); left++) {
+            note_exit(loops, id, header);
+            header = cfg->blocks[header].outer_loop;
+        }
+        for (; left == MAX_LOOPS_LEFT && header != NO_BLOCK && !loops->by_header[header].has_far_exit;
+             header = cfg->blocks[header].outer_loop) {
+            loops->by_header[header].every_trip = header;
+            loops->by_header[header].has_far_exit = true;
         }
     }
 }

@@ -7,6 +7,7 @@ typedef struct {
     BlockId preheader;  // the only way in: it has one edge, to the header
     Predecessor latch;  // the only way round; its block is NO_BLOCK if there are several
     BlockId every_trip; // it and the blocks that dominate it run on each trip, the last included
+    bool has_far_exit;  // some edge from deep inside may leave it, and all the loops around it
 } Loop;
 
 typedef struct {
