@@ -13,9 +13,6 @@ void check_allocation(const MFunction *function);
 // After allocation: adds the instructions that set the length register, if the target has one.
 void set_length_register(MFunction *function);
 
-// Takes the mask out of the loops whose length the machine can apply by itself. The last step before `finalize`.
-void predicate_tails(MFunction *function);
-
 // A constant that the code of one function reads.
 typedef struct {
     SymbolId function;

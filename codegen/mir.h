@@ -135,7 +135,7 @@ typedef struct {
     VRegs params;
     Insts insts;
     ARRAY(MEdge) edges;
-    VReg length_mask; // of a loop that could do without it; see counted_loops.c
+    VReg length_mask; // of a loop that could do without it, if Target.after_selecting finds those
 } MBlock;
 
 // A constant has no defining instruction in any block: the allocator runs `rebuild` wherever it wants the value in a

@@ -236,7 +236,7 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
             select_root(selector, refs[i], i);
         results = node->op == OP_RESULT ? results + 1 : 0;
     }
-    if (selector->target->tail_loops.end) note_tail_loop(selector, refs, count);
+    if (selector->target->after_selecting) selector->target->after_selecting(selector, refs, count);
     if (selector->candidates.count > 1) merge_accesses(selector, refs, count);
     if (!id) select_entry(selector);
     RESERVE(arena, code->params, block->params.count);

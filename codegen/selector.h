@@ -81,4 +81,3 @@ void place_state(MFunction *function, const StateRegister *description);
 
 // counted_loops.c
 void finish_step(Selector *selector);
-void note_tail_loop(Selector *selector, const Ref *refs, uint32_t count);

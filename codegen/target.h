@@ -7,6 +7,7 @@
 
 typedef struct Encoder Encoder;
 typedef struct Frames Frames;
+typedef struct Pass Pass;
 typedef struct Selector Selector;
 typedef struct CallSignature CallSignature;
 typedef struct Syntax Syntax;
@@ -86,16 +87,6 @@ typedef struct {
     const Form *skip_if_zero, *resume; // around instructions whose length is in a register
 } LengthRegister;
 
-enum { MAX_TAIL_LANES = 16 };
-
-// Loops in which the counter is also the active length of every vector instruction. Masks are in the first state.
-typedef struct {
-    const Form *start[5];  // by the log2 of the lane count; NULL where there is none
-    const Form *end;       // replaces the branch
-    const Form *all_lanes; // puts a full mask in the ordinary register of operand 0
-    uint16_t sums[8];      // target nodes to whose result a lane of 0 in the first operand adds nothing
-} TailLoops;
-
 enum { MAX_PROPERTIES = 3 };
 
 // The word of an ELF note that tells the linker and the system which protections all of an object's code has.
@@ -112,7 +103,6 @@ struct Target {
     bool merges_accesses;                         // into pairs, or with the steps of their pointers
     StateRegister states[MAX_STATES];
     const LengthRegister *length; // if machine.has_length
-    TailLoops tail_loops;
     Abi abi;
     Properties properties;
     const Syntax *syntax;
@@ -120,7 +110,10 @@ struct Target {
     const Frames *frames;               // with a table of instructions; without, the syntax prints frames and copies
     const Unwinding *unwinding;         // NULL if the target has no tables of DWARF's
     const Encoder *encoder;             // NULL if the target has only assembly
-    const char *pipeline;               // the default one, as YAML
+    const Pass *passes;                 // its own, ended by one without a name; may be NULL
+    // Optional: sees the nodes of each block once they are selected.
+    void (*after_selecting)(Selector *selector, const Ref *nodes, uint32_t count);
+    const char *pipeline; // as YAML, which may extend the usual one; NULL for just that
     bool (*select)(Selector *selector, const Node *node);
     bool (*select_branch)(Selector *selector, Ref condition);
     bool (*select_jump_table)(Selector *selector, Ref index);

@@ -100,9 +100,14 @@ static void hire_workers(Run *run) {
     run->threads = NEW_ARRAY(&context->call, Thread, count);
     for (; run->thread_count < count; run->thread_count++)
         worker_init(&run->threads[run->thread_count].worker, &run->request);
+    if (!run->request.module->target) return;
+    run->threads->worker.memo = &context->memory->memo;
+    context->remembered.failure = &run->threads->worker.failure;
 }
 
 static void dismiss_workers(Run *run) {
+    lw_context *context = run->request.module->context;
+    context->remembered.failure = &context->failure;
     while (run->thread_count) worker_release(&run->threads[--run->thread_count].worker);
 }
 
@@ -120,14 +125,27 @@ static void process_functions(Run *run) {
     }
 }
 
+static void recall_target(lw_context *context, const Target *target) {
+    if (context->memory && context->memory->target_name == target->machine.name) return;
+    forget_target(context);
+    TargetMemory memory = {
+        target->machine.name, default_pipeline(context, target, &context->remembered), {.arena = &context->remembered}};
+    context->memory = arena_copy(&context->remembered, &memory, sizeof memory);
+}
+
 static void choose_pipeline(Request *request, const lw_pipeline *pipeline) {
     const lw_module *module = request->module;
     lw_context *context = module->context;
-    request->pipeline = pipeline ? pipeline->contents : default_pipeline(context, module->target, &context->call);
+    if (module->target) recall_target(context, module->target);
+    if (!module->target && !pipeline) fail_at(&context->failure, 0, 0, "the default pipeline needs a target");
+    request->pipeline = pipeline ? pipeline->contents : context->memory->default_pipeline;
     arena_release(&context->scratch);
-    for (uint32_t i = 0; !module->target && i < request->pipeline.steps.count; i++) {
-        const Step *step = &request->pipeline.steps.items[i];
-        if (step_needs_target(step)) fail_at(&context->failure, 0, 0, "pass '%s' needs a target", step->pass->name);
+    FOR_EACH (const Step, step, request->pipeline.steps) {
+        const char *name = step->pass->name;
+        if (!module->target && step_needs_target(step))
+            fail_at(&context->failure, 0, 0, "pass '%s' needs a target", name);
+        if (step->owner && (!module->target || step->owner != module->target->passes))
+            fail_at(&context->failure, 0, 0, "pass '%s' belongs to another target", name);
     }
 }
 
@@ -189,6 +207,7 @@ static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     begin_call(context);
     if (setjmp(context->failure.landing)) {
         dismiss_workers(run);
+        forget_target(context); // it may be half made
         return report_failure(context, &context->failure, module->name);
     }
     require_whole(module);

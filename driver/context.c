@@ -14,7 +14,11 @@ lw_context *lw_context_create(const lw_allocator *allocator) {
         .options =
             {[LW_JOBS] = 1, [LW_RULE_LIMIT] = UINT64_MAX, [LW_STEP_LIMIT] = DEFAULT_STEP_LIMIT, [LW_FREEZE_SEED] = 1},
     };
-    if (allocator) context->allocator = (Allocator){allocator->allocate, allocator->release, allocator->user};
+    // A user's allocator gets each block back as soon as it is free.
+    context->allocator = allocator ? (Allocator){allocator->allocate, allocator->release, allocator->user, NULL}
+                                   : (Allocator){.cache = &context->chunks};
+    pthread_mutex_init(&context->chunks.lock, NULL);
+    arena_init(&context->remembered, context->allocator, &context->failure);
     arena_init(&context->lasting, context->allocator, &context->failure);
     arena_init(&context->call, context->allocator, &context->failure);
     arena_init(&context->scratch, context->allocator, &context->failure);
@@ -26,6 +30,9 @@ void lw_context_destroy(lw_context *context) {
     arena_release(&context->lasting);
     arena_release(&context->call);
     arena_release(&context->scratch);
+    arena_release(&context->remembered);
+    if (context->allocator.cache) empty_chunk_cache(&context->allocator);
+    pthread_mutex_destroy(&context->chunks.lock);
     if (context->allocator.allocate)
         context->allocator.release(context->allocator.user, context);
     else
@@ -46,6 +53,12 @@ lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t 
         fail_at(&context->failure, 0, 0, "the number of jobs must be from 1 to %d", MAX_JOBS);
     context->options[option] = value;
     return LW_OK;
+}
+
+void forget_target(lw_context *context) {
+    arena_release(&context->remembered);
+    context->remembered.failure = &context->failure;
+    context->memory = NULL;
 }
 
 // Freed, not kept: the next call uses other arenas, and the allocator can hand them the same pages.

@@ -4,6 +4,7 @@
 #include "codegen/target.h"
 #include "ir/module.h"
 #include "lanewise/lanewise.h"
+#include "support/chunk_cache.h"
 #include "support/text.h"
 
 enum { OPTION_COUNT = LW_PERF_JITDUMP + 1, MAX_JOBS = 256 };
@@ -13,7 +14,7 @@ typedef struct {
     uint64_t nanoseconds;
 } Timing;
 
-typedef struct Pass Pass;
+typedef struct TargetMemory TargetMemory;
 
 struct lw_context {
     Failure failure;
@@ -21,6 +22,9 @@ struct lw_context {
     Arena lasting; // as long as the context
     Arena call;    // until the next entry point
     Arena scratch;
+    Arena remembered;     // until a module has another target
+    TargetMemory *memory; // in that arena, or NULL
+    ChunkCache chunks;
     lw_diagnostic_handler *handler;
     void *handler_user;
     lw_output trace;
@@ -45,6 +49,7 @@ struct lw_module {
         if (setjmp((context)->failure.landing)) return report_failure(context, &(context)->failure, file);             \
     } while (0)
 
+void forget_target(lw_context *context);
 void begin_call(lw_context *context);
 lw_status report_failure(const lw_context *context, const Failure *failure, const char *file);
 void report_diagnostic(const lw_context *context, const lw_diagnostic *diagnostic);

@@ -6,12 +6,17 @@
 
 #include <stdlib.h>
 
+static const char usual_pipeline[] = "[inline, promote-slots, dag-combine, legalize-length, legalize-masks, "
+                                     "legalize-types, legalize-ops, dag-combine: {legal-only: true}, lower-shuffles, "
+                                     "invert-setcc, optimize-loops, pack-constants]";
+
 typedef struct {
     lw_context *context;
     const Target *target;
     Arena *arena;
     Pipeline pipeline;
     bool extends;
+    bool is_targets_own; // so that what it extends is the usual pipeline
 } Reader;
 
 // "dag-combine", or "dag-combine#2" for its second run.
@@ -42,9 +47,10 @@ static PassName read_pass_name(const Reader *reader, const Tree *name) {
         if (*end || !found.run) FAIL(reader, name, "expected a number from 1 after '#'");
     }
     Nearest nearest = {.wanted = name->text, .length = length};
-    for (size_t i = 0; (found.pass = pass_at(reader->context, i)); i++)
+    for (size_t i = 0; (found.pass = pass_at(reader->context, reader->target, i)); i++)
         if (!strncmp(found.pass->name, name->text, length) && !found.pass->name[length]) return found;
-    for (size_t i = 0; (found.pass = pass_at(reader->context, i)); i++) offer_name(&nearest, found.pass->name);
+    for (size_t i = 0; (found.pass = pass_at(reader->context, reader->target, i)); i++)
+        offer_name(&nearest, found.pass->name);
     FAIL(reader, name, "unknown pass '%.100s'%s", name->text, suggest(nearest.name).text);
 }
 
@@ -93,6 +99,8 @@ static void insert_step(Reader *reader, uint32_t at, const Tree *name, const Tre
     PassName named = read_pass_name(reader, name);
     if (named.run) FAIL(reader, name, "a new pass takes no '#'");
     Step step = {.pass = named.pass};
+    for (const Pass *own = reader->target ? reader->target->passes : NULL; own && own->name; own++)
+        if (own == named.pass) step.owner = reader->target->passes;
     for (unsigned i = 0; i < MAX_PASS_OPTIONS; i++) step.options[i] = step.pass->options[i].initial;
     set_options(reader, &step, name, options);
     PUSH(reader->arena, reader->pipeline.steps, step);
@@ -169,6 +177,8 @@ static const Tree *value_of(const Tree *map, const char *key) {
     return NULL;
 }
 
+static Pipeline read_default(const Reader *outer);
+
 static void read_settings(Reader *reader, const Tree *map) {
     static const char *const keys[] = {"extends", "strict", "passes"};
     for (uint32_t i = 0; i < map->members.count; i += 2) {
@@ -182,17 +192,16 @@ static void read_settings(Reader *reader, const Tree *map) {
     if (base) {
         if (!says(base, "default")) FAIL(reader, base, "expected 'default', the only pipeline to extend");
         if (!reader->target) FAIL(reader, base, "the default pipeline needs a target");
-        reader->pipeline = default_pipeline(reader->context, reader->target, reader->arena);
+        reader->pipeline = read_default(reader);
         reader->extends = true;
     }
     if (strict) reader->pipeline.strict = read_switch(reader, strict - 1, strict);
     if (passes) read_passes(reader, passes);
 }
 
-static Pipeline read_pipeline(lw_context *context, const Target *target, const char *yaml, size_t size, Arena *arena) {
-    require_text(&context->failure, yaml, size);
-    Reader reader = {.context = context, .target = target, .arena = arena};
-    const Tree *root = read_yaml(&context->scratch, yaml, size);
+static Pipeline read_pipeline(Reader reader, const char *yaml, size_t size) {
+    require_text(&reader.context->failure, yaml, size);
+    const Tree *root = read_yaml(&reader.context->scratch, yaml, size);
     if (root->kind == TREE_SCALAR) FAIL(&reader, root, "expected 'passes:' and a list of passes");
     if (root->kind == TREE_LIST)
         read_passes(&reader, root);
@@ -201,9 +210,15 @@ static Pipeline read_pipeline(lw_context *context, const Target *target, const c
     return reader.pipeline;
 }
 
+static Pipeline read_default(const Reader *outer) {
+    const char *yaml = outer->target->pipeline && !outer->is_targets_own ? outer->target->pipeline : usual_pipeline;
+    Reader reader = {outer->context, outer->target, outer->arena, .is_targets_own = true};
+    return read_pipeline(reader, yaml, strlen(yaml));
+}
+
 Pipeline default_pipeline(lw_context *context, const Target *target, Arena *arena) {
     if (!target) fail_at(&context->failure, 0, 0, "the default pipeline needs a target");
-    return read_pipeline(context, target, target->pipeline, strlen(target->pipeline), arena);
+    return read_default(&(Reader){context, target, .arena = arena});
 }
 
 lw_status lw_pipeline_create(lw_context *context, const lw_target *target, const char *name, const char *yaml,
@@ -217,7 +232,7 @@ lw_status lw_pipeline_create(lw_context *context, const lw_target *target, const
     }
     lw_pipeline *made = *pipeline = new_owner(context, sizeof *made);
     made->context = context;
-    made->contents = yaml ? read_pipeline(context, target_of(target), yaml, size, &made->arena)
+    made->contents = yaml ? read_pipeline((Reader){context, target_of(target), .arena = &made->arena}, yaml, size)
                           : default_pipeline(context, target_of(target), &made->arena);
     return LW_OK;
 }

@@ -71,10 +71,12 @@ static const Pass built_in_passes[] = {
      .options = {{"immediates", true, false, "use an immediate where the bits fit, not the pool"}}},
 };
 
-const Pass *pass_at(const lw_context *context, size_t index) {
+const Pass *pass_at(const lw_context *context, const Target *target, size_t index) {
     if (index < COUNT_OF(built_in_passes)) return &built_in_passes[index];
     index -= COUNT_OF(built_in_passes);
-    return index < context->user_passes.count ? context->user_passes.items[index] : NULL;
+    if (index < context->user_passes.count) return context->user_passes.items[index];
+    index -= context->user_passes.count;
+    return target && target->passes && target->passes[index].name ? &target->passes[index] : NULL;
 }
 
 lw_status lw_context_print_passes(lw_context *context, lw_output output) {
@@ -82,7 +84,7 @@ lw_status lw_context_print_passes(lw_context *context, lw_output output) {
     Text text = {.arena = &context->call};
     text_format(&text, "| %-15s | Target | What it does |\n|-----------------|--------|---|\n", "Pass");
     const Pass *pass;
-    for (size_t i = 0; (pass = pass_at(context, i)); i++) {
+    for (size_t i = 0; (pass = pass_at(context, NULL, i)); i++) {
         text_format(&text, "| %-15s | %-6s | %s", pass->name, pass->needs_target ? "needed" : "", pass->summary);
         for (const PassOption *option = pass->options; option < pass->options + MAX_PASS_OPTIONS; option++)
             if (option->name)

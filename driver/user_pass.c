@@ -55,8 +55,8 @@ static void run_user_pass(PassContext *context, Function *function, const Step *
 static void add_pass(lw_context *context, const char *name, lw_rewriter *rewriter, void *user) {
     if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_")])
         fail_at(&context->failure, 0, 0, "the name of a pass is made of small letters, digits, '-' and '_'");
-    for (size_t i = 0; pass_at(context, i); i++)
-        if (!strcmp(pass_at(context, i)->name, name))
+    for (size_t i = 0; pass_at(context, NULL, i); i++)
+        if (!strcmp(pass_at(context, NULL, i)->name, name))
             fail_at(&context->failure, 0, 0, "there is a pass '%s' already", name);
     UserPass *made = NEW_ARRAY(&context->lasting, UserPass, 1);
     const char *kept_name = arena_string(&context->lasting, name, strlen(name));

@@ -43,7 +43,8 @@ void worker_init(Worker *worker, const Request *request) {
     arena_init(&worker->scratch, allocator, &worker->failure);
     arena_init(&worker->products, allocator, &worker->failure);
     arena_init(&worker->lasting, allocator, &worker->failure);
-    worker->memo.arena = &worker->lasting;
+    worker->own_memo.arena = &worker->lasting;
+    worker->memo = &worker->own_memo;
     worker->log = (RuleLog){.combine_limit = option(worker, LW_RULE_LIMIT), .budget = UINT64_MAX, .user = worker};
     if (option(worker, LW_TRACE_RULES)) {
         worker->log.observe = trace_rule;
@@ -108,6 +109,7 @@ static void run_passes(Worker *worker, PassContext *context, Function *function)
     const Pipeline *pipeline = &worker->request->pipeline;
     const Step *step = pipeline->steps.items;
     for (uint32_t left = pipeline->steps.count; left; left--, step++) {
+        if (step->pass->run_allocated) continue;
         const Step *first = step;
         unsigned rewrites = context->rewrites;
         if (step->pass->run) {
@@ -135,7 +137,11 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
         end_step(worker, "checking allocation");
     }
     set_length_register(code);
-    predicate_tails(code);
+    FOR_EACH (const Step, step, request->pipeline.steps) {
+        if (!step->pass->run_allocated) continue;
+        step->pass->run_allocated(code);
+        end_step(worker, step->pass->name);
+    }
     const Listing *listing = finalize(code);
     end_step(worker, "finalizing");
     if (request->encodes)
@@ -158,7 +164,7 @@ static bool attempt(Worker *worker, const Function *original, Product *product, 
         .scratch = &worker->scratch,
         .machine = target ? &target->machine : NULL,
         .log = log,
-        .memo = &worker->memo,
+        .memo = worker->memo,
         .remark = option(worker, LW_REMARKS) ? report_remark : NULL,
         .user = worker,
     };

@@ -6,6 +6,13 @@
 #include "driver/pipeline.h"
 #include "ir/rule_log.h"
 
+// What compiling one module leaves for the next of the same target.
+struct TargetMemory {
+    const char *target_name;
+    Pipeline default_pipeline;
+    Memo memo; // of the caller's thread
+};
+
 // What is asked for; workers share it.
 typedef struct {
     lw_module *module;
@@ -26,7 +33,7 @@ typedef struct {
     const Request *request;
     Failure failure;
     Arena function, scratch, products, lasting;
-    Memo memo;
+    Memo own_memo, *memo;
     RuleLog log;
     bool is_logging;
     uint64_t clock; // when the running step began

@@ -13,6 +13,7 @@ typedef enum {
 
 typedef struct ShuffleTable ShuffleTable;
 typedef struct PassContext PassContext;
+typedef struct Reducer Reducer;
 
 // A type is legal if one register holds it. It need not fill the register: a short vector sits in the first lanes,
 // a narrow integer in the low bits, and the rest is junk.
@@ -41,8 +42,6 @@ typedef struct {
     bool has_c_library;    // memcpy and the like can be called
     unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     bool has_loop_counter; // one instruction counts down and branches
-    bool steps_addresses;  // a gather or scatter of words can add a constant to its vector of addresses
-    uint16_t derives_addresses; // a node that it may do this through, when that has no immediate
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free
     unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
@@ -55,6 +54,8 @@ typedef struct {
     const ShuffleTable *shuffles;
     // Optional: a walk of its own before wide vectors are split, for what needs more than a rule.
     void (*before_splitting)(PassContext *context, Function *function);
+    // Optional: sees each loop, inner ones first, before optimize-loops reduces its addresses.
+    void (*before_reducing)(Reducer *reducer);
     // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
     Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
     // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider lanes (of

@@ -1,10 +1,10 @@
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise
-#include "support/arena.h"
+#include "support/chunk_cache.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CHUNK_SIZE = 128 * 1024, HUGE_PAGE_SIZE = 2 << 20, SMALL_CHUNKS = 4 };
+enum { CHUNK_SIZE = 128 * 1024, HUGE_PAGE_SIZE = 2 << 20, SMALL_CHUNKS = 4, MAX_CACHED_CHUNKS = 16 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -26,11 +26,43 @@ void arena_reset(Arena *arena) {
     arena->next = arena->end = NULL;
 }
 
-static void release_chunk(Arena *arena, ArenaChunk *chunk) {
-    if (arena->allocator.allocate)
-        arena->allocator.release(arena->allocator.user, chunk);
+static void free_chunk(const Allocator *allocator, ArenaChunk *chunk) {
+    if (allocator->allocate)
+        allocator->release(allocator->user, chunk);
     else
         free(chunk);
+}
+
+static bool cache_chunk(ChunkCache *cache, ArenaChunk *chunk) {
+    pthread_mutex_lock(&cache->lock);
+    bool has_room = cache->count < MAX_CACHED_CHUNKS;
+    if (has_room) {
+        chunk->next = cache->chunks;
+        cache->chunks = chunk;
+        cache->count++;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return has_room;
+}
+
+static ArenaChunk *take_cached_chunk(ChunkCache *cache) {
+    pthread_mutex_lock(&cache->lock);
+    ArenaChunk *chunk = cache->chunks;
+    if (chunk) {
+        cache->chunks = chunk->next;
+        cache->count--;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return chunk;
+}
+
+void empty_chunk_cache(const Allocator *allocator) {
+    for (ArenaChunk *chunk; (chunk = take_cached_chunk(allocator->cache));) free_chunk(allocator, chunk);
+}
+
+static void release_chunk(Arena *arena, ArenaChunk *chunk) {
+    ChunkCache *cache = arena->allocator.cache;
+    if (!cache || chunk->size != CHUNK_SIZE || !cache_chunk(cache, chunk)) free_chunk(&arena->allocator, chunk);
 }
 
 void arena_release(Arena *arena) {
@@ -71,7 +103,9 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size) {
     size_t total = sizeof(ArenaChunk) + size;
     if (total < size) fail_out_of_memory(arena->failure);
     const Allocator *allocator = &arena->allocator;
-    ArenaChunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, total) : allocate_from_system(total);
+    ArenaChunk *chunk = allocator->cache && size == CHUNK_SIZE ? take_cached_chunk(allocator->cache) : NULL;
+    if (chunk) return chunk;
+    chunk = allocator->allocate ? allocator->allocate(allocator->user, total) : allocate_from_system(total);
     if (!chunk) fail_out_of_memory(arena->failure);
     chunk->size = size;
     return chunk;

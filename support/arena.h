@@ -8,13 +8,15 @@
 #include <stddef.h>
 #include <string.h>
 
+typedef struct ArenaChunk ArenaChunk;
+typedef struct ChunkCache ChunkCache;
+
 typedef struct {
     void *(*allocate)(void *user, size_t size); // NULL means malloc and free
     void (*release)(void *user, void *block);
     void *user;
+    ChunkCache *cache; // may be NULL
 } Allocator;
-
-typedef struct ArenaChunk ArenaChunk;
 
 typedef struct {
     char *next, *end;

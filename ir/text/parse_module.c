@@ -196,7 +196,7 @@ static void keep(void *arena, void *block) { (void)arena, (void)block; }
 void parse_vir(Module *module, const char *text, size_t size, Arena *scratch) {
     // Every definition uses the same memory again, which stays in the cache.
     Arena reused;
-    arena_init(&reused, (Allocator){borrow, keep, scratch}, scratch->failure);
+    arena_init(&reused, (Allocator){borrow, keep, scratch, NULL}, scratch->failure);
     Parser parser = {.module = module, .scratch = &reused};
     Lexer *lexer = &parser.lexer;
     lexer_init(lexer, text, size, module->arena->failure);
@@ -205,6 +205,8 @@ void parse_vir(Module *module, const char *text, size_t size, Arena *scratch) {
     for (bool is_first = true; lexer->token.kind != TOKEN_END; is_first = false) {
         if (at_word(lexer, "pointer_bits"))
             parse_pointer_bits(&parser, is_first);
+        else if (accept_word(lexer, "llvm_calls"))
+            module->is_from_llvm = true;
         else
             parse_definition(&parser);
         skip_newlines(lexer);

@@ -521,6 +521,7 @@ static void write_module(Text *text, const Module *module, bool with_lines, Aren
     for (SymbolId id = 0; id < module->symbols.count; id++) keys[id] = (uint64_t)symbol_at(module, id)->line << 32 | id;
     qsort(keys, module->symbols.count, sizeof *keys, compare_keys);
     if (module->pointer_bits) text_format(text, "pointer_bits %u\n", module->pointer_bits);
+    if (module->is_from_llvm) text_string(text, "llvm_calls\n");
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         SymbolId id = (SymbolId)keys[i];
         const Symbol *symbol = symbol_at(module, id);

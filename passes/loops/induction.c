@@ -209,7 +209,7 @@ void reduce_inductions(Loops *loops) {
     const Cfg *cfg = loops->cfg;
     find_roots(&reducer);
     const Machine *machine = reducer.builder.machine;
-    if (machine && (machine->has_loop_counter || machine->steps_addresses)) survey_loops(&reducer);
+    if (machine && (machine->has_loop_counter || machine->before_reducing)) survey_loops(&reducer);
     // Inner loops go first: their preheaders use the values of the outer ones.
     for (uint32_t i = cfg->reachable_count; i--;) {
         reducer.header = cfg->order[i];
@@ -217,7 +217,7 @@ void reduce_inductions(Loops *loops) {
             continue;
         reducer.builder.line = block_at(loops->function, current_loop(&reducer)->latch.block)->line;
         reducer.latest = (Index){0};
-        if (machine && machine->steps_addresses) step_address_vectors(&reducer);
+        if (machine && machine->before_reducing) machine->before_reducing(&reducer);
         reduce_roots(&reducer);
         simplify_exit_test(&reducer);
     }

@@ -32,7 +32,7 @@ typedef struct {
     Refs scattered;     // its gathers and scatters
 } LoopFacts;
 
-typedef struct {
+struct Reducer {
     Builder builder;
     LoopFacts *facts; // by header, or NULL
     Loops *loops;
@@ -41,7 +41,7 @@ typedef struct {
     BlockId header;
     Index latest; // the last parameter that this loop was given, if any
     Ref latest_next;
-} Reducer;
+};
 
 void reducer_init(Reducer *reducer, Loops *loops);
 // Whether it made anything invariant. The nodes are then out of order.
@@ -56,9 +56,6 @@ void step_param(Reducer *reducer, Ref param, Ref first, int64_t step);
 void survey_loops(Reducer *reducer);
 bool count_lanes(Reducer *reducer);
 bool count_trips(Reducer *reducer, const ExitTest *test, Ref last);
-
-// addresses.c
-void step_address_vectors(Reducer *reducer);
 
 static inline void count_use(Loops *loops, Ref value) {
     if (value < loops->node_count) loops->uses[value]++;

@@ -65,9 +65,9 @@ lw_module *read_program(const Fuzzer *fuzzer, const char *text) {
 
 static Step random_step(const Fuzzer *fuzzer, Random *random, bool is_first) {
     size_t count = 0;
-    while (pass_at(fuzzer->context, count)) count++;
+    while (pass_at(fuzzer->context, NULL, count)) count++;
     for (;;) {
-        Step step = {.pass = pass_at(fuzzer->context, random_below(random, count))};
+        Step step = {.pass = pass_at(fuzzer->context, NULL, random_below(random, count))};
         for (unsigned i = 0; i < MAX_PASS_OPTIONS; i++)
             step.options[i] = step.pass->options[i].name && one_in(random, 2);
         if (is_inlining(&step) && !is_first) continue;

@@ -151,7 +151,7 @@ typedef struct {
     Fuzzer *fuzzer;
     Case *best, *attempt;
     Arena *arena;
-} Reducer;
+} Shrinker;
 
 bool fail_alike(const Case *a, const Case *b) {
     enum { TELLING_LENGTH = 80 };
@@ -165,42 +165,42 @@ bool fail_alike(const Case *a, const Case *b) {
     return !strcmp(a->stage, b->stage);
 }
 
-static bool keep_if_failing(Reducer *reducer, const Module *module) {
-    Text text = {.arena = reducer->arena};
+static bool keep_if_failing(Shrinker *shrinker, const Module *module) {
+    Text text = {.arena = shrinker->arena};
     print_module(&text, module, module->arena);
-    Case *attempt = reducer->attempt;
-    attempt->seed = reducer->best->seed;
+    Case *attempt = shrinker->attempt;
+    attempt->seed = shrinker->best->seed;
     attempt->text = text_finish(&text);
-    if (!strcmp(attempt->text, reducer->best->text)) return false;
-    check_cases(reducer->fuzzer, attempt, 1);
-    if (attempt->state != CASE_FAILED || !fail_alike(attempt, reducer->best)) return false;
-    *reducer->best = *attempt;
+    if (!strcmp(attempt->text, shrinker->best->text)) return false;
+    check_cases(shrinker->fuzzer, attempt, 1);
+    if (attempt->state != CASE_FAILED || !fail_alike(attempt, shrinker->best)) return false;
+    *shrinker->best = *attempt;
     return true;
 }
 
 // From the last site to the first, since an edit renumbers mostly what comes after it.
-static bool try_everywhere(Reducer *reducer, Edit *edit, SymbolId symbol) {
+static bool try_everywhere(Shrinker *shrinker, Edit *edit, SymbolId symbol) {
     bool has_shrunk = false;
     for (uint32_t site = UINT32_MAX; site--;) {
-        lw_module *module = read_program(reducer->fuzzer, reducer->best->text);
+        lw_module *module = read_program(shrinker->fuzzer, shrinker->best->text);
         Function *function = symbol < module->ir->symbols.count ? symbol_at(module->ir, symbol)->function : NULL;
         site = (uint32_t)min_of(site, function ? function->nodes.count - 1 : 0);
         while (site && !edit(function, site)) site--;
-        if (site || (function && edit(function, 0))) has_shrunk |= keep_if_failing(reducer, module->ir);
+        if (site || (function && edit(function, 0))) has_shrunk |= keep_if_failing(shrinker, module->ir);
         lw_module_destroy(module);
     }
     return has_shrunk;
 }
 
 // Returns the number of symbols, or 0 if the text cannot be read.
-static uint32_t remove_symbols(Reducer *reducer) {
+static uint32_t remove_symbols(Shrinker *shrinker) {
     for (SymbolId id = 0;; id++) {
-        lw_module *module = read_program(reducer->fuzzer, reducer->best->text);
+        lw_module *module = read_program(shrinker->fuzzer, shrinker->best->text);
         uint32_t count = module ? module->ir->symbols.count : 0;
         if (id < count) {
             Symbol *symbol = symbol_at(module->ir, id);
             *symbol = (Symbol){.name = symbol->name};
-            id -= keep_if_failing(reducer, module->ir);
+            id -= keep_if_failing(shrinker, module->ir);
         }
         lw_module_destroy(module);
         if (id + 1 > count) return count;
@@ -227,12 +227,12 @@ void reduce_case(Fuzzer *fuzzer, Case *failed, Arena *arena) {
         remove_else,
         remove_flags,
     };
-    Reducer reducer = {fuzzer, failed, new_cases(1), arena};
+    Shrinker shrinker = {fuzzer, failed, new_cases(1), arena};
     bool has_shrunk = true;
     for (unsigned round = 0; has_shrunk && round < MOST_ROUNDS; round++) {
         has_shrunk = false;
-        uint32_t symbol_count = remove_symbols(&reducer);
+        uint32_t symbol_count = remove_symbols(&shrinker);
         for (size_t edit = 0; edit < COUNT_OF(edits); edit++)
-            for (SymbolId id = symbol_count; id--;) has_shrunk |= try_everywhere(&reducer, edits[edit], id);
+            for (SymbolId id = symbol_count; id--;) has_shrunk |= try_everywhere(&shrinker, edits[edit], id);
     }
 }

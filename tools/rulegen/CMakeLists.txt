@@ -27,4 +27,4 @@ add_executable(rulegen
   ${PROJECT_SOURCE_DIR}/support/interner.c
   ${PROJECT_SOURCE_DIR}/support/text.c
 )
-target_link_libraries(rulegen PRIVATE Lanewise::yaml)
+target_link_libraries(rulegen PRIVATE Lanewise::yaml Threads::Threads)

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <yaml.h>
 
 enum { MAX_NESTING = 32, MAX_RANGE = 4096 };
@@ -174,6 +175,15 @@ static void convert_items(Converter *converter, const yaml_node_t *sequence) {
     }
 }
 
+// A bit for each number, or for the number of each register.
+static void convert_set(Converter *converter, const yaml_node_t *sequence) {
+    Strings members = expand_list(converter, sequence);
+    text_char(&converter->out, '0');
+    FOR_EACH (const char *, member, members)
+        text_format(&converter->out, " | UINT64_C(1) << %s %% REGS_PER_CLASS",
+                    isdigit((unsigned char)**member) ? *member : format("REG_%s", upper_case(*member)));
+}
+
 static const yaml_node_t *load_document(Converter *converter, const char *text);
 
 static void convert_file(Converter *converter, const yaml_node_t *name) {
@@ -190,6 +200,10 @@ static void convert_node(Converter *converter, const yaml_node_t *node) {
     Text *out = &converter->out;
     if (local_tag(node) && equal(local_tag(node), "include")) {
         convert_file(converter, node);
+        return;
+    }
+    if (local_tag(node) && equal(local_tag(node), "set")) {
+        convert_set(converter, node);
         return;
     }
     if (node->type == YAML_SCALAR_NODE) {
@@ -235,7 +249,8 @@ static const char *machine_fields(const Program *program, const char *name) {
 }
 
 static const char *read_pipeline(const char *target_path) {
-    return read_file(path_beside(target_path, "pipeline.yaml"), (Location){.file = target_path});
+    const char *path = path_beside(target_path, "pipeline.yaml");
+    return access(path, F_OK) ? "NULL" : quoted(read_file(path, (Location){.file = target_path}));
 }
 
 TargetDescription *read_target(const Program *program, const char *name, const char *root, const char *path) {
@@ -257,6 +272,6 @@ TargetDescription *read_target(const Program *program, const char *name, const c
     yaml_document_delete(&converter.document);
     target->initializer = format("{%s\n.pipeline = %s,\n.select = target_select, .select_branch = target_branch, "
                                  ".select_jump_table = target_jump_table}",
-                                 text_finish(&converter.out), quoted(read_pipeline(path)));
+                                 text_finish(&converter.out), read_pipeline(path));
     return target;
 }

@@ -18,7 +18,7 @@ machine:
   scalar-registers: 28
   stack-alignment: 16
   min-jump-table: 5
-  fields: {counts: 0x1c, least-bits: 64, types: vint | vfloat | vf16 | vbf16}
+  fields: {counts: !set [2, 3, 4], least-bits: 64, types: vint | vfloat | vf16 | vbf16}
   shuffles: !include shuffles.yaml
 
 classes:
@@ -39,7 +39,7 @@ classes:
     allocatable: [v0..v7, v16..v31, v8..v15]
     preserved: [v8..v15]
     preserved-bits: 64
-    subsets: [0, 0xffff] # SUBSET_LOW holds the 16-bit elements that multiply
+    subsets: {SUBSET_LOW: !set [v0..v15]} # the 16-bit elements that multiply
     min-spill-bytes: 8
     arguments: [v0..v7]
     results: [v0..v7]
@@ -51,8 +51,8 @@ classes:
       - {bits: 128, names: ["q0..31"]}
 
 address-modes: # in the order of AddressForm
-  - {max-offset: 4095, offset-is-scaled: true, scales: 31, index-excludes-offset: true, extends-index: true, slots: true,
-     alternative: ADDRESS_UNSCALED, paired-mode: ADDRESS_PAIRED, min-step: -256, max-step: 255}
+  - {max-offset: 4095, offset-is-scaled: true, scales: 1 | 2 | 4 | 8 | 16, index-excludes-offset: true, extends-index: true,
+     slots: true, alternative: ADDRESS_UNSCALED, paired-mode: ADDRESS_PAIRED, min-step: -256, max-step: 255}
   - {min-offset: -256, max-offset: 255, slots: true, paired-mode: ADDRESS_PAIRED, min-step: -256, max-step: 255}
   - {min-offset: -64, max-offset: 63, offset-is-scaled: true, min-step: -64, max-step: 63, step-is-scaled: true}
   - {min-step: 1, max-step: 1, step-is-scaled: true}

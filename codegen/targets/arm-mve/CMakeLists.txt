@@ -14,6 +14,8 @@ lanewise_target(arm_mve
   frames.c
   operands.c
   revise.c
+  stepped_gathers.c
   sums.c
   syntax.c
+  tail_loops.c
 )

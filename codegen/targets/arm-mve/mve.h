@@ -1,6 +1,7 @@
 // What the description and the rules need from C.
 #pragma once
 
+#include "codegen/named_pass.h"
 #include "codegen/operands.h"
 #include "codegen/syntax.h"
 #include "ir/rule_support.h"
@@ -24,6 +25,13 @@ extern const Frames arm_mve_frames;
 void mve_revise(Listing *listing);
 // That an instruction can come to, from before it is revised.
 unsigned mve_most_bytes(const FinalInst *inst);
+
+// tail_loops.c
+extern const Pass arm_mve_passes[];
+void mve_note_tail_loop(Selector *selector, const Ref *refs, uint32_t count);
+
+// stepped_gathers.c
+void mve_step_gathers(Reducer *reducer);
 
 // sums.c: 0 if the reduction is no such sum.
 Ref mve_sum_in_one_register(Builder *builder, const Node *reduction);

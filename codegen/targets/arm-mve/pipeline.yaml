@@ -1,13 +1,5 @@
+extends: default
 passes:
-  - inline
-  - promote-slots
-  - dag-combine
-  - legalize-length
-  - legalize-masks
-  - legalize-types
-  - legalize-ops
-  - dag-combine: {legal-only: true}
-  - optimize-loops
-  - lower-shuffles
-  - invert-setcc
-  - pack-constants
+  - optimize-loops: remove
+  - optimize-loops: {before: lower-shuffles}
+  - predicate-tails: {after: pack-constants}

@@ -15,9 +15,8 @@ machine:
   masks: MASKS_IN_BITS
   counts-lanes: true
   has-loop-counter: true
-  steps-addresses: true
-  derives-addresses: NODE_PAIR_OFFSETS
-  fields: {counts: 0x14, least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
+  before-reducing: mve_step_gathers
+  fields: {counts: !set [2, 4], least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
   groups-arguments: true
   passed-vector: aapcs32_passed_vector
   returns-in-memory: aapcs32_returns_in_memory
@@ -33,7 +32,10 @@ classes:
     registers: [r0..r12, sp, lr, pc]
     allocatable: [r0..r11, lr]
     preserved: [r4..r11]
-    subsets: [0, 0xff, 0x4555, 0xaaa] # SUBSET_LOW, SUBSET_EVEN and SUBSET_ODD
+    subsets:
+      SUBSET_LOW: !set [r0..r7]
+      SUBSET_EVEN: !set [r0, r2, r4, r6, r8, r10, lr]
+      SUBSET_ODD: !set [r1, r3, r5, r7, r9, r11]
     min-spill-bytes: 4
     arguments: [r0..r3]
     results: [r0..r3]
@@ -56,16 +58,12 @@ classes:
 states:
   - {reg: p0, set: FORM_SET_PREDICATE, save: FORM_SAVE_PREDICATE}
 
-tail-loops:
-  start: [0, 0, FORM_START_TAIL_LOOP_32, FORM_START_TAIL_LOOP_16, FORM_START_TAIL_LOOP_8]
-  end: FORM_END_TAIL_LOOP
-  all-lanes: FORM_ALL_LANES
-  sums: [NODE_SUM_SIGNED, NODE_SUM_UNSIGNED, NODE_DOT_SIGNED, NODE_DOT_UNSIGNED,
-         NODE_HIGH_SUM_SIGNED, NODE_HIGH_SUM_UNSIGNED, NODE_HIGH_DOT_SIGNED, NODE_HIGH_DOT_UNSIGNED]
+passes: arm_mve_passes
+after-selecting: mve_note_tail_loop
 
 merges-accesses: true
 address-modes:
-  - {min-offset: -255, max-offset: 4095, scales: 15, index-excludes-offset: true, slots: true, min-step: -255, max-step: 255,
+  - {min-offset: -255, max-offset: 4095, scales: 1 | 2 | 4 | 8, index-excludes-offset: true, slots: true, min-step: -255, max-step: 255,
      paired-mode: MODE_FLOAT}
   # MODE_FLOAT, MODE_VECTOR, MODE_WIDENING and MODE_BARE
   - {min-offset: -255, max-offset: 255, offset-is-scaled: true, slots: true}

@@ -1,12 +1,3 @@
+extends: default
 passes:
-  - inline
-  - promote-slots
-  - dag-combine
-  - legalize-length
-  - legalize-masks
-  - legalize-types
-  - legalize-ops
-  - dag-combine: {legal-only: true}
-  - lower-shuffles
-  - invert-setcc
-  - optimize-loops
+  - pack-constants: remove

@@ -1,15 +1,4 @@
+extends: default
 passes:
-  - inline
-  - promote-slots
-  - dag-combine
-  - legalize-length
-  - legalize-masks
-  - legalize-types
-  - legalize-ops
-  - dag-combine: {legal-only: true}
-  - lower-shuffles
-  - invert-setcc
-  - optimize-loops
-  - add-lengths
-  - count-elements
-  - pack-constants
+  - add-lengths: {before: pack-constants}
+  - count-elements: {before: pack-constants}

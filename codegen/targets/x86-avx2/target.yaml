@@ -14,7 +14,7 @@ machine:
   masks: MASKS_IN_LANES
   passed-vector: system_v_passed_vector
   has-c-library: true
-  index-scales: 15
+  index-scales: 1 | 2 | 4 | 8
   vector-registers: 16
   scalar-registers: 15
   stack-alignment: 16
@@ -45,7 +45,7 @@ classes:
       - {bits: 256, names: ["ymm0..15"]}
 
 address-modes:
-  - {min-offset: -0x40000000, max-offset: 0x40000000, scales: 15, symbols: true, slots: true}
+  - {min-offset: -0x40000000, max-offset: 0x40000000, scales: 1 | 2 | 4 | 8, symbols: true, slots: true}
 
 abi:
   classify: classify_system_v

@@ -3,7 +3,7 @@ if exists('b:current_syntax')
   finish
 endif
 
-syntax keyword virDeclaration func global const extern internal hidden weak inline pointer_bits addresses
+syntax keyword virDeclaration func global const extern internal hidden weak inline pointer_bits llvm_calls addresses
 syntax keyword virDeclaration alias common protected section comdat retain
 syntax keyword virControl jump branch switch ret unreachable
 syntax keyword virSetting mask len else align scale signed offset line zero noalias sret byval record volatile unordered

@@ -1,4 +1,6 @@
-// Where a gather or scatter can step a vector of addresses, a loop keeps one for it. The step comes before the access.
+// A gather or scatter can step a vector of addresses, so a loop keeps one for it. The step comes before the access.
+#include "codegen/targets/arm-mve/generated.h"
+#include "codegen/targets/arm-mve/mve.h"
 #include "ir/alias.h"
 #include "passes/loops/reducer.h"
 
@@ -49,9 +51,9 @@ static void step_access(Reducer *reducer, Ref ref) {
          data = access.type ? access.type : node_at(function, access.args[0])->type;
     if (lane_of(type) != LANE_I32 || lane_bits(data) != 8 * LANE_BYTES || access.access.narrow_lane) return;
     if (access.block != reducer->header || !is_invariant(reducer, base)) return;
-    // A target's own node may stand between, if it only makes the addresses of the other words of wider lanes.
+    // A node may stand between that only makes the addresses of the other words of wider lanes.
     Node derived = *node_at(function, offsets);
-    bool is_derived = derived.op == reducer->builder.machine->derives_addresses && !derived.aux;
+    bool is_derived = derived.op == NODE_PAIR_OFFSETS && !derived.aux;
     if (is_derived) offsets = derived.args[0];
     int32_t step = (int32_t)(vector_step(reducer, offsets, 0) << access.access.scale_log2);
     if (!step || step % LANE_BYTES || step < -MAX_STEP || step > MAX_STEP) return;
@@ -70,7 +72,7 @@ static void step_access(Reducer *reducer, Ref ref) {
     reducer->loops->is_out_of_order = true;
 }
 
-void step_address_vectors(Reducer *reducer) {
+void mve_step_gathers(Reducer *reducer) {
     const Refs *accesses = &reducer->facts[reducer->header].scattered;
     if (current_loop(reducer)->latch.block != reducer->header) return;
     for (uint32_t i = 0; i < accesses->count; i++) step_access(reducer, accesses->items[i]);
