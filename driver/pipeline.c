@@ -6,17 +6,30 @@
 
 #include <stdlib.h>
 
-static const char usual_pipeline[] = "[inline, promote-slots, dag-combine, legalize-length, legalize-masks, "
-                                     "legalize-types, legalize-ops, dag-combine: {legal-only: true}, lower-shuffles, "
-                                     "invert-setcc, optimize-loops, pack-constants]";
+static const char usual_pipeline[] = "passes:\n"
+                                     "  - inline\n"
+                                     "  - promote-slots\n"
+                                     "  - dag-combine\n"
+                                     "  - legalize-length\n"
+                                     "  - legalize-masks\n"
+                                     "  - legalize-types\n"
+                                     "  - legalize-ops\n"
+                                     "  - dag-combine: {legal-only: true}\n"
+                                     "  - lower-shuffles\n"
+                                     "  - invert-setcc\n"
+                                     "  - optimize-loops\n"
+                                     "  - pack-constants\n";
+
+const char *lw_target_pipeline(const lw_target *target) {
+    return target_of(target)->pipeline ? target_of(target)->pipeline : usual_pipeline;
+}
 
 typedef struct {
     lw_context *context;
     const Target *target;
     Arena *arena;
     Pipeline pipeline;
-    bool extends;
-    bool is_targets_own; // so that what it extends is the usual pipeline
+    bool extends, is_default;
 } Reader;
 
 // "dag-combine", or "dag-combine#2" for its second run.
@@ -177,7 +190,7 @@ static const Tree *value_of(const Tree *map, const char *key) {
     return NULL;
 }
 
-static Pipeline read_default(const Reader *outer);
+static Pipeline read_pipeline(Reader reader, const char *yaml, size_t size);
 
 static void read_settings(Reader *reader, const Tree *map) {
     static const char *const keys[] = {"extends", "strict", "passes"};
@@ -190,9 +203,13 @@ static void read_settings(Reader *reader, const Tree *map) {
     const Tree *base = value_of(map, "extends"), *strict = value_of(map, "strict"), *passes = value_of(map, "passes");
     if (!base && !passes) FAIL(reader, map, "expected 'passes' or 'extends'");
     if (base) {
-        if (!says(base, "default")) FAIL(reader, base, "expected 'default', the only pipeline to extend");
+        bool is_usual = says(base, "usual");
+        if (!is_usual && !says(base, "default")) FAIL(reader, base, "expected 'default' or 'usual'");
         if (!reader->target) FAIL(reader, base, "the default pipeline needs a target");
-        reader->pipeline = read_default(reader);
+        const char *yaml = is_usual ? usual_pipeline : lw_target_pipeline((const lw_target *)reader->target);
+        if (reader->is_default && !is_usual) FAIL(reader, base, "a target's own pipeline can extend only 'usual'");
+        Reader inner = {reader->context, reader->target, reader->arena, .is_default = true};
+        reader->pipeline = read_pipeline(inner, yaml, strlen(yaml));
         reader->extends = true;
     }
     if (strict) reader->pipeline.strict = read_switch(reader, strict - 1, strict);
@@ -210,15 +227,10 @@ static Pipeline read_pipeline(Reader reader, const char *yaml, size_t size) {
     return reader.pipeline;
 }
 
-static Pipeline read_default(const Reader *outer) {
-    const char *yaml = outer->target->pipeline && !outer->is_targets_own ? outer->target->pipeline : usual_pipeline;
-    Reader reader = {outer->context, outer->target, outer->arena, .is_targets_own = true};
-    return read_pipeline(reader, yaml, strlen(yaml));
-}
-
 Pipeline default_pipeline(lw_context *context, const Target *target, Arena *arena) {
     if (!target) fail_at(&context->failure, 0, 0, "the default pipeline needs a target");
-    return read_default(&(Reader){context, target, .arena = arena});
+    const char *yaml = lw_target_pipeline((const lw_target *)target);
+    return read_pipeline((Reader){context, target, arena, .is_default = true}, yaml, strlen(yaml));
 }
 
 lw_status lw_pipeline_create(lw_context *context, const lw_target *target, const char *name, const char *yaml,

@@ -9,7 +9,6 @@ const lw_target *lw_target_at(size_t index) {
 }
 
 const char *lw_target_name(const lw_target *target) { return target_of(target)->machine.name; }
-const char *lw_target_pipeline(const lw_target *target) { return target_of(target)->pipeline; }
 
 // A prefix counts in whole parts, so that a machine's triple is not mistaken for its big-endian relative's.
 static bool starts_triple(const char *prefix, const char *triple) {

@@ -42,13 +42,11 @@ static void load_passes(void) {
 }
 
 static void print_pipeline(lw_output output) {
-    if (invocation.pipeline) {
-        require(lw_pipeline_print(invocation.pipeline, output));
-        return;
-    }
-    if (!invocation.target) die_of_usage("--print-pipeline needs --target, --passes or --pipeline");
-    const char *yaml = lw_target_pipeline(invocation.target);
-    output.write(output.user, yaml, strlen(yaml));
+    if (!invocation.pipeline && !invocation.target)
+        die_of_usage("--print-pipeline needs --target, --passes or --pipeline");
+    if (!invocation.pipeline)
+        require(lw_pipeline_create(invocation.context, invocation.target, NULL, NULL, 0, &invocation.pipeline));
+    require(lw_pipeline_print(invocation.pipeline, output));
 }
 
 static void transform(const char *path, lw_output output) {

@@ -1,4 +1,4 @@
-extends: default
+extends: usual
 passes:
   - optimize-loops: remove
   - optimize-loops: {before: lower-shuffles}

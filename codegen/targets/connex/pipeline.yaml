@@ -1,3 +1,3 @@
-extends: default
+extends: usual
 passes:
   - pack-constants: remove

@@ -1,4 +1,4 @@
-extends: default
+extends: usual
 passes:
   - add-lengths: {before: pack-constants}
   - count-elements: {before: pack-constants}
