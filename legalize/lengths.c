@@ -26,13 +26,17 @@ static bool is_governed(const Builder *builder, const Node *node) {
     return takes_predicate && node->op != OP_CALL && is_vector(governed_type(builder, node));
 }
 
-static Ref with_predicate(Builder *builder, const Node *node, Ref mask, Ref length, unsigned flags) {
+static Node predicated(Builder *builder, const Node *node, Ref mask, Ref length, unsigned flags) {
     Node predicate = {.op = OP_PREDICATE,
                       .flags = (uint16_t)flags,
                       .args = {mask, length, predicate_part(builder->function, node, PREDICATE_ELSE)}};
     Node governed = *node;
     governed.predicate = build_verbatim(builder, &predicate);
-    return builder->machine->is_native(builder, &governed) ? build_verbatim(builder, &governed) : 0;
+    return governed;
+}
+
+static Ref build_if_native(Builder *builder, Node node) {
+    return builder->machine->is_native(builder, &node) ? build_verbatim(builder, &node) : 0;
 }
 
 enum { ALL_LANES = INT32_MAX };
@@ -89,10 +93,13 @@ static Ref add_length(Builder *builder, const Node *node) {
     Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH), mask = mask_in_effect(builder, node);
     Ref needed = needed_length(lengthener, rewrite->current);
     if (!length && needed == ALL_LANES && is_scalable(type)) return 0;
+    // Its operands have only those lanes, and the others could make it trap.
+    bool must_shorten = !length && needed != ALL_LANES && has_trait(builder->function, node, TRAIT_TRAPS | TRAIT_READS);
     if (!length)
         length = needed == ALL_LANES ? build_const(builder, LANE_I32, lane_count(type)) : rewritten(rewrite, needed);
-    return with_predicate(builder, node, mask ? mask : build_const(builder, mask_of(type), 1), length,
-                          had_legal_length(rewrite) ? FLAG_LEGAL_LENGTH : 0);
+    Node governed = predicated(builder, node, mask ? mask : build_const(builder, mask_of(type), 1), length,
+                               had_legal_length(rewrite) ? FLAG_LEGAL_LENGTH : 0);
+    return must_shorten ? build_verbatim(builder, &governed) : build_if_native(builder, governed);
 }
 
 void add_lengths(PassContext *context, Function *function) {
@@ -131,7 +138,8 @@ static Ref make_length_legal(Builder *builder, const Node *node) {
     unsigned width = lane_count(governed_type(builder, node));
     if (!length) length = build_const(builder, LANE_I32, width); // the walk drops one that covers every lane
     if (!had_legal_length(rewrite) || is_constant(node_of(builder, length))) length = clamp(builder, length, width);
-    return with_predicate(builder, node, mask_in_effect(builder, node), length, FLAG_LEGAL_LENGTH);
+    return build_if_native(builder,
+                           predicated(builder, node, mask_in_effect(builder, node), length, FLAG_LEGAL_LENGTH));
 }
 
 static bool has_lengths_in_lanes(const Function *function) {
