@@ -6,6 +6,7 @@ lanewise_target(nyuzi
   memory.rules
   frames.rules
   accesses.c
+  convention.c
   frames.c
   registers.c
   syntax.c

@@ -32,6 +32,9 @@ Operand low_bits_source(Selector *selector, Ref value, unsigned bits, unsigned i
 const char *compare_suffix(Cond cond);
 static inline bool has_compare(Cond cond) { return compare_suffix(cond); }
 
+// convention.c
+void classify_nyuzi(CallSignature *signature);
+
 // accesses.c: vector accesses from those of whole words. Each returns 0 for an access that it does not suit.
 Ref load_from_blocks(Builder *builder, const Node *load);
 Ref store_to_blocks(Builder *builder, const Node *store);

@@ -44,6 +44,7 @@ address-modes:
   - {min-offset: -512, max-offset: 511, slots: true} # of a masked access
 
 abi:
+  classify: classify_nyuzi
   stack-alignment: 64
   stack-argument-bytes: 4
   variadic-on-stack: true
