@@ -202,8 +202,12 @@ void ll_read_arguments(Reader *reader) {
     reader->scope.arguments.count = 0;
     expect(reader, '(');
     if (peek(reader)->kind != ')') {
-        do PUSH(reader->scratch, reader->scope.arguments, read_argument(reader));
-        while (accept(reader, ','));
+        do {
+            if (peek(reader)->keyword == KEYWORD_ELLIPSIS)
+                ll_fail_at(&reader->lexer, peek(reader)->start,
+                           "a musttail call that passes on '...' is not supported");
+            PUSH(reader->scratch, reader->scope.arguments, read_argument(reader));
+        } while (accept(reader, ','));
     }
 }
 
