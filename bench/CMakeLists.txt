@@ -6,3 +6,4 @@ target_compile_definitions(lanewise-bench PRIVATE _DEFAULT_SOURCE ROOT="${PROJEC
 target_link_libraries(lanewise-bench PRIVATE lanewise_tool m)
 add_dependencies(lanewise-bench vllc vrun)
 add_subdirectory(neon)
+add_subdirectory(x86)

@@ -23,6 +23,11 @@ Ref substitution_box(Builder *builder, bool is_inverse) {
     return build_lanes(builder, vector_of(LANE_I8, ORDER + 1), box);
 }
 
-uint32_t signed_offsets_access(unsigned scale) {
-    return (Node){.access = {.scale_log2 = floor_log2(scale), .signed_offsets = true}}.aux;
+uint32_t indexed_access(unsigned scale, bool has_signed_offsets, unsigned alignment, Type narrow, bool extends_sign) {
+    Access access = {.align_log2 = floor_log2(alignment),
+                     .scale_log2 = floor_log2(scale),
+                     .signed_offsets = has_signed_offsets,
+                     .narrow_lane = lane_of(narrow),
+                     .sign_extends = narrow && extends_sign};
+    return (Node){.access = access}.aux;
 }

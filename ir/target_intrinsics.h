@@ -5,7 +5,7 @@
 
 // A call whose result is a struct is built once for each member.
 typedef struct {
-    Type type; // of the result, or of this member of it
+    Type type, first_type; // of the result; or of this member of it, and of the first
     const Ref *operands;
     unsigned count;
     unsigned member, members; // 0 of 1 unless the result is a struct

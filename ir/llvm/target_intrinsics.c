@@ -53,6 +53,7 @@ static Value build_call(Reader *reader, const IntrinsicCall *given) {
         LlvmType type = ll_part(reader, given->type, call.member).type;
         if (!is_plain(type) || is_wide(given->type)) refuse_types(reader, given->intrinsic);
         call.type = type.held;
+        if (!call.member) call.first_type = call.type;
         Ref member = build_member(reader, intrinsic, &call);
         if (type_of(&reader->builder, member) != call.type) refuse_types(reader, given->intrinsic);
         parts_of(&result)[call.member] = member;
@@ -62,8 +63,8 @@ static Value build_call(Reader *reader, const IntrinsicCall *given) {
 
 // Such as v4i32, f16, bf16 and p0.
 static bool is_type_word(const char *word, size_t length) {
-    if (length > 2 && *word == 'b') return word[1] == 'f' && is_decimal_digit(word[2]);
-    return length > 1 && strchr("vifp", *word) && is_decimal_digit(word[1]);
+    if (length < 2 || !is_decimal_digit(word[length - 1])) return false;
+    return *word == 'b' ? word[1] == 'f' && is_decimal_digit(word[2]) : strchr("vifp", *word) && is_decimal_digit(word[1]);
 }
 
 static size_t length_without_types(const char *name, size_t length) {

@@ -4,9 +4,10 @@
 #   [MARK] RESULT NAME OPERAND... [: TYPE-OR-SET...]  one call for each type T, and for each choice from each {a,b}
 #
 # Beside T there are W and N (wider and narrower lanes), P and H (the same, in as many bits as T), I (integers), B (bytes),
-# E (one lane) and Q (128 bits). A result may be `void`, `T*3` or `i8,i32`. An operand may be `ptr`, a constant such as
-# `T=-1` or `i32=bits` (those of T's lanes), or `v4i32%` for small offsets. The mark `~` makes all NaNs alike, and `rcp`
-# and `rsqrt` ask only for x86's bound; `low=8` ignores the other bits.
+# M (a mask), E (one lane) and Q (128 bits). A result may be `void`, `T*3` or `i8,i32`. An operand may be `ptr`, a constant
+# such as `T=-1` or `i32=bits` (those of T's lanes), `T%` (small, with either sign), `T&28` (only those bits) or `T@28` (the
+# same, added to an address). The mark `~` makes all NaNs alike, `rcp` and `rsqrt` ask only for x86's bound, `low=8` ignores
+# the other bits, and `moves` says that the last result is addresses.
 # Calls that match `skip` are left out. The names go to the file `names`.
 
 function count(t) { return t ~ /^v/ ? substr(t, 2) + 0 : 1 }
@@ -22,27 +23,36 @@ function constant(t, value) { return t ~ /^v/ ? "splat (" llvm(lane(t)) " " valu
 function resolve(word, t,    n, b, kind, letter) {
     n = count(t); b = bits(t); kind = substr(lane(t), 1, 1); letter = substr(word, 1, 1)
     sub(/bits/, b, word); sub(/last/, n - 1, word)
+    if (word ~ /^.,/) return resolve(letter, t) "," resolve(substr(word, 3), t)
     if (letter !~ /[A-Z]/) return word
     return (letter == "T" ? t : letter == "E" ? lane(t) : letter == "I" ? shaped(t, n, "i", b) : \
             letter == "W" ? shaped(t, n, kind, 2 * b) : letter == "N" ? shaped(t, n, kind, b / 2) : \
             letter == "P" ? shaped(t, n / 2, kind, 2 * b) : letter == "H" ? shaped(t, 2 * n, kind, b / 2) : \
-            letter == "Q" ? "v" 128 / b lane(t) : shaped(t, n * b / 8, "i", 8)) substr(word, 2)
+            letter == "M" ? shaped(t, n, "i", 1) : letter == "Q" ? "v" 128 / b lane(t) : shaped(t, n * b / 8, "i", 8)) substr(word, 2)
 }
 function let(text) { print "  %v" ++values " = " text; return "%v" values }
 function row(pool, i) {
     return let("getelementptr i8, ptr " let("getelementptr i8, ptr %pools, i32 " pool * 4096) ", i32 " \
                let("load i32, ptr " let("getelementptr i32, ptr %offsets, i32 " i)))
 }
+function memory(i) {
+    print "  call void @llvm.memcpy(ptr align 4 %out, ptr align 4 " row(2, i) ", i32 128, i1 false)"
+    stored = 128
+    return middle = let("getelementptr i8, ptr %out, i32 48")
+}
+function base(t, p) {
+    p = let("insertelement " llvm(t) " poison, " lane(t) " " let("ptrtoint ptr " p " to " lane(t)) ", i32 0")
+    return let("shufflevector " llvm(t) " " p ", " llvm(t) " poison, <" count(t) " x i32> zeroinitializer")
+}
 function operand(word, i,    t, value) {
-    t = word; sub(/[=%].*/, "", t)
+    t = word; sub(/[=%&@].*/, "", t)
     if (word ~ /=/) return llvm(t) " " constant(t, substr(word, length(t) + 2))
     if (bare) return llvm(t) " %p" i
-    if (t == "ptr") {
-        print "  call void @llvm.memcpy(ptr align 4 %out, ptr align 4 " row(2, i) ", i32 128, i1 false)"
-        stored = 128
-        return "ptr " let("getelementptr i8, ptr %out, i32 48")
-    }
+    if (t == "ptr") return "ptr " memory(i)
+    if (bits(t) == 1) return llvm(t) " " let("icmp slt " llvm("v" count(t) "i8") " " let("load " llvm("v" count(t) "i8") ", ptr " row(0, i) ", align 1") ", zeroinitializer")
     value = let("load " llvm(t) ", ptr " row(index("8   16  32  64", bits(t)) / 4 - 0.25 + (t ~ /f/) * 3, i) ", align " bits(t) / 8)
+    if (word ~ /[&@]/) value = let("and " llvm(t) " " value ", " constant(t, substr(word, length(t) + 2)))
+    if (word ~ /@/) value = let("add " llvm(t) " " value ", " base(t, memory(i)))
     if (word ~ /%/) value = let("srem " llvm(t) " " value ", " constant(t, 5))
     if (!i) first = value
     return llvm(t) " " value
@@ -63,14 +73,14 @@ function judge(mark, t, r, x,    w, wide, exact, error, size, is_near, is_ordina
 function emit(line,    word, n, at, mark, members, member, type, i, list, r, value, t) {
     if (skip != "" && line ~ skip) return
     n = split(line, word, " "); at = 1; stored = 0; values = 0
-    if (word[1] ~ /^(~|rcp|rsqrt|low=.*)$/) mark = word[at++]
+    if (word[1] ~ /^(~|rcp|rsqrt|moves|low=.*)$/) mark = word[at++]
     print line >names
     members = split(word[at], member, ",")
     if (split(word[at], type, "*") == 2) for (members = 0; members < type[2] + 0;) member[++members] = type[1]
     for (i = 1; i <= members; i++) t = t (i > 1 ? ", " : "") llvm(member[i])
     if (members > 1) t = "{" t "}"
     for (i = at + 2; bare && i <= n; i++)
-        if (word[i] !~ /=/) { value = word[i]; sub(/%/, "", value); list = list (list ? ", " : "") llvm(value) " %p" i - at - 2 }
+        if (word[i] !~ /=/) { value = word[i]; sub(/[%&@].*/, "", value); list = list (list ? ", " : "") llvm(value) " %p" i - at - 2 }
     print bare ? "define " t " @t" tests "(" list ") {" : "define void @t" tests "(ptr %out, ptr %pools, ptr %offsets) {"
     list = ""
     for (i = at + 2; i <= n; i++) list = list (list ? ", " : "") operand(word[i], i - at - 2)
@@ -78,9 +88,11 @@ function emit(line,    word, n, at, mark, members, member, type, i, list, r, val
     if (t == "void") print "  " list; else r = let(list)
     for (i = 1; !bare && t != "void" && i <= members; i++) {
         value = members > 1 ? let("extractvalue " t " " r ", " i - 1) : r
+        if (mark == "moves" && i == members) value = let("sub " llvm(member[i]) " " value ", " base(member[i], middle))
+        if (bits(member[i]) == 1) value = let("zext " llvm(member[i]) " " value " to " llvm(member[i] = "v" count(member[i]) "i8"))
         if (mark ~ /^low/) value = let("shl i32 " value ", " 32 - substr(mark, 5))
         if (mark ~ /^r/) value = judge(mark, member[i], value, first)
-        if (mark && member[i] ~ /f/)
+        if (mark ~ /^[~r]/ && member[i] ~ /f/)
             value = let("select " llvm(shaped(member[i], count(member[i]), "i", 1)) " " \
                         let("fcmp uno " llvm(member[i]) " " value ", " value) ", " \
                         llvm(member[i]) " " constant(member[i], "-77.0") ", " llvm(member[i]) " " value)

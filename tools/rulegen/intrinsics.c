@@ -68,6 +68,7 @@ static void emit_statement(const Program *program, Text *out, uint32_t index) {
             format("call->count == %u && call->members == %u", intrinsic->parameters.count, intrinsic->members));
     require(&coder, intrinsic->results ? format("type_in(call->type, %#xU)", intrinsic->results) : "!call->type");
     bind(&coder, "T", hold(&coder, KIND_TYPE, "call->type"));
+    bind(&coder, "first_type", hold(&coder, KIND_TYPE, "call->first_type"));
     bind(&coder, "member", hold(&coder, KIND_INT, "call->member"));
     bind(&coder, "is_home", hold(&coder, KIND_INT, "call->is_home"));
     for (uint32_t i = 0; i < intrinsic->parameters.count; i++)

@@ -4,6 +4,7 @@ lanewise_target(arm_mve
   reductions.rules
   movement.rules
   intrinsics.rules
+  llvm.rules
   memory.rules
   gathers.rules
   scalar.rules
