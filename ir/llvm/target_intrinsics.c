@@ -64,7 +64,8 @@ static Value build_call(Reader *reader, const IntrinsicCall *given) {
 // Such as v4i32, f16, bf16 and p0.
 static bool is_type_word(const char *word, size_t length) {
     if (length < 2 || !is_decimal_digit(word[length - 1])) return false;
-    return *word == 'b' ? word[1] == 'f' && is_decimal_digit(word[2]) : strchr("vifp", *word) && is_decimal_digit(word[1]);
+    return *word == 'b' ? word[1] == 'f' && is_decimal_digit(word[2])
+                        : strchr("vifp", *word) && is_decimal_digit(word[1]);
 }
 
 static size_t length_without_types(const char *name, size_t length) {

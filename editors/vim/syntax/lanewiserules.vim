@@ -10,7 +10,7 @@ syntax match rulesCall /\v<\h\w*\ze(\.\w+)*(\[[^]]*\]|\<[^<>]*\>)*\(/
 syntax match rulesType /\v<(v(\d+|x)?)?(i(1|8|16|32|64)|b?f16|f32|f64|ptr)>/
 syntax match rulesStatement /\v^\s*(combine|expand|split|pair|select|branch|jump_table)\ze\s/
       \ nextgroup=rulesName skipwhite
-syntax match rulesStatement /\v^\s*(import|include|extern|def|node|types|assume|for)\ze\s/
+syntax match rulesStatement /\v^\s*(import|include|extern|def|node|prefix|intrinsic|types|assume|for)\ze\s/
 syntax match rulesName /\v[[:alnum:]_$]+\ze:\s/ contained
 syntax match rulesArrow /=>/
 syntax match rulesNumber /\v<(0x\x+|\d+(\.\d+)?(e[-+]?\d+)?)>/
