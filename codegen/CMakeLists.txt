@@ -6,23 +6,28 @@ target_sources(lanewise_objects PRIVATE
   emit_data.c
   emit_symbols.c
   encode.c
+  exception_tables.c
   far_branches.c
   finalize.c
   frame.c
+  inline_assembly.c
   intrinsic_support.c
   layout.c
   length_register.c
   load/debugger.c
+  load/exceptions.c
   load/load.c
   load/pages.c
   load/perf.c
   load/runtime.c
+  load/threads.c
   load/unwinder.c
   merge_accesses.c
   object/dwarf.c
   object/elf.c
   object/object.c
   operands.c
+  platform.c
   properties.c
   regalloc/allocate.c
   regalloc/check.c

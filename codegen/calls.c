@@ -4,22 +4,6 @@
 #include "codegen/finalize.h"
 #include "codegen/selector.h"
 
-static Operand address_at(const Selector *selector, AddressBase base, uint32_t offset) {
-    return (Operand){.kind = OPERAND_ADDRESS, .base = base, .type = pointer_type(selector), .number = offset};
-}
-
-static Operand slot_at(const Selector *selector, uint32_t slot, uint32_t offset) {
-    Operand address = address_at(selector, BASE_SLOT, offset);
-    address.id = slot;
-    return address;
-}
-
-static void add_access(Selector *selector, InstKind kind, VReg value, Operand address) {
-    Operand *operands = add_inst(selector, kind, 2);
-    operands[0] = register_operand(selector, value, kind == INST_STORE ? ROLE_USE : ROLE_DEF);
-    operands[1] = address;
-}
-
 typedef ARRAY(Operand) Operands;
 
 // A value that fills only a piece of its register.
@@ -119,7 +103,7 @@ static void receive(Passage *passage, VReg vreg, Place place) {
         }
         selector->code->vregs.items[vreg].is_undefined = true;
     } else {
-        add_access(selector, INST_LOAD, vreg, address_of_place(passage, place));
+        add_copy_inst(selector, INST_LOAD, vreg, address_of_place(passage, place));
     }
 }
 
@@ -138,7 +122,7 @@ static void send(Passage *passage, VReg vreg, Place place) {
             take_piece(selector, word, vreg, i);
         }
     } else {
-        add_access(selector, INST_STORE, vreg, address_of_place(passage, place));
+        add_copy_inst(selector, INST_STORE, vreg, address_of_place(passage, place));
     }
 }
 
@@ -168,16 +152,16 @@ static void finish_passage(Passage *passage, uint32_t position) {
 static void receive_copy(Passage *passage, VReg vreg, const Passed *value) {
     Selector *selector = passage->selector;
     if (!value->place.word_count) {
-        add_access(selector, INST_ADDRESS, vreg, address_of_place(passage, value->place));
+        add_copy_inst(selector, INST_ADDRESS, vreg, address_of_place(passage, value->place));
         return;
     }
     unsigned step = type_bytes(pointer_type(selector));
     uint32_t size = (uint32_t)round_up(value->size, step);
     uint32_t slot = add_slot(source_of(selector), size, (uint32_t)max_of(value->alignment, step));
-    add_access(selector, INST_ADDRESS, vreg, slot_at(selector, slot, 0));
+    add_copy_inst(selector, INST_ADDRESS, vreg, slot_at(selector, slot, 0));
     for (uint32_t done = 0; done < size; done += step) {
         VReg word = new_vreg(selector, pointer_type(selector));
-        add_access(selector, INST_STORE, word, slot_at(selector, slot, done));
+        add_copy_inst(selector, INST_STORE, word, slot_at(selector, slot, done));
         receive(passage, word, place_of_word(passage, value->place, done / step));
     }
 }
@@ -189,7 +173,7 @@ static void send_copy(Passage *passage, uint32_t slot, const Passed *value) {
     for (uint32_t done = 0; done < value->size; done += step) {
         VReg word = new_vreg(selector, pointer_type(selector));
         send(passage, word, place_of_word(passage, value->place, done / step));
-        add_access(selector, INST_LOAD, word, slot_at(selector, slot, done));
+        add_copy_inst(selector, INST_LOAD, word, slot_at(selector, slot, done));
     }
 }
 
@@ -233,6 +217,22 @@ void classify_function(Selector *selector) {
         if (signature->arguments[i].flags & FLAG_SRET) selector->result_address = params->items[i];
 }
 
+static void save_unnamed_registers(Passage *passage) {
+    Selector *selector = passage->selector;
+    const Target *target = selector->target;
+    for (unsigned class = 1; class <= 2; class ++) {
+        const Reg *registers = class_at(target, class)->arguments;
+        unsigned bytes = saved_argument_bytes(target, class);
+        for (unsigned i = selector->signature->taken[class]; registers[i]; i++) {
+            VReg vreg = new_vreg(selector, class == 1 ? pointer_type(selector) : vector_of(LANE_I8, bytes));
+            add_copy_inst(
+                selector, INST_STORE, vreg,
+                slot_at(selector, selector->saved_arguments - 1, saved_arguments_start(target, class) + i * bytes));
+            add_fixed(passage, vreg, ROLE_DEF, registers[i]);
+        }
+    }
+}
+
 void select_entry(Selector *selector) {
     const CallSignature *signature = selector->signature;
     const Ref *params = block_at(source_of(selector), 0)->params.items;
@@ -246,6 +246,7 @@ void select_entry(Selector *selector) {
             receive(&passage, vreg, value->place);
     }
     receive(&passage, selector->result_memory, (Place){PLACE_REGISTER, .reg = signature->result_address});
+    if (selector->saved_arguments) save_unnamed_registers(&passage);
     add_inst(selector, INST_ENTRY, 0);
     finish_passage(&passage, selector->reversed.count - 1);
 }
@@ -285,7 +286,7 @@ static void send_arguments(Passage *passage, const CallSignature *signature, con
     if (signature->result_address) {
         VReg address = new_vreg(selector, pointer_type(selector));
         add_fixed(passage, address, ROLE_USE, signature->result_address);
-        add_access(selector, INST_ADDRESS, address, passage->memory);
+        add_copy_inst(selector, INST_ADDRESS, address, passage->memory);
     }
     Reg counter = selector->target->abi.variadic_vector_count;
     if (signature->is_variadic && counter)
@@ -308,14 +309,33 @@ static void require_tail_call(const Selector *selector, const CallSignature *sig
                 selector->target->machine.name, obstacle);
 }
 
+static void receive_exception(Passage *passage, const Ref *results) {
+    Selector *selector = passage->selector;
+    const Function *function = source_of(selector);
+    const Target *target = selector->target;
+    if (!target->machine.has_exceptions)
+        fail_at(selector->code->arena->failure, selector->builder.line, 0, "%s does not support a call that catches",
+                target->machine.name);
+    if (!symbol_at(function->module, function->symbol)->personality)
+        fail_at(selector->code->arena->failure, selector->builder.line, 0,
+                "a call can catch only in a function that has a personality");
+    for (unsigned i = 0; i < LANDING_RESULTS; i++)
+        receive(passage, selector->vreg_of[results[i]], (Place){PLACE_REGISTER, .reg = target->abi.landed[i]});
+}
+
 void select_call(Selector *selector, Ref call, const Ref *results, uint32_t result_count) {
     Refs arguments = list_arguments(selector, selected_node(selector, call));
+    uint32_t flags = selected_node(selector, call)->aux;
+    if (flags & CALL_ASSEMBLY) {
+        select_assembly(selector, call, &arguments, results, result_count);
+        return;
+    }
+    if (flags & CALL_CATCHES) result_count -= LANDING_RESULTS;
     CallSignature signature = new_signature(selector, arguments.items, arguments.count, result_count);
     signature.is_variadic = selected_node(selector, call)->flags & FLAG_VARIADIC;
     for (uint32_t i = 0; i < result_count; i++) signature.results[i].type = selected_node(selector, results[i])->type;
     classify(&signature);
     MFunction *code = selector->code;
-    uint32_t flags = selected_node(selector, call)->aux;
     bool is_tail = flags & CALL_MUST_TAIL;
     if (is_tail) require_tail_call(selector, &signature, arguments.items);
     code->has_calls |= !is_tail || signature.stack_bytes;
@@ -332,14 +352,17 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
             slot_at(selector, add_slot(source_of(selector), signature.result_bytes, signature.result_alignment), 0);
     for (uint32_t i = 0; i < result_count; i++)
         receive(&back, selector->vreg_of[results[i]], signature.results[i].place);
+    if (flags & CALL_CATCHES) receive_exception(&back, results + result_count);
     select_node(selector, call);
     uint32_t position = selector->reversed.count - 1;
     Inst *inst = &selector->reversed.items[position];
     inst->kind = INST_CALL;
     inst->is_tail_call = is_tail;
     inst->returns_twice = flags & CALL_RETURNS_TWICE;
+    inst->catches = flags & CALL_CATCHES;
     Passage there = {selector, BASE_OUTGOING, back.memory, .fixed = back.fixed};
     send_arguments(&there, &signature, arguments.items);
     if (is_tail) PUSH(code->arena, there.fixed, number_operand(signature.stack_bytes));
+    if (flags & CALL_CATCHES) PUSH(code->arena, there.fixed, number_operand(flags >> CALL_LIST_SHIFT));
     finish_passage(&there, position);
 }

@@ -41,6 +41,7 @@ struct CallSignature {
     // The classifier fills in the rest.
     uint32_t stack_bytes, stack_alignment;
     unsigned vector_count;                   // for abi.variadic_vector_count
+    unsigned taken[REG_CLASSES];             // of the registers for arguments; for abi.va_list
     Reg result_address;                      // if the results are in memory, which the caller provides
     uint32_t result_bytes, result_alignment; // of that memory
 };

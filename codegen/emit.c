@@ -158,6 +158,44 @@ static void print_jump_table(Printer *printer, const JumpTable *table) {
     }
 }
 
+static void print_personality(Printer *printer, const Symbol *function) {
+    print_number(printer, "\t.cfi_personality ", POINTER_IS_INDIRECT | POINTER_IS_DISTANCE_OF_32, ", ");
+    print_symbol(printer, function->personality - 1);
+    print_number(printer, "\n\t.cfi_lsda ", POINTER_IS_DISTANCE_OF_32, ", ");
+    print_label(printer, 'E', 0);
+    text_char(printer->out, '\n');
+}
+
+static void print_table_bytes(Printer *printer, const Text *bytes, size_t start, size_t end) {
+    for (size_t at = start; at < end; at++)
+        print_number(printer, at == start ? "\t.byte " : ", ", (uint8_t)bytes->bytes[at], at + 1 == end ? "\n" : "");
+}
+
+static void print_exception_table(Printer *printer, const Listing *listing) {
+    CoveredCode code = {listing->catchers.items, listing->catchers.count, .start = listing->start, .end = listing->end};
+    ExceptionTable table = make_exception_table(printer->module, &code, printer->function->arena);
+    Text *out = printer->out;
+    print_exception_table_section(printer);
+    print_label(printer, 'E', 0);
+    text_string(out, ":\n");
+    size_t done = 0;
+    FOR_EACH (const TableField, field, table.fields) {
+        print_table_bytes(printer, &table.bytes, done, field->offset);
+        done = field->offset + TABLE_FIELD_BYTES;
+        text_string(out, "\t.long ");
+        if (field->symbol) {
+            print_symbol(printer, field->symbol - 1);
+            text_string(out, "-.");
+        } else {
+            print_label(printer, 'B', field->to);
+            text_char(out, '-');
+            print_label(printer, 'B', field->from);
+        }
+        text_char(out, '\n');
+    }
+    print_table_bytes(printer, &table.bytes, done, table.bytes.length);
+}
+
 static void list_pool_uses(const Printer *printer, PoolUses *pool) {
     const MFunction *function = printer->function;
     for (uint32_t i = 0; i < function->pool.count; i++) {
@@ -182,6 +220,7 @@ static void print_function(Printer *printer, const Listing *listing, bool line_c
     if (listing->symbol->alignment) print_number(printer, "\t.p2align ", floor_log2(listing->symbol->alignment), "\n");
     if (printer->target->unwinding) text_string(out, "\t.cfi_startproc\n");
     if (listing->frame.signs_with_b_key) text_string(out, "\t.cfi_b_key_frame\n");
+    if (listing->catchers.count) print_personality(printer, listing->symbol);
     print_definition(printer, symbol, "function");
     if (line_comments) print_location(printer, listing->symbol->line);
     print_insts(printer, listing, line_comments);
@@ -192,6 +231,7 @@ static void print_function(Printer *printer, const Listing *listing, bool line_c
     print_symbol(printer, symbol);
     text_char(out, '\n');
     FOR_EACH (const JumpTable, table, listing->tables) print_jump_table(printer, table);
+    if (listing->catchers.count) print_exception_table(printer, listing);
     text_char(out, '\n');
 }
 

@@ -124,8 +124,8 @@ static void print_section_in_full(Printer *printer, const Symbol *symbol, Sectio
     uint32_t flags = section.flags;
     text_string(out, "\t.section ");
     print_quoted_name(printer, symbol, section.name);
-    text_format(out, ",\"a%s%s%s%s\"", flags & SECTION_WRITE ? "w" : "", flags & SECTION_EXECUTE ? "x" : "",
-                flags & SECTION_GROUP ? "G" : "", flags & SECTION_RETAIN ? "R" : "");
+    text_format(out, ",\"a%s%s%s%s%s\"", flags & SECTION_WRITE ? "w" : "", flags & SECTION_EXECUTE ? "x" : "",
+                flags & SECTION_TLS ? "T" : "", flags & SECTION_GROUP ? "G" : "", flags & SECTION_RETAIN ? "R" : "");
     print_type_mark(printer);
     text_string(out, section_type_name(section.type));
     if (section.group) {
@@ -141,7 +141,7 @@ void print_section_of(Printer *printer, SymbolId id) {
     const Symbol *symbol = symbol_at(printer->module, id);
     const char *relocated_constants = printer->syntax->relocated_constants;
     Section section = section_of(symbol, relocated_constants != NULL, arena_of(printer));
-    if (symbol->section || section.flags & (SECTION_GROUP | SECTION_RETAIN))
+    if (symbol->section || section.flags & (SECTION_GROUP | SECTION_RETAIN | SECTION_TLS))
         print_section_in_full(printer, symbol, section);
     else if (!symbol->data)
         text_string(printer->out, "\t.text\n");
@@ -160,4 +160,9 @@ void print_table_section(Printer *printer) {
         print_section_in_full(printer, symbol, section_of_tables(symbol, arena_of(printer)));
     else
         text_string(printer->out, "\t.section .rodata\n");
+}
+
+void print_exception_table_section(Printer *printer) {
+    const Symbol *symbol = symbol_at(printer->module, printer->function->source->symbol);
+    print_section_in_full(printer, symbol, section_of_exception_table(symbol, arena_of(printer)));
 }

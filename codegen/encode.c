@@ -2,6 +2,8 @@
 // is copied into place between them.
 #include "codegen/encode.h"
 
+#include "ir/assembly.h"
+
 enum { NO_LABEL = UINT32_MAX, LOCAL_LABELS = 10 };
 // Only a chain of branches that each push the next one out of reach takes longer to settle.
 enum { MAX_ROUNDS = 64 };
@@ -127,6 +129,13 @@ static void encode_line(Assembler *assembler, const FinalInst *inst) {
                     mnemonic->text);
 }
 
+static void require_no_instruction(const Assembler *assembler, const FinalInst *assembly) {
+    if (holds_instructions(assembly->line->spelling))
+        fail_at(assembler->scratch->failure, assembly->source_line, 0,
+                "inline assembly (asm) that holds an instruction needs an assembler, so it is not supported in an "
+                "object or in loaded code");
+}
+
 static void encode_listing(Assembler *assembler, bool wants_lines) {
     uint32_t source_line = 0;
     FOR_EACH (const FinalInst, inst, assembler->assembly.listing->insts) {
@@ -135,6 +144,8 @@ static void encode_listing(Assembler *assembler, bool wants_lines) {
                 PUSH(assembler->scratch, assembler->marks, (Mark){here(assembler), inst});
             source_line = inst->source_line;
             encode_line(assembler, inst);
+        } else if (inst->kind == FINAL_LINE && !inst->line->terms) {
+            require_no_instruction(assembler, inst);
         } else if (inst->kind == FINAL_LINE) {
             define_local_label(assembler, inst->line->terms->value);
         } else if (inst->kind == FINAL_LABEL) {
@@ -229,6 +240,26 @@ static void list_tables(const Assembler *assembler, EncodedFunction *encoded, Ar
     }
 }
 
+Catchers copy_catchers(const Catchers *catchers, Arena *arena) {
+    Catchers copies = {0};
+    FOR_EACH (const Catcher, catcher, *catchers) {
+        Catcher copy = *catcher;
+        copy.clauses = arena_copy(arena, copy.clauses, copy.clause_count * sizeof(CatchClause));
+        PUSH(arena, copies, copy);
+    }
+    return copies;
+}
+
+static void list_catchers(const Assembler *assembler, EncodedFunction *encoded, Arena *arena) {
+    const Place *labels = assembler->labels.items;
+    encoded->catchers = copy_catchers(&assembler->assembly.listing->catchers, arena);
+    FOR_EACH (Catcher, catcher, encoded->catchers) {
+        catcher->start = offset_of(assembler, labels[catcher->start]);
+        catcher->end = offset_of(assembler, labels[catcher->end]);
+        catcher->pad = offset_of(assembler, labels[catcher->pad]);
+    }
+}
+
 static void list_marks(const Assembler *assembler, EncodedFunction *encoded, Arena *arena) {
     const Unwinding *unwinding = assembler->target->unwinding;
     Text unwind = {.arena = assembler->scratch};
@@ -276,6 +307,7 @@ EncodedFunction encode_function(const Listing *listing, bool wants_lines, Arena 
                                .alignment = (uint32_t)max_of(alignment, listing->symbol->alignment)};
     list_fixups(&assembler, &encoded, arena);
     list_tables(&assembler, &encoded, arena);
+    list_catchers(&assembler, &encoded, arena);
     list_marks(&assembler, &encoded, arena);
     return encoded;
 }

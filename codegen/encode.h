@@ -34,6 +34,7 @@ typedef struct {
     uint32_t size, alignment;
     ARRAY(Fixup) fixups; // by rising offset
     ARRAY(EncodedTable) tables;
+    Catchers catchers;     // their places are offsets
     const PoolEntry *pool; // those that no fixup names have no bytes
     uint32_t pool_count;
     const uint8_t *unwind; // the instructions of its entry in the unwind tables
@@ -44,6 +45,7 @@ typedef struct {
 
 // The result and all that it points to come from `arena`, so they can outlive the listing.
 EncodedFunction encode_function(const Listing *listing, bool wants_lines, Arena *arena);
+Catchers copy_catchers(const Catchers *catchers, Arena *arena);
 
 // The rest is for a target's encoder.
 

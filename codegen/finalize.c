@@ -3,6 +3,7 @@
 #include "codegen/layout.h"
 #include "codegen/syntax.h"
 #include "ir/text/syntax.h"
+#include "ir/verify.h"
 
 // A target with no frame records, unwind tables or red zone has nothing to do for these, and none has for the last two.
 enum {
@@ -26,6 +27,8 @@ typedef struct {
 } Finalizer;
 
 void declare_frame_symbols(Module *module) {
+    if (verify_thread_locals(module, module->arena->failure))
+        module_symbol(module, THREAD_DATA_FINDER, strlen(THREAD_DATA_FINDER));
     uint32_t attributes = 0;
     FOR_EACH (const Symbol, symbol, module->symbols) attributes |= symbol->attributes;
     if (!(attributes & ATTRIBUTE_STACK_PROTECTOR)) return;
@@ -33,13 +36,14 @@ void declare_frame_symbols(Module *module) {
     module_symbol(module, guard_failure_name, strlen(guard_failure_name));
 }
 
-static Operand symbol_named(const Listing *listing, const char *name) {
-    const Module *module = listing->function->source->module;
+Operand symbol_named(const Module *module, const char *name) {
     return (Operand){.kind = OPERAND_SYMBOL, .id = (SymbolId)(find_symbol(module, name) - module->symbols.items)};
 }
 
-Operand stack_guard(const Listing *listing) { return symbol_named(listing, guard_name); }
-Operand stack_guard_failure(const Listing *listing) { return symbol_named(listing, guard_failure_name); }
+Operand stack_guard(const Listing *listing) { return symbol_named(listing->function->source->module, guard_name); }
+Operand stack_guard_failure(const Listing *listing) {
+    return symbol_named(listing->function->source->module, guard_failure_name);
+}
 
 static inline void add(Listing *listing, FinalInst inst) {
     inst.source_line = listing->source_line;
@@ -147,7 +151,8 @@ static void add_exit(Finalizer *finalizer, const Inst *exit, const Line *last) {
         add(listing, (FinalInst){.kind = FINAL_INST, .inst = exit});
         return;
     }
-    bool keeps_notes = listing->frame.has_notes && finalizer->pieces[finalizer->piece].next != NO_PIECE;
+    bool keeps_notes =
+        listing->frame.has_notes && (finalizer->pieces[finalizer->piece].next != NO_PIECE || listing->catchers.count);
     if (keeps_notes) add_note(listing, UNWIND_REMEMBER, 0, 0);
     bool has_returned = finalizer->frames->add_epilogue(listing, exit);
     if (last)
@@ -170,6 +175,37 @@ static void move_stack_arguments(Finalizer *finalizer, const Inst *call) {
     }
 }
 
+static Label add_new_label(Listing *listing) {
+    add(listing, (FinalInst){.kind = FINAL_LABEL, .label = listing->label_count});
+    return listing->label_count++;
+}
+
+// The landing pad comes after the function's last piece, and jumps back to the label that follows `end`.
+static void add_catching_call(Finalizer *finalizer, const Inst *call) {
+    Listing *listing = finalizer->listing;
+    const Interned *clauses =
+        interned(&listing->function->source->lists, (ListId)call->operands[call->operand_count - 1].number);
+    Catcher catcher = {.start = add_new_label(listing),
+                       .clauses = clauses->bytes,
+                       .clause_count = clauses->size / sizeof(CatchClause)};
+    add_whole_form(finalizer, call, 0);
+    catcher.end = add_new_label(listing);
+    add_form(listing, finalizer->frames->returned, NULL);
+    add_new_label(listing);
+    PUSH(finalizer->arena, listing->catchers, catcher);
+}
+
+static void add_landing_pads(Finalizer *finalizer) {
+    Listing *listing = finalizer->listing;
+    FOR_EACH (Catcher, catcher, listing->catchers) {
+        catcher->pad = add_new_label(listing);
+        if (finalizer->has_landings) add_form(listing, finalizer->frames->landing, NULL);
+        add_form(listing, finalizer->frames->caught, NULL);
+        add_line(listing, finalizer->jump, NULL, catcher->end + 1);
+    }
+    listing->end = add_new_label(listing);
+}
+
 static void add_call(Finalizer *finalizer, const Inst *call) {
     const Frames *frames = finalizer->frames;
     if (frames && call->is_tail_call) {
@@ -178,7 +214,10 @@ static void add_call(Finalizer *finalizer, const Inst *call) {
         return;
     }
     if (frames && frames->prepare_call) frames->prepare_call(finalizer->listing, call);
-    add_whole_form(finalizer, call, 0);
+    if (frames && call->catches)
+        add_catching_call(finalizer, call);
+    else
+        add_whole_form(finalizer, call, 0);
     if (frames && call->returns_twice && finalizer->has_landings) add_form(finalizer->listing, frames->landing, NULL);
 }
 
@@ -310,11 +349,13 @@ Listing *finalize(const MFunction *function) {
         .has_landings = has_attribute(listing, ATTRIBUTE_BRANCH_TARGETS),
     };
     RESERVE(function->arena, listing->insts, survey_pieces(&finalizer) + USUAL_FRAME_INSTS);
+    if (listing->symbol->personality) listing->start = add_new_label(listing);
     if (frames)
         frames->add_prologue(listing);
     else
         add(listing, (FinalInst){.kind = FINAL_PROLOGUE});
     for (; finalizer.piece != NO_PIECE; finalizer.piece = finalizer.pieces[finalizer.piece].next) add_piece(&finalizer);
+    if (frames && listing->catchers.count) add_landing_pads(&finalizer);
     if (frames && frames->revise) frames->revise(listing);
     if (target->syntax->branch_reach) lengthen_branches(listing, finalizer.jump);
     return listing;

@@ -2,6 +2,7 @@
 // only read it.
 #pragma once
 
+#include "codegen/exception_tables.h"
 #include "codegen/frame.h"
 #include "codegen/unwind.h"
 #include "ir/module.h"
@@ -57,6 +58,8 @@ typedef struct {
     Frame frame;
     FinalInsts insts;
     ARRAY(JumpTable) tables;
+    Catchers catchers;       // their places are labels, and so are the next two
+    Label start, end;        // of the function, if it has any
     ConstantTable constants; // if the target has asked for one
     uint32_t label_count;
     bool has_inner_loop;
@@ -73,6 +76,8 @@ struct Frames {
     Reg spare; // free once the arguments of a tail call are in place; 0 if there are no tail calls
     const Form *jump, *trap, *ret;
     const Form *landing; // with ATTRIBUTE_BRANCH_TARGETS, where a jump table or a second return leads
+    // With machine.has_exceptions: these set abi.landed after a call that has returned, and where the unwinder lands.
+    const Form *returned, *caught;
     // Completes `listing->frame`.
     void (*add_prologue)(Listing *listing);
     // Takes the frame down before a return or a tail call. True if that has also returned.
@@ -102,7 +107,9 @@ void add_form_copying(Listing *listing, const Form *form, const Operand *operand
     add_form_copying(listing, form, (const Operand[]){__VA_ARGS__}, sizeof(const Operand[]){__VA_ARGS__})
 void add_note(Listing *listing, UnwindKind kind, Reg reg, int64_t offset);
 void lay_out_constants(Listing *listing, uint32_t entry_size, bool is_in_text);
-// One of the names of declare_frame_symbols.
+// The names of declare_frame_symbols.
+#define THREAD_DATA_FINDER "__tls_get_addr"
+Operand symbol_named(const Module *module, const char *name);
 Operand stack_guard(const Listing *listing);
 Operand stack_guard_failure(const Listing *listing);
 

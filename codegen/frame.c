@@ -13,10 +13,11 @@ static uint32_t attributes_of(const MFunction *function) {
 }
 
 static bool has_calls(const MFunction *function) {
-    return function->has_calls || attributes_of(function) & ATTRIBUTE_STACK_PROTECTOR;
+    return function->has_calls || function->has_dynamic_stack || attributes_of(function) & ATTRIBUTE_STACK_PROTECTOR;
 }
 
 static bool asks_for_frame_pointer(const MFunction *function) {
+    if (function->has_frame_record || function->has_dynamic_stack) return true;
     uint32_t asking = ATTRIBUTE_FRAME_POINTER | ATTRIBUTE_REALIGN_STACK;
     return attributes_of(function) & (has_calls(function) ? asking | ATTRIBUTE_FRAME_POINTER_IF_CALLS : asking);
 }
@@ -74,13 +75,34 @@ static void reserve_slots(const MFunction *function, Frame *frame, uint32_t *off
     if (is_protected) frame->guard_offset = reserve(function, frame, word, word);
 }
 
+static uint32_t dynamic_offset(const MFunction *function) {
+    return (uint32_t)round_up(function->outgoing_bytes, DYNAMIC_SLOT_ALIGNMENT);
+}
+
+// The epilogue of such a frame is that of one that realigns.
+static void plan_dynamic_stack(const MFunction *function, Frame *frame) {
+    if (function->outgoing_alignment > DYNAMIC_STACK_ALIGNMENT)
+        fail_at(function->arena->failure, function->source->line, 1,
+                "an argument that is aligned to more than %d bytes is not supported beside a dynamic alloca",
+                DYNAMIC_STACK_ALIGNMENT);
+    frame->realigns = true;
+    frame->local_base = function->target->abi.base_pointer;
+    frame->saved[reg_class(frame->local_base)] |= reg_bit(frame->local_base);
+}
+
+static void require_unnamed(const MFunction *function, Reg reg) {
+    if (function->named[reg_class(reg)] & reg_bit(reg))
+        fail_at(function->arena->failure, function->source->line, 1,
+                "inline assembly (asm) that names a register which points to the frame is not supported");
+}
+
 Frame plan_frame(const MFunction *function) {
     const Abi *abi = &function->target->abi;
     uint32_t *offsets = NEW_ARRAY(function->arena, uint32_t, function->source->slots.count);
     Frame frame = {.slot_offsets = offsets,
                    .alignment = (uint32_t)max_of(abi->stack_alignment, function->outgoing_alignment),
                    .has_calls = has_calls(function)};
-    reserve(function, &frame, function->outgoing_bytes, 1);
+    reserve(function, &frame, function->has_dynamic_stack ? dynamic_offset(function) : function->outgoing_bytes, 1);
     frame.spill_offset = reserve(function, &frame, function->spill_bytes, function->spill_alignment);
     reserve_slots(function, &frame, offsets);
     for (unsigned class = 1; class < REG_CLASSES; class ++)
@@ -93,8 +115,11 @@ Frame plan_frame(const MFunction *function) {
     if (frame.realigns && !pointer)
         fail_at(function->arena->failure, function->source->line, 1, "%s cannot align a stack slot to %u bytes",
                 function->target->machine.name, frame.alignment);
+    if (function->has_dynamic_stack) plan_dynamic_stack(function, &frame);
     frame.has_frame_pointer = frame.realigns || asks_for_frame_pointer(function);
     if (frame.has_frame_pointer) frame.saved[reg_class(pointer)] |= reg_bit(pointer);
+    if (frame.has_frame_pointer) require_unnamed(function, pointer);
+    require_unnamed(function, frame.local_base);
     return frame;
 }
 
@@ -104,11 +129,13 @@ int64_t frame_offset(const MFunction *function, const Frame *frame, const Operan
     if (address->base == BASE_SLOT) return offset + frame->slot_offsets[address->id];
     if (address->base == BASE_SPILL)
         return offset + frame->spill_offset + function->vregs.items[address->id].spill_offset;
-    return offset;
+    return address->base == BASE_DYNAMIC ? offset + dynamic_offset(function) : offset;
 }
 
 void place_in_frame(const MFunction *function, const Frame *frame, Operand *address, Reg stack_pointer) {
     bool from_old_top = address->base == BASE_INCOMING && frame->realigns;
+    if (frame->local_base && (address->base == BASE_SLOT || address->base == BASE_SPILL))
+        stack_pointer = frame->local_base;
     address->number = frame_offset(function, frame, address);
     address->reg = from_old_top ? function->target->abi.frame_pointer : stack_pointer;
     address->base = BASE_REGISTER;

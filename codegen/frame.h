@@ -13,6 +13,7 @@ typedef struct {
     uint32_t guard_offset;     // of the stack protector's word, which lies above the slots
     bool has_frame_pointer;    // if so, it is among `saved`
     bool realigns;             // if so, the frame pointer reaches the incoming arguments
+    Reg local_base;            // if not 0, it holds what the stack pointer was after the prologue
     bool has_calls;
     bool uses_incoming; // known only if there are slots of either kind
     // Set by the target.
@@ -23,6 +24,9 @@ typedef struct {
     int64_t local_offset;    // of the three areas, from the stack pointer
     int64_t incoming_offset; // from the stack pointer, or else the frame pointer
 } Frame;
+
+// What a stack_allocate aligns the stack pointer to, and the stack that it gives.
+enum { DYNAMIC_STACK_ALIGNMENT = 32, DYNAMIC_SLOT_ALIGNMENT = 16 };
 
 // Whether the function must give up its frame pointer.
 bool needs_frame_pointer(const MFunction *function);

@@ -43,6 +43,7 @@ typedef enum {
     BASE_INCOMING, // the stack arguments of this function
     BASE_OUTGOING, // the stack arguments of its calls
     BASE_SPILL,    // `id` is the VReg whose spill slot it is
+    BASE_DYNAMIC,  // just above the stack arguments of its calls, where the latest stack_allocate starts
 } AddressBase;
 
 // How an index of half a pointer's width is widened.
@@ -118,6 +119,7 @@ typedef struct {
     bool has_run : 1;
     bool is_tail_call : 1; // its last operand is the number of bytes that it passes on the stack
     bool returns_twice : 1;
+    bool catches : 1; // its last operand is the number of its list of clauses
     uint32_t line;
 } Inst;
 
@@ -166,8 +168,11 @@ typedef struct {
     ARRAY(VRegInfo) vregs;
     ARRAY(PoolEntry) pool;
     uint32_t outgoing_bytes, outgoing_alignment;
-    bool has_calls;     // but for tail calls that pass nothing on the stack
-    bool returns_twice; // some call does
+    bool has_calls;            // but for tail calls that pass nothing on the stack
+    bool returns_twice;        // some call does
+    bool has_frame_record;     // because its address is taken
+    bool has_dynamic_stack;    // the stack pointer moves after the prologue
+    RegSet named[REG_CLASSES]; // the registers that inline assembly names
     // After allocation.
     const BlockId *order; // the reachable blocks: each after its dominator, and those of a loop together
     RegSet written[REG_CLASSES];

@@ -44,6 +44,10 @@ Ref counted_down(const Builder *builder, Ref left, int64_t step, unsigned edge);
 
 // Whether a symbol is certain to be in the same library as the code.
 bool is_local_symbol(const Builder *builder, const Node *symbol);
+bool is_initial_exec(const Builder *builder, const Node *symbol);
+// The routine of ELF that finds a thread's data.
+Operand thread_data_finder(Selector *selector);
+static inline unsigned variant_of(const Node *node) { return node->aux; }
 static inline bool is_tail_call(const Node *call) { return call->aux & CALL_MUST_TAIL; }
 // The first 64 lanes of a constant mask.
 uint64_t mask_constant_bits(const Builder *builder, const Node *mask);

@@ -6,7 +6,10 @@ static const Section code = {".text", NULL, SECTION_PROGBITS, SECTION_ALLOC | SE
                      constants = {".rodata", NULL, SECTION_PROGBITS, SECTION_ALLOC},
                      relocated = {".data.rel.ro", NULL, SECTION_PROGBITS, SECTION_ALLOC | SECTION_WRITE},
                      variables = {".data", NULL, SECTION_PROGBITS, SECTION_ALLOC | SECTION_WRITE},
-                     zeros = {".bss", NULL, SECTION_NOBITS, SECTION_ALLOC | SECTION_WRITE};
+                     zeros = {".bss", NULL, SECTION_NOBITS, SECTION_ALLOC | SECTION_WRITE},
+                     thread_variables = {".tdata", NULL, SECTION_PROGBITS, SECTION_ALLOC | SECTION_WRITE | SECTION_TLS},
+                     thread_zeros = {".tbss", NULL, SECTION_NOBITS, SECTION_ALLOC | SECTION_WRITE | SECTION_TLS},
+                     exception_tables = {".gcc_except_table", NULL, SECTION_PROGBITS, SECTION_ALLOC};
 
 // Linkers know these by name, also with a dot and anything after it, and expect this type and at least these flags.
 static const Section special_sections[] = {
@@ -15,6 +18,7 @@ static const Section special_sections[] = {
     {".bss", NULL, SECTION_NOBITS, SECTION_WRITE},
     {".sbss", NULL, SECTION_NOBITS, SECTION_WRITE},
     {".lbss", NULL, SECTION_NOBITS, SECTION_WRITE},
+    {".tbss", NULL, SECTION_NOBITS, SECTION_WRITE},
     {".note", NULL, SECTION_NOTE, 0},
     {".init_array", NULL, SECTION_INIT_ARRAY, SECTION_WRITE},
     {".fini_array", NULL, SECTION_FINI_ARRAY, SECTION_WRITE},
@@ -37,6 +41,7 @@ static bool has_contents(const Symbol *symbol) {
 static Section usual_section(const Symbol *symbol, bool relocates_at_load) {
     const Data *data = symbol->data;
     if (!data) return code;
+    if (symbol->threading) return has_contents(symbol) ? thread_variables : thread_zeros;
     if (data->read_only) return data->relocations.count && relocates_at_load ? relocated : constants;
     return data->bytes || data->relocations.count ? variables : zeros;
 }
@@ -48,7 +53,8 @@ static Section named_section(const Symbol *symbol, uint32_t flags, Failure *fail
         section.type = special_sections[i].type;
         section.flags |= special_sections[i].flags;
     }
-    bool is_per_thread = is_in_family(section.name, ".tdata") || is_in_family(section.name, ".tbss");
+    bool is_per_thread =
+        !symbol->threading && (is_in_family(section.name, ".tdata") || is_in_family(section.name, ".tbss"));
     if (is_per_thread || (section.type == SECTION_NOBITS && has_contents(symbol)))
         fail_at(failure, symbol->line, 1, "@%.100s cannot be in the section %.100s, which holds only %s", symbol->name,
                 section.name, is_per_thread ? "thread-local data" : "zeros");
@@ -76,5 +82,9 @@ Section section_of(const Symbol *symbol, bool relocates_at_load, Arena *arena) {
 }
 
 Section section_of_tables(const Symbol *function, Arena *arena) { return in_group_of(function, constants, arena); }
+
+Section section_of_exception_table(const Symbol *function, Arena *arena) {
+    return in_group_of(function, exception_tables, arena);
+}
 
 Section section_of_pool(void) { return constants; }

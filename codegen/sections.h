@@ -13,7 +13,14 @@ typedef enum {
     SECTION_PREINIT_ARRAY = 16,
 } SectionType;
 
-enum { SECTION_WRITE = 1, SECTION_ALLOC = 2, SECTION_EXECUTE = 4, SECTION_GROUP = 0x200, SECTION_RETAIN = 0x200000 };
+enum {
+    SECTION_WRITE = 1,
+    SECTION_ALLOC = 2,
+    SECTION_EXECUTE = 4,
+    SECTION_GROUP = 0x200,
+    SECTION_TLS = 0x400,
+    SECTION_RETAIN = 0x200000
+};
 
 // Two that differ in any field are two sections of the object file, even if they have one name.
 typedef struct {
@@ -28,6 +35,7 @@ typedef struct {
 Section section_of(const Symbol *symbol, bool relocates_at_load, Arena *arena);
 // For read-only tables with addresses inside the function, which the linker must keep or discard along with it.
 Section section_of_tables(const Symbol *function, Arena *arena);
+Section section_of_exception_table(const Symbol *function, Arena *arena);
 // For the constants that all functions share.
 Section section_of_pool(void);
 // Whether a name is that of the family, alone or with a dot and anything after it.

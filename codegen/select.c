@@ -92,6 +92,8 @@ static void select_root(Selector *selector, Ref ref, uint32_t position) {
         select_field(selector, ref);
     else if (freezes(op))
         select_freeze(selector, ref);
+    else if (needs_platform(op))
+        select_platform_operation(selector, ref);
     else if (op != OP_BARRIER || selector->target->machine.is_native(&selector->builder, selected_node(selector, ref)))
         select_node(selector, ref);
     if (selector->stepped) finish_step(selector);

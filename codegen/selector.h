@@ -29,6 +29,7 @@ struct Selector {
     InstKind root_kind;
     Ref stepped;              // a sum that the instruction being selected also computes, or 0
     Ref scratch_slot;         // or 0
+    uint32_t saved_arguments; // 1 + the slot where va_start finds the unnamed registers, or 0
     CallSignature *signature; // the function's own
     Ref result_address;       // the sret parameter, or 0
     VReg result_memory;       // where the results go if they find too few registers, or 0
@@ -54,6 +55,21 @@ static inline Operand register_operand(const Selector *selector, VReg vreg, Oper
         .kind = OPERAND_REGISTER, .role = (uint8_t)role, .type = selector->code->vregs.items[vreg].type, .vreg = vreg};
 }
 
+static inline Operand address_at(const Selector *selector, AddressBase base, uint32_t offset) {
+    return (Operand){.kind = OPERAND_ADDRESS, .base = base, .type = pointer_type(selector), .number = offset};
+}
+static inline Operand slot_at(const Selector *selector, uint32_t slot, uint32_t offset) {
+    Operand address = address_at(selector, BASE_SLOT, offset);
+    address.id = slot;
+    return address;
+}
+// INST_LOAD, INST_STORE or INST_ADDRESS.
+static inline void add_copy_inst(Selector *selector, InstKind kind, VReg value, Operand address) {
+    Operand *operands = add_inst(selector, kind, 2);
+    operands[0] = register_operand(selector, value, kind == INST_STORE ? ROLE_USE : ROLE_DEF);
+    operands[1] = address;
+}
+
 // runs.c
 void select_field(Selector *selector, Ref ref);
 void finish_run(Selector *selector, Ref ref);
@@ -71,6 +87,16 @@ void select_entry(Selector *selector);
 void select_return(Selector *selector, const Refs *values);
 // `results` are the call's result nodes, in order.
 void select_call(Selector *selector, Ref call, const Ref *results, uint32_t result_count);
+
+// platform.c
+// For an operation that needs_platform.
+void select_platform_operation(Selector *selector, Ref ref);
+// The bytes that a register of the class has among the saved arguments, and where the first one lies.
+unsigned saved_argument_bytes(const Target *target, unsigned class);
+uint32_t saved_arguments_start(const Target *target, unsigned class);
+
+// inline_assembly.c
+void select_assembly(Selector *selector, Ref call, const Refs *arguments, const Ref *results, uint32_t result_count);
 
 // schedule.c: reorders the nodes of each block to keep few values live. A call's results follow it directly.
 void schedule_blocks(const Target *target, const Function *function, const Cfg *cfg, const uint32_t *uses,

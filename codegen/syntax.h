@@ -89,10 +89,11 @@ void print_symbol_directive(Printer *printer, const char *directive, SymbolId sy
 void print_binding(Printer *printer, SymbolId id);
 // `type` is "function" or "object".
 void print_symbol_type(Printer *printer, SymbolId symbol, const char *type);
-// These open a section of sections.h: a definition's, the present function's, and that of its tables.
+// These open a section of sections.h: a definition's, the present function's, and those of its tables.
 void print_section_of(Printer *printer, SymbolId id);
 void print_function_section(Printer *printer);
 void print_table_section(Printer *printer);
+void print_exception_table_section(Printer *printer);
 // The binding, the type and the label.
 void print_definition(Printer *printer, SymbolId symbol, const char *type);
 

@@ -56,6 +56,35 @@ static inline bool offset_fits(const AddressMode *mode, int64_t offset, unsigned
     return offset % unit == 0 && offset / unit >= mode->min_offset && offset / unit <= mode->max_offset;
 }
 
+// What va_start stores. The saved arguments are the registers for arguments of the first class and then the second.
+typedef enum { VA_NONE, VA_STACK, VA_SAVED, VA_TAKEN } VaValue;
+
+typedef struct {
+    uint8_t offset;
+    uint8_t value;  // the address of the unnamed stack arguments or of the saved ones, or 32 bits
+    uint8_t class;  // for VA_TAKEN: the bytes that its named arguments have among the saved ones
+    int16_t addend; // to any of them
+} VaField;
+
+enum { MAX_VA_FIELDS = 5, MAX_LETTERS = 12 };
+
+// What a letter of a constraint or a modifier means in inline assembly.
+typedef struct {
+    char letter;
+    Reg reg; // a constraint: any register of its class
+    uint8_t subset;
+    uint8_t width; // a modifier: as after FORM_OPERAND
+} AssemblyLetter;
+
+typedef struct {
+    AssemblyLetter constraints[MAX_LETTERS], modifiers[MAX_LETTERS];
+    uint8_t widths[REG_CLASSES]; // of a register with no modifier; 0 for that of its value
+    const char *number_prefix;
+    const char *zeros[2];          // what a 0 is called with the modifier for 32 bits, and for 64; optional
+    const char *other_names[4][2]; // of registers, and the first letters that the views have for those
+    Reg return_address;            // if it has a register
+} InlineAssembly;
+
 typedef struct {
     void (*classify)(CallSignature *signature); // optional; see convention.h
     unsigned stack_alignment;
@@ -68,7 +97,10 @@ typedef struct {
     // For a classifier that gives a float or a vector PLACE_PIECE or PLACE_WORDS. Each form moves operand 1 to operand
     // 0, either of which may be a piece.
     const Form *move_word, *move_doubleword, *move_across;
-    Reg frame_pointer; // a preserved register, given up by a function that realigns its stack
+    Reg frame_pointer;           // a preserved register, given up by a function that realigns its stack
+    Reg base_pointer;            // another, which reaches the slots of a function with a dynamic stack
+    Reg landed[LANDING_RESULTS]; // where the last results of a call that catches are; they hold no other result
+    VaField va_list[MAX_VA_FIELDS];
 } Abi;
 
 // A register that holds one value at a time for the instructions around it, such as a predicate or a length. It is
@@ -106,11 +138,12 @@ struct Target {
     Abi abi;
     Properties properties;
     const Syntax *syntax;
-    const InstructionSet *instructions; // NULL if the target's instructions are only text
-    const Frames *frames;               // with a table of instructions; without, the syntax prints frames and copies
-    const Unwinding *unwinding;         // NULL if the target has no tables of DWARF's
-    const Encoder *encoder;             // NULL if the target has only assembly
-    const Pass *passes;                 // its own, ended by one without a name; may be NULL
+    const InstructionSet *instructions;    // NULL if the target's instructions are only text
+    const Frames *frames;                  // with a table of instructions; without, the syntax prints frames and copies
+    const Unwinding *unwinding;            // NULL if the target has no tables of DWARF's
+    const Encoder *encoder;                // NULL if the target has only assembly
+    const InlineAssembly *inline_assembly; // with machine.has_assembly
+    const Pass *passes;                    // its own, ended by one without a name; may be NULL
     // Optional: sees the nodes of each block once they are selected.
     void (*after_selecting)(Selector *selector, const Ref *nodes, uint32_t count);
     const char *pipeline; // as YAML, which may extend the usual one; NULL for just that

@@ -96,6 +96,9 @@ lw_status lw_module_add_alias(lw_module *module, const char *name, lw_linkage li
 static const char *misfit(const Symbol *symbol, const lw_properties *wanted) {
     bool is_placed = wanted->section || wanted->comdat;
     if ((unsigned)wanted->visibility > LW_VISIBILITY_PROTECTED) return "there is no such visibility";
+    if ((unsigned)wanted->threading > LW_INITIAL_EXEC) return "there is no such threading";
+    if (wanted->threading && (symbol->function || symbol->linkage == LINKAGE_COMMON))
+        return "neither a function nor common data can be thread-local";
     if (wanted->visibility && symbol->linkage == LINKAGE_INTERNAL) return "an internal symbol has no visibility";
     if ((is_placed || wanted->retain) && !symbol->function && !symbol->data)
         return "only a function or data of this module has a section or comdat, or is retained";
@@ -120,6 +123,7 @@ lw_status lw_module_set_properties(lw_module *module, const char *name, const lw
     const char *fault = misfit(&symbol, properties);
     if (fault) fail_at(&module->context->failure, 0, 0, "@%.100s: %s", name, fault);
     if (properties->visibility) symbol.visibility = (Visibility)properties->visibility;
+    if (properties->threading) symbol.threading = (Threading)properties->threading;
     if (properties->alignment) symbol.alignment = properties->alignment;
     symbol.section = copy_name(module, properties->section, symbol.section);
     symbol.comdat = copy_name(module, properties->comdat, symbol.comdat);

@@ -89,7 +89,8 @@ lw_value lw_slot(lw_builder *builder, uint32_t size, uint32_t alignment) {
 }
 
 static bool is_instruction(unsigned op) {
-    return (op > OP_PREDICATE && op < OP_ARGUMENT && !(generic_ops[op].traits & TRAIT_LOWERED)) || is_barrier(op);
+    return (op > OP_PREDICATE && op < OP_ARGUMENT && !(generic_ops[op].traits & TRAIT_LOWERED)) || is_barrier(op) ||
+           needs_platform(op);
 }
 static bool compares(unsigned op) { return op == OP_ICMP || op == OP_FCMP; }
 static bool joins(unsigned op) { return op == OP_REDUCE || op == OP_ACCUMULATE; }
@@ -109,6 +110,14 @@ static Cond find_cond(const lw_builder *builder, Op op, const char *name) {
     for (Cond cond = 0; name && cond < COND_LIMIT; cond++)
         if (!(cond & COND_INTEGER) == (op == OP_FCMP) && cond_name(cond) && !strcmp(cond_name(cond), name)) return cond;
     REJECT(builder, "'%s' has no condition '%.100s'", generic_ops[op].name, name ? name : "");
+}
+
+static uint32_t find_variant(const lw_builder *builder, Op op, const char *name) {
+    const char *const *names = variant_names(op);
+    if (!name) return 0;
+    for (uint32_t i = 0; names && names[i]; i++)
+        if (!strcmp(names[i], name)) return i;
+    REJECT(builder, "'%s' has no variant '%.100s'", generic_ops[op].name, name);
 }
 
 static Access make_access(const lw_builder *builder, const Node *node, const lw_instruction *instruction) {
@@ -151,6 +160,8 @@ static void reject_lowered_forms(const lw_builder *builder, const Node *node, Re
                type_name(lanes).text);
     if (!builder->module) return;
     if (op == OP_PTRADD || op == OP_CALL) require_pointer(builder, node, node->args[0]);
+    if (needs_platform(op) && op != OP_STACK_ALLOCATE && generic_ops[op].operand_count)
+        require_pointer(builder, node, node->args[generic_ops[op].operand_count - 1]);
     if (!is_access(op)) return;
     const Ref *address = &node->args[address_operand(node)];
     require_pointer(builder, node, address[is_indexed(op) && is_pointer(type_of(ir, address[1]))]);
@@ -181,6 +192,7 @@ static Ref build_instruction(lw_builder *builder, const lw_instruction *instruct
     }
     if (compares(op)) node.aux = find_cond(builder, op, instruction->variant);
     if (joins(op)) node.aux = find_op(builder, instruction->variant);
+    if (needs_platform(op)) node.aux = find_variant(builder, op, instruction->variant);
     if (is_access(op)) node.access = make_access(builder, &node, instruction);
     if (op == OP_SHUFFLE) node.aux = make_shuffle_list(builder, instruction);
     if (op == OP_SLICE) node.aux = (uint32_t)min_of(instruction->first_lane, MAX_LANES);
@@ -225,6 +237,7 @@ bool describe_node(const Function *function, const Node *node, lw_instruction *i
     };
     if (compares(node->op)) instruction->variant = cond_name(node->aux);
     if (joins(node->op)) instruction->variant = generic_ops[node->aux].name;
+    if (variant_names(node->op)) instruction->variant = variant_names(node->op)[node->aux];
     if (node->op == OP_SHUFFLE) instruction->shuffle = shuffle_lanes(function, node);
     if (node->op == OP_SLICE) instruction->first_lane = node->aux;
     if (is_access(node->op)) instruction->alignment = 1U << node->access.align_log2;

@@ -52,6 +52,42 @@ void require_whole(const lw_module *module) {
     if (module->is_broken) fail_at(&module->context->failure, 0, 0, "an earlier failure left the module incomplete");
 }
 
+// Reports all but the last, and fails with that.
+static _Noreturn void refuse_llvm(lw_module *module, const char *text, size_t size) {
+    lw_context *context = module->context;
+    const Target *target = module->target;
+    Failure *failure = &context->failure, first = *failure;
+    Module *trial = new_module(&context->call);
+    trial->target_ops = module->ir->target_ops;
+    trial->pointer_bits = target ? target->machine.pointer_bits : 0;
+    Refusals refusals = list_llvm_refusals(trial, text, size, target ? &target->machine : NULL,
+                                           target ? target->triples[0] : NULL, &context->scratch, &first);
+    for (uint32_t i = 0; i < refusals.count; i++) {
+        const Refusal *refusal = &refusals.items[i];
+        Text message = {.arena = &context->call};
+        text_string(&message, refusal->message);
+        if (refusal->count > 1) text_format(&message, " (%u times)", refusal->count);
+        if (i + 1 == refusals.count) fail_at(failure, refusal->line, refusal->column, "%s", text_finish(&message));
+        report_diagnostic(
+            context, &(lw_diagnostic){LW_ERROR, module->name, refusal->line, refusal->column, text_finish(&message)});
+    }
+    fail_again(failure, &first);
+}
+
+static void read_llvm_or_list_refusals(lw_module *module, const char *text, size_t size) {
+    Failure *failure = &module->context->failure;
+    jmp_buf outer;
+    memcpy(outer, failure->landing, sizeof outer);
+    if (setjmp(failure->landing)) {
+        memcpy(failure->landing, outer, sizeof outer);
+        if (failure->kind != FAILURE_BAD_INPUT) fail_again(failure, failure);
+        refuse_llvm(module, text, size);
+    }
+    read_llvm(module->ir, text, size, module->target ? &module->target->machine : NULL,
+              module->target ? module->target->triples[0] : NULL, &module->context->scratch);
+    memcpy(failure->landing, outer, sizeof outer);
+}
+
 static void read_text(lw_module *module, lw_format format, const char *text, size_t size) {
     lw_context *context = module->context;
     if (size > MAX_TEXT_SIZE) fail_at(&context->failure, 0, 0, "the text is larger than the limit of 1 GiB");
@@ -63,8 +99,7 @@ static void read_text(lw_module *module, lw_format format, const char *text, siz
     format = detect_format(&context->failure, format, text);
     module->is_broken = true;
     if (format == LW_FORMAT_LLVM)
-        read_llvm(module->ir, text, size, module->target ? &module->target->machine : NULL,
-                  module->target ? module->target->triples[0] : NULL, &context->scratch);
+        read_llvm_or_list_refusals(module, text, size);
     else
         parse_vir(module->ir, text, size, &context->scratch);
     bind_primitives(module);

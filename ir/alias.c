@@ -106,7 +106,7 @@ static uint32_t extent(const Function *function, const Node *access) {
 }
 
 bool may_overlap(const Function *function, const Node *a, const Node *b) {
-    if (!is_access(a) || !is_access(b)) return true;
+    if (!is_access(a) || !is_access(b)) return a->op != OP_PREFETCH && b->op != OP_PREFETCH;
     if (a->access.region && b->access.region && a->access.region != b->access.region) return false;
     uint32_t size_a = extent(function, a), size_b = extent(function, b);
     if (!size_a || !size_b) return true;

@@ -48,8 +48,27 @@ enum {
 enum {
     CALL_MUST_TAIL = 1 << 0,     // takes over the caller's frame: its block does nothing more but return its results
     CALL_RETURNS_TWICE = 1 << 1, // like setjmp
-    CALL_FLAG_COUNT = 2,
+    CALL_FLAG_COUNT = 2,         // of those that are a word in the text
+    // It also comes back if the callee throws. Its last two results are the exception, which is else null, and the
+    // number of the clause that took it. Its list holds CatchClauses.
+    CALL_CATCHES = 1 << 2,
+    // It has no callee. Its list holds a template and its constraints as LLVM writes them, each ended by a zero.
+    CALL_ASSEMBLY = 1 << 3,
+    CALL_INTEL_SYNTAX = 1 << 4,
+    CALL_USES_STACK = 1 << 5, // the assembly may push and call
+    CALL_LIST_SHIFT = 6,      // the other bits are its list
 };
+
+enum { LANDING_RESULTS = 2, MAX_CLAUSE_NUMBER = 1 << 20 };
+
+// A filter takes every exception but those of the `allow` clauses after it, and gives a negative number.
+typedef enum { CLAUSE_CLEANUP, CLAUSE_CATCH, CLAUSE_FILTER, CLAUSE_ALLOW, CLAUSE_KINDS } ClauseKind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t number; // of a catch or allow: from 1, and in one module always with the same type
+    uint32_t type;   // 1 + the symbol of data that holds the address of the language's description; 0 for any type
+} CatchClause;
 
 enum { MAX_ALIGNMENT = 1 << 15, MAX_BYVAL_SIZE = (1 << 28) - 1 };
 
@@ -73,7 +92,8 @@ typedef struct {
 //   compares        a Cond
 //   slice, field    the offset in lanes
 //   reduce, accumulate  the Op that joins
-//   call            its CALL_ flags
+//   call            its CALL_ flags, and perhaps a list
+//   atomics, prefetch  see variant_names
 //   result          which one, from 0
 //   param, argument     byval_aux, if FLAG_BYVAL; with FLAG_RECORD, the size counts members
 //   target nodes    an immediate
@@ -126,7 +146,7 @@ typedef struct {
     Ref value;
     ARRAY(Edge) edges;
     uint32_t line;  // of the exit
-    bool is_rare;   // derived, and not in the text: it runs about once for all the trips of its loop
+    bool is_rare;   // derived, and not in the text: it runs about once for all the trips of its loop, or on a throw
     Ref last_write; // the latest node here that may change memory
 } Block;
 
@@ -186,6 +206,9 @@ static inline uint64_t const_bits(const Node *node) { return node->args[0] | (ui
 static inline int64_t const_signed(const Node *node) { return sign_extend(const_bits(node), lane_bits(node->type)); }
 static inline const void *list_items(const Function *function, ListId list) {
     return interned(&function->lists, list)->bytes;
+}
+static inline const Interned *list_of_call(const Function *function, const Node *call) {
+    return interned(&function->lists, call->aux >> CALL_LIST_SHIFT);
 }
 static inline const int16_t *shuffle_lanes(const Function *function, const Node *node) {
     return list_items(function, node->aux);

@@ -40,6 +40,9 @@ typedef struct {
     bool groups_arguments; // its calls keep the parts of a value together
     bool extends_to_64;    // its calls extend a narrow integer to 64 bits, not to 32
     bool has_c_library;    // memcpy and the like can be called
+    bool has_exceptions;   // a call can catch them
+    bool has_assembly;     // it takes inline assembly
+    bool has_float_state;  // its scalar instructions follow the rounding mode, and raise IEEE's exceptions
     unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     bool has_loop_counter; // one instruction counts down and branches
     unsigned vector_registers, scalar_registers;

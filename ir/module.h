@@ -16,6 +16,12 @@ typedef enum {
     VISIBILITY_PROTECTED, // seen from outside, but no other library's definition takes its place
 } Visibility;
 
+typedef enum {
+    THREADS_SHARE,
+    THREAD_LOCAL,
+    THREAD_INITIAL_EXEC, // the same, and in the program or a library that it starts with, which is faster
+} Threading;
+
 // What a function asks of its frame and entry. A target honours each, or refuses the function.
 enum {
     ATTRIBUTE_FRAME_POINTER = 1 << 0,
@@ -69,8 +75,10 @@ typedef struct {
     const char *comdat;  // NULL, or the name of a group of sections of which the linker keeps one copy
     Linkage linkage;
     Visibility visibility;
-    uint32_t attributes; // of a function
-    uint32_t alignment;  // of a function; 0 for the target's own
+    Threading threading;  // of data, or an alias of it; only `thread_address` takes a symbol that is not shared
+    uint32_t personality; // of a function: 1 + the symbol of data that holds the address of its routine, or 0
+    uint32_t attributes;  // of a function
+    uint32_t alignment;   // of a function; 0 for the target's own
     uint32_t line;
     uint32_t source_file; // of a function's lines: an id in Module.source_files, or 0 for the module's own text
     bool is_inline;       // an internal function whose calls the inline pass replaces

@@ -74,3 +74,10 @@ uint64_t identity_of(const Node *reduction) {
     bool must_be_finite = reduction->flags & FLAG_NINF && (op == OP_MINIMUM || op == OP_MAXIMUM);
     return reduction_identity(op, reduction->type) - must_be_finite;
 }
+
+const char *const *variant_names(unsigned op) {
+    static const char *const orderings[] = {"seq_cst", "relaxed", "acquire", "release", "acq_rel", NULL};
+    static const char *const purposes[] = {"read",     "read_l2",  "read_l3",    "read_once", "write",
+                                           "write_l2", "write_l3", "write_once", NULL};
+    return is_atomic(op) ? orderings : op == OP_PREFETCH ? purposes : NULL;
+}

@@ -36,7 +36,22 @@ enum {
 static inline bool freezes(unsigned op) { return op == OP_FREEZE || op == OP_OPAQUE; }
 static inline bool is_barrier(unsigned op) { return op == OP_BARRIER || op == OP_DEBUGTRAP; }
 // Whether it may touch any memory that has escaped, and may never come back.
-static inline bool acts_like_call(unsigned op) { return op == OP_CALL || is_barrier(op); }
+static inline bool acts_like_call(unsigned op) { return op == OP_CALL || (op >= OP_BARRIER && op < OP_PREFETCH); }
+// These have no expansion: a target has the instruction, or refuses it.
+static inline bool needs_platform(unsigned op) { return op >= OP_ATOMIC_LOAD && op <= OP_THREAD_ADDRESS; }
+static inline bool is_atomic(unsigned op) { return op >= OP_ATOMIC_LOAD && op <= OP_ATOMIC_FENCE; }
+static inline bool is_about_frame(unsigned op) { return op >= OP_VA_START && op <= OP_RETURN_ADDRESS; }
+// Whether it neither gives nor stores a value.
+static inline bool has_no_type(unsigned op) {
+    return is_barrier(op) || op == OP_ATOMIC_FENCE || op == OP_VA_START || op == OP_STACK_RESTORE || op == OP_PREFETCH;
+}
+
+// The `aux` of an atomic operation, with the meanings of C11.
+typedef enum { ORDER_SEQ_CST, ORDER_RELAXED, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL } Ordering;
+// That of a prefetch is the nearest cache that is to keep the line, plus PREFETCH_TO_WRITE.
+enum { PREFETCH_L1, PREFETCH_L2, PREFETCH_L3, PREFETCH_ONCE, PREFETCH_TO_WRITE };
+// The names of those values, which end with NULL; or NULL for any other operation.
+const char *const *variant_names(unsigned op);
 
 typedef struct Builder Builder;
 typedef struct Node Node;

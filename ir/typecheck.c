@@ -223,11 +223,42 @@ static bool require_arguments(const Checker *checker) {
     return require(checker, 1, !list || node_at(checker->function, list)->op == OP_ARGUMENT, "an argument");
 }
 
+static bool check_atomic(const Checker *checker, const OpInfo *info) {
+    const Node *node = checker->node;
+    bool acquires = node->aux == ORDER_ACQUIRE || node->aux == ORDER_ACQ_REL;
+    bool releases = node->aux == ORDER_RELEASE || node->aux == ORDER_ACQ_REL;
+    if ((node->op == OP_ATOMIC_LOAD && releases) || (node->op == OP_ATOMIC_STORE && acquires) ||
+        (node->op == OP_ATOMIC_FENCE && node->aux == ORDER_RELAXED))
+        return reject(checker, CULPRIT_NODE, "'%s' cannot be '%s'", info->name, variant_names(node->op)[node->aux]);
+    if (node->op == OP_ATOMIC_FENCE) return true;
+    unsigned holder = node->op == OP_ATOMIC_STORE ? 0 : CULPRIT_NODE, address = info->operand_count - 1;
+    Type type = checker->types[holder];
+    if (type < LANE_I8 || (type > LANE_I64 && type != LANE_PTR))
+        return reject_type(checker, holder, "an integer of 8 to 64 bits, or a pointer");
+    if (type == LANE_PTR && node->op >= OP_ATOMIC_ADD && node->op <= OP_ATOMIC_XOR)
+        return reject_type(checker, holder, "an integer");
+    for (unsigned i = 0; i < address; i++)
+        if (!require_type(checker, i, type)) return false;
+    return require_address(checker, address);
+}
+
+static bool check_platform_operation(const Checker *checker, const OpInfo *info) {
+    const Function *function = checker->function;
+    const Node *node = checker->node;
+    if (is_atomic(node->op)) return check_atomic(checker, info);
+    if (node->type && !require_address(checker, CULPRIT_NODE)) return false;
+    if (node->op == OP_STACK_ALLOCATE) return require_type(checker, 0, integer_lane(pointer_bits(function->module)));
+    if (node->op == OP_THREAD_ADDRESS)
+        return require(checker, 0, node_at(function, node->args[0])->op == OP_SYMBOL, "a symbol");
+    return !info->operand_count || require_address(checker, 0);
+}
+
 static bool check_special(const Checker *checker, const OpInfo *info) {
     const Function *function = checker->function;
     const Node *node = checker->node;
     const Type type = node->type, *types = checker->types;
     if (is_access(node->op)) return check_access(checker, info);
+    if (needs_platform(node->op)) return check_platform_operation(checker, info);
     switch (node->op) {
     case OP_CONST:
     case OP_LANES:
@@ -298,6 +329,7 @@ static bool needs_value(Op op, unsigned operand) {
 static bool check_generic(const Checker *checker, const OpInfo *info) {
     const Node *node = checker->node;
     bool is_void = info->traits & TRAIT_WRITES || node->op == OP_ARGUMENT || node->op == OP_PREDICATE;
+    if (needs_platform(node->op)) is_void = has_no_type(node->op) || node->op == OP_ATOMIC_STORE;
     if (is_void ? !require_type(checker, CULPRIT_NODE, LANE_VOID)
                 : !require(checker, CULPRIT_NODE, is_value_type(node->type), "that of a value"))
         return false;

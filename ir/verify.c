@@ -225,13 +225,54 @@ static const char *symbol_fault(const Module *module, const Symbol *symbol) {
     if (symbol->linkage == LINKAGE_COMMON &&
         (!symbol->data || symbol->data->read_only || !is_all_zeros(symbol->data) || symbol->section || symbol->comdat))
         return "is common, so it must be writable zeros, with no section or comdat";
+    if (symbol->threading && (symbol->function || symbol->linkage == LINKAGE_COMMON))
+        return "is thread-local, so it can be neither a function nor common";
+    if (symbol->personality && !symbol_at(module, symbol->personality - 1)->data)
+        return "must have data of this module as its personality";
     if (!symbol->alias) return NULL;
     const Symbol *target = symbol_at(module, symbol->alias->target);
+    if (!symbol->threading != !target->threading) return "must be thread-local if, and only if, what it names is";
     if (!target->function && !target->data) return "must be an alias of a function or data that this module defines";
     return target->linkage == LINKAGE_COMMON ? "cannot be an alias of common data" : NULL;
 }
 
+static void verify_sharing(const Module *module, SymbolId id, bool wants_own, uint32_t line, Failure *failure) {
+    const Symbol *symbol = symbol_at(module, id);
+    if (!symbol->threading == !wants_own) return;
+    fail_at(failure, line, 0,
+            wants_own ? "@%.100s is not thread-local" : "@%.100s is thread-local, so only 'thread_address' can name it",
+            symbol->name);
+}
+
+static void verify_symbol_use(const Function *function, Ref ref, bool wants_own, uint32_t line, Failure *failure) {
+    const Node *node = node_at(function, ref);
+    if (node->op == OP_SYMBOL) verify_sharing(function->module, node->aux, wants_own, line, failure);
+}
+
+static void verify_thread_local_uses(const Module *module, const Symbol *user, Failure *failure) {
+    for (uint32_t i = 0; user->data && i < user->data->relocations.count; i++)
+        verify_sharing(module, user->data->relocations.items[i].symbol, false, user->line, failure);
+    const Function *function = user->function;
+    if (!function) return;
+    FOR_EACH (const Node, node, function->nodes)
+        for (unsigned i = 0; i < operand_count(function, node); i++)
+            verify_symbol_use(function, node->args[i], node->op == OP_THREAD_ADDRESS, node->line, failure);
+    FOR_EACH (const Block, block, function->blocks)
+        for (uint32_t i = 0; i < block->edges.count; i++)
+            FOR_EACH (const Ref, argument, block->edges.items[i].args)
+                verify_symbol_use(function, *argument, false, block->line, failure);
+}
+
+bool verify_thread_locals(const Module *module, Failure *failure) {
+    bool has_any = false;
+    FOR_EACH (const Symbol, symbol, module->symbols) has_any |= symbol->threading;
+    for (SymbolId id = 0; has_any && id < module->symbols.count; id++)
+        verify_thread_local_uses(module, symbol_at(module, id), failure);
+    return has_any;
+}
+
 void verify_symbols(const Module *module, Failure *failure) {
+    verify_thread_locals(module, failure);
     FOR_EACH (const Symbol, symbol, module->symbols) {
         const char *fault = symbol_fault(module, symbol);
         if (fault) fail_at(failure, symbol->line, symbol->line != 0, "@%.100s %s", symbol->name, fault);

@@ -23,7 +23,7 @@ void refuse_node(Builder *builder, const Node *node) {
     const Rewrite *rewrite = &legalizer_of(builder)->rewrite;
     const Function *function = rewrite->current ? &rewrite->old : builder->function;
     if (rewrite->current) node = node_at(function, rewrite->current);
-    if (is_barrier(node->op))
+    if (is_barrier(node->op) || (needs_platform(node->op) && !needs_pair(builder->machine, node->type)))
         fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s", builder->machine->name,
                 generic_ops[node->op].name);
     Type type = node->type, operand = node->op == OP_CONST ? type : node_at(function, node->args[0])->type;
@@ -189,6 +189,10 @@ static Ref legalize_node(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
     bool is_ordinary = !node->predicate;
     if (node->op >= OP_LOAD_FIELDS) {
+        if (needs_platform(node->op)) {
+            if (node->op != OP_PREFETCH && !builder->machine->is_native(builder, node)) refuse_node(builder, node);
+            return 0;
+        }
         if (is_on_records(node->op) || (node->op >= OP_FIRST_TARGET && is_selected_whole(builder, node))) return 0;
         is_ordinary &= node->op != OP_ARGUMENT && node->op != OP_RESULT;
     }

@@ -51,7 +51,8 @@ static bool is_inlinable(const Function *function) {
     bool has_copy = false, has_write = false;
     for (Ref ref = 1; ref < function->nodes.count; ref++) {
         const Node *node = node_at(function, ref);
-        if (node->op == OP_CALL && node->aux) return false; // such a call is about the frame that it is made from
+        // Such a call is about the frame that it is made from.
+        if ((node->op == OP_CALL && node->aux) || is_about_frame(node->op)) return false;
         has_copy |= node->op == OP_PARAM && node->flags & FLAG_BYVAL;
         has_write |= has_trait(function, node, TRAIT_WRITES);
     }

@@ -19,6 +19,7 @@ typedef struct {
 struct Code {
     Pages pages;
     DebuggerEntry *const *debugger_entry; // among the variables, as it comes after the pages are sealed; or NULL
+    ThreadData *thread_data;              // likewise
     Hook *const *finalizers;
     size_t finalizer_count, export_mask;
     bool has_handle; // C++ may have registered destructors under the Code's address
@@ -30,14 +31,15 @@ typedef struct {
     uint64_t size, alignment;
 } Area;
 
-typedef enum { PART_CODE, PART_SIGNED_WITH_B_KEY, PART_CONSTANTS, PART_VARIABLES, PART_UNLOADED } Part;
+typedef enum { PART_CODE, PART_SIGNED_WITH_B_KEY, PART_CONSTANTS, PART_THREADS, PART_VARIABLES, PART_UNLOADED } Part;
 
 // Where a name that the module does not define comes from.
 typedef enum { ORIGIN_HOST, ORIGIN_HANDLE, ORIGIN_SECTION_START, ORIGIN_SECTION_END } Origin;
 
 typedef struct {
-    uint64_t address; // for the bounds of a section, its id at first
-    uint32_t stub;    // from 1; 0 for none
+    uint64_t address;         // for the bounds of a section, its id at first
+    uint32_t stub;            // from 1; 0 for none
+    uint32_t thread_variable; // likewise
     uint8_t origin;
 } Binding;
 
@@ -50,7 +52,10 @@ typedef struct {
     Area sealed, writable;
     uint8_t *sealed_start, *writable_start;
     uint64_t stubs, unwind_program, finalizers, names, header, debugger_entry; // offsets
-    uint32_t stub_count;
+    uint64_t exception_tables, thread_bytes, thread_variables, thread_data;
+    uint32_t stub_count, thread_variable_count;
+    Area per_thread;
+    PageTables page_tables;
     Code code;
 } Linker;
 
@@ -66,6 +71,7 @@ static Part part_of(const ObjectSection *section) {
     uint32_t flags = section->kind.flags;
     if (!(flags & SECTION_ALLOC)) return PART_UNLOADED;
     if (flags & SECTION_EXECUTE) return section->signs_with_b_key ? PART_SIGNED_WITH_B_KEY : PART_CODE;
+    if (flags & SECTION_TLS) return PART_THREADS;
     return flags & SECTION_WRITE ? PART_VARIABLES : PART_CONSTANTS;
 }
 
@@ -116,9 +122,15 @@ static Binding bind(Linker *linker, const Symbol *symbol) {
         linker->code.has_handle = true;
         return (Binding){.origin = ORIGIN_HANDLE};
     }
+    if (symbol->threading)
+        fail_at(linker->failure, line_of_import(linker->object->module, symbol), 0,
+                "@%.100s cannot be loaded: it is thread-local data that the module does not define", symbol->name);
+    if (!strcmp(symbol->name, THREAD_DATA_FINDER)) return (Binding){.address = (uintptr_t)find_thread_variable};
     SectionId section;
-    if ((section = section_bounded_by(linker, symbol, "__start_"))) return (Binding){section, 0, ORIGIN_SECTION_START};
-    if ((section = section_bounded_by(linker, symbol, "__stop_"))) return (Binding){section, 0, ORIGIN_SECTION_END};
+    if ((section = section_bounded_by(linker, symbol, "__start_")))
+        return (Binding){section, .origin = ORIGIN_SECTION_START};
+    if ((section = section_bounded_by(linker, symbol, "__stop_")))
+        return (Binding){section, .origin = ORIGIN_SECTION_END};
     void *address = load->resolve ? load->resolve(load->user, symbol->name) : NULL;
     if (!address) address = runtime_address(symbol->name);
     if (!address && symbol->linkage != LINKAGE_WEAK)
@@ -136,6 +148,8 @@ static void bind_names(Linker *linker) {
         FOR_EACH (const ObjectRelocation, relocation, section->relocations) {
             if (relocation->is_to_section || linker->bindings[relocation->target].stub) continue;
             Reference reference = linker->linking->reference_of(relocation->type);
+            if (reference == REFERENCE_THREAD && !linker->bindings[relocation->target].thread_variable)
+                linker->bindings[relocation->target].thread_variable = ++linker->thread_variable_count;
             if (reference == REFERENCE_SLOT ||
                 (reference == REFERENCE_CALL && !object->definitions[relocation->target].section))
                 linker->bindings[relocation->target].stub = ++linker->stub_count;
@@ -160,8 +174,44 @@ static void lay_out_part(Linker *linker, Part part, Area *area) {
     }
 }
 
+typedef struct {
+    uint64_t address;
+    ObjectFunction function;
+} PlacedFunction;
+
+static int compare_addresses(const void *first, const void *second) {
+    return (((const PlacedFunction *)first)->address > ((const PlacedFunction *)second)->address) * 2 - 1;
+}
+
+// They are in order already unless they lie in several sections.
+static void sort_functions(Object *object) {
+    ObjectFunction *functions = object->functions.items;
+    uint32_t count = object->functions.count, sorted = 1;
+    while (sorted < count &&
+           address_of(object, functions[sorted - 1].symbol) < address_of(object, functions[sorted].symbol))
+        sorted++;
+    if (sorted >= count) return;
+    PlacedFunction *placed = NEW_ARRAY(object->arena, PlacedFunction, count);
+    for (uint32_t i = 0; i < count; i++)
+        placed[i] = (PlacedFunction){address_of(object, functions[i].symbol), functions[i]};
+    qsort(placed, count, sizeof *placed, compare_addresses);
+    for (uint32_t i = 0; i < count; i++) functions[i] = placed[i].function;
+}
+
+// Its first bytes lie among the constants.
+static void lay_out_thread_data(Linker *linker) {
+    lay_out_part(linker, PART_THREADS, &linker->per_thread);
+    linker->thread_bytes = reserve(&linker->sealed, linker->per_thread.size, 1);
+    if (!linker->thread_variable_count) return;
+    linker->thread_variables =
+        reserve(&linker->sealed, linker->thread_variable_count * sizeof(ThreadVariable), _Alignof(ThreadVariable));
+    linker->thread_data = reserve(&linker->writable, sizeof(ThreadData), _Alignof(ThreadData));
+}
+
+// Thread-local data has no one address.
 static bool is_exported(const Object *object, SymbolId id) {
-    return object->definitions[id].section && symbol_at(object->module, id)->linkage != LINKAGE_INTERNAL;
+    const Symbol *symbol = symbol_at(object->module, id);
+    return object->definitions[id].section && symbol->linkage != LINKAGE_INTERNAL && !symbol->threading;
 }
 
 static void lay_out(Linker *linker) {
@@ -172,8 +222,12 @@ static void lay_out(Linker *linker) {
     linker->stubs = reserve(sealed, (uint64_t)linker->stub_count * STUB_BYTES, STUB_BYTES);
     linker->unwind_program = reserve(sealed, unwind_program_size(object), 1);
     if (sealed->size + sealed->alignment > INT32_MAX) fail_at(linker->failure, 0, 0, "the code is too large to load");
+    sort_functions(linker->object);
+    linker->page_tables = plan_exception_tables(object);
+    linker->exception_tables = reserve(sealed, linker->page_tables.size, sizeof(uint64_t));
     lay_out_part(linker, PART_CONSTANTS, sealed);
     lay_out_part(linker, PART_VARIABLES, &linker->writable);
+    lay_out_thread_data(linker);
     if (linker->load->tells_debugger)
         linker->debugger_entry = reserve(&linker->writable, sizeof(void *), sizeof(void *));
 
@@ -209,6 +263,19 @@ static uint64_t final_address(const Linker *linker, SymbolId id) {
     return section->address + (binding->origin == ORIGIN_SECTION_END ? section->size : 0);
 }
 
+static uint8_t *start_of(const Linker *linker, Part part) {
+    return part == PART_VARIABLES ? linker->writable_start
+                                  : linker->sealed_start + (part == PART_THREADS ? linker->thread_bytes : 0);
+}
+
+static ThreadData *thread_data_of(const Linker *linker) {
+    return linker->thread_variable_count ? (ThreadData *)(linker->writable_start + linker->thread_data) : NULL;
+}
+
+static ThreadVariable *thread_variable_of(const Linker *linker, const Binding *binding) {
+    return (ThreadVariable *)(linker->sealed_start + linker->thread_variables) + binding->thread_variable - 1;
+}
+
 static void place(Linker *linker) {
     const Object *object = linker->object;
     Pages *pages = &linker->load->pages;
@@ -217,12 +284,16 @@ static void place(Linker *linker) {
     linker->sealed_start = aligned_for(linker->sealed, pages->code);
     linker->writable_start = aligned_for(linker->writable, pages->data);
     FOR_EACH (ObjectSection, section, object->sections)
-        if (part_of(section) != PART_UNLOADED)
-            section->address +=
-                (uintptr_t)(part_of(section) == PART_VARIABLES ? linker->writable_start : linker->sealed_start);
+        if (part_of(section) != PART_UNLOADED) section->address += (uintptr_t)start_of(linker, part_of(section));
     for (SymbolId id = 0; id < object->module->symbols.count; id++) {
         Binding *binding = &linker->bindings[id];
         binding->address = final_address(linker, id);
+        if (binding->thread_variable) {
+            ThreadVariable *variable = thread_variable_of(linker, binding);
+            *variable = (ThreadVariable){find_past_thread_pointer, thread_data_of(linker),
+                                         binding->address - (uintptr_t)start_of(linker, PART_THREADS)};
+            binding->address = (uintptr_t)variable;
+        }
         if (!binding->stub) continue;
         memcpy(stub_of(linker, binding), linker->linking->stub, STUB_CODE_BYTES);
         memcpy(stub_of(linker, binding) + STUB_CODE_BYTES, &binding->address, sizeof binding->address);
@@ -242,6 +313,7 @@ static void relocate(const Linker *linker, const ObjectSection *section, uint8_t
     }
     const Binding *binding = &linker->bindings[relocation->target];
     Reference reference = linking->reference_of(relocation->type);
+    if (reference == REFERENCE_MARK) return;
     if (reference != REFERENCE_SLOT && linking->apply(field, relocation->type, place, binding->address + addend))
         return;
     if (reference != REFERENCE_DIRECT && binding->stub) {
@@ -313,6 +385,7 @@ static Code *write_header(const Linker *linker) {
     Code *code = (Code *)(linker->sealed_start + linker->header);
     *code = linker->code;
     code->pages = linker->load->pages;
+    code->thread_data = thread_data_of(linker);
     code->retires = linker->load->writes_perf_map;
     if (linker->load->tells_debugger) code->debugger_entry = (void *)(linker->writable_start + linker->debugger_entry);
     Hooks finalizers = hooks_of(object, SECTION_FINI_ARRAY);
@@ -329,30 +402,6 @@ static Code *write_header(const Linker *linker) {
     return code;
 }
 
-typedef struct {
-    uint64_t address;
-    ObjectFunction function;
-} PlacedFunction;
-
-static int compare_addresses(const void *first, const void *second) {
-    return (((const PlacedFunction *)first)->address > ((const PlacedFunction *)second)->address) * 2 - 1;
-}
-
-// They are in order already unless they lie in several sections.
-static void sort_functions(Object *object) {
-    ObjectFunction *functions = object->functions.items;
-    uint32_t count = object->functions.count, sorted = 1;
-    while (sorted < count &&
-           address_of(object, functions[sorted - 1].symbol) < address_of(object, functions[sorted].symbol))
-        sorted++;
-    if (sorted >= count) return;
-    PlacedFunction *placed = NEW_ARRAY(object->arena, PlacedFunction, count);
-    for (uint32_t i = 0; i < count; i++)
-        placed[i] = (PlacedFunction){address_of(object, functions[i].symbol), functions[i]};
-    qsort(placed, count, sizeof *placed, compare_addresses);
-    for (uint32_t i = 0; i < count; i++) functions[i] = placed[i].function;
-}
-
 const Code *load_object(Object *object, Load *load) {
     Linker linker = {.object = object,
                      .linking = linking_of(object),
@@ -360,7 +409,8 @@ const Code *load_object(Object *object, Load *load) {
                      .failure = object->arena->failure,
                      .bindings = NEW_ZEROED(object->arena, Binding, object->module->symbols.count),
                      .sealed.alignment = 1,
-                     .writable.alignment = 1};
+                     .writable.alignment = 1,
+                     .per_thread.alignment = 1};
     FOR_EACH (const ObjectSection, section, object->sections) check_section(section, linker.failure);
     bind_names(&linker);
     SectionId unwind_tables = load->tells_debugger ? add_unwind_tables(object) : 0;
@@ -372,13 +422,21 @@ const Code *load_object(Object *object, Load *load) {
 
     uint8_t *program = linker.sealed_start + linker.unwind_program;
     size_t code_size = (size_t)(program - load->pages.code);
-    sort_functions(object);
     describe_pages(object, load->pages.entries, load->pages.first, code_size, program);
+    write_exception_tables(object, &linker.page_tables, linker.sealed_start,
+                           load->pages.entries + (size_t)(linker.sealed_start - load->pages.code) / page_size(),
+                           linker.sealed_start + linker.exception_tables);
     seal_pages(&load->pages, code_size, linker.failure);
 
     Hooks initializers = hooks_of(object, SECTION_INIT_ARRAY);
     if (load->writes_perf_map) write_perf_map(object);
     if (load->writes_jitdump) write_jitdump(object, load->module_name);
+    if (code->thread_data) {
+        *code->thread_data = (ThreadData){start_of(&linker, PART_THREADS), linker.per_thread.size,
+                                          .alignment = linker.per_thread.alignment};
+        open_thread_data(code->thread_data, linker.failure);
+        load->thread_data = code->thread_data;
+    }
     if (load->tells_debugger)
         *(DebuggerEntry **)(linker.writable_start + linker.debugger_entry) = tell_debugger(object);
     for (uint32_t i = 0; i < initializers.count; i++)
@@ -393,6 +451,7 @@ void unload_code(const Code *code) {
         if (code->finalizers[i]) code->finalizers[i]();
     if (code->has_handle) __cxa_finalize((void *)code);
     if (code->debugger_entry) forget_in_debugger(*code->debugger_entry);
+    if (code->thread_data) close_thread_data(code->thread_data);
     Pages pages = code->pages;
     return_pages(&pages, code->retires);
 }

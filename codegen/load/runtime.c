@@ -7,7 +7,7 @@
 typedef void Routine(void);
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-extern Routine __stack_chk_fail, __divti3, __udivti3, __modti3, __umodti3;
+extern Routine __stack_chk_fail, _Unwind_Resume, __divti3, __udivti3, __modti3, __umodti3;
 extern char __stack_chk_guard[] __attribute__((weak)); // some machines keep it with the thread instead
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -20,11 +20,12 @@ static const struct {
     void *address;
 } routines[] = {
     ROUTINE(memcpy), ROUTINE(memmove), ROUTINE(memset),
-    ROUTINE(__stack_chk_fail), ROUTINE(__stack_chk_guard),
+    ROUTINE(__stack_chk_fail), ROUTINE(__stack_chk_guard), ROUTINE(_Unwind_Resume),
     ROUTINE(__divti3), ROUTINE(__udivti3), ROUTINE(__modti3), ROUTINE(__umodti3),
     MATH(sin), MATH(cos), MATH(tan), MATH(asin), MATH(acos), MATH(atan), MATH(atan2), MATH(sinh), MATH(cosh), MATH(tanh),
     MATH(exp), MATH(exp2), MATH(exp10), MATH(log), MATH(log2), MATH(log10), MATH(pow), MATH(sqrt),
-    MATH(fmod), MATH(ldexp), MATH(frexp),
+    MATH(fmod), MATH(ldexp), MATH(frexp), MATH(fmax), MATH(fmin),
+    MATH(rint), MATH(nearbyint), MATH(ceil), MATH(floor), MATH(round), MATH(roundeven), MATH(trunc),
 };
 // clang-format on
 

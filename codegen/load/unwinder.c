@@ -11,7 +11,7 @@ void *__deregister_frame_info(const void *table);
 const void *_Unwind_Find_FDE(const void *address, void *bases);
 // NOLINTEND(bugprone-reserved-identifier)
 
-enum { COMMON_ENTRY_BYTES = 32, COMMON_ENTRIES_BYTES = 2 * COMMON_ENTRY_BYTES, POINTER_IS_ADDRESS = 0 };
+enum { COMMON_ENTRY_BYTES = 32, COMMON_ENTRIES_BYTES = 2 * COMMON_ENTRY_BYTES };
 enum { CFA_SET_ADDRESS = 0x01, CFA_REMEMBER_STATE = 0x0a, CFA_RESTORE_STATE = 0x0b, BRACKET_BYTES = 10 };
 
 // A word of zeros ends it.
@@ -24,7 +24,7 @@ static void point_entry(PageEntry *entry, size_t page, bool signs_with_b_key, co
     entry->length = (uint32_t)(end - (uint8_t *)&entry->common_entry);
     entry->common_entry = (uint32_t)(page * sizeof *entry + offsetof(PageEntry, common_entry) +
                                      (signs_with_b_key ? COMMON_ENTRY_BYTES : COMMON_ENTRIES_BYTES));
-    uint64_t skipped = (uint64_t)(start - (uint8_t *)(entry + 1));
+    uint64_t skipped = (uint64_t)(start - (uint8_t *)&entry->exception_table);
     for (size_t i = 0; i < sizeof entry->skipped; i++, skipped >>= 7)
         entry->skipped[i] = (uint8_t)((skipped & 0x7f) | (i + 1 < sizeof entry->skipped) << 7);
 }
@@ -42,7 +42,8 @@ PageEntry *register_pages(Registration *registration, const Unwinding *unwinding
     *registration = (Registration){.table = table, .page_count = page_count};
     for (size_t key = 0; key < 2; key++) {
         uint8_t *entry = table + key * COMMON_ENTRY_BYTES;
-        encode_common_entry(&(Text){.bytes = (char *)entry, .capacity = SIZE_MAX}, unwinding, POINTER_IS_ADDRESS, key);
+        encode_common_entry(&(Text){.bytes = (char *)entry, .capacity = SIZE_MAX}, unwinding, POINTER_IS_ADDRESS, key,
+                            false);
         write_little_endian(entry, COMMON_ENTRY_BYTES - sizeof(uint32_t), sizeof(uint32_t));
     }
     PageEntry *entries = blank_entries(registration);
@@ -59,6 +60,11 @@ PageEntry *register_pages(Registration *registration, const Unwinding *unwinding
 void deregister_pages(Registration *registration) {
     blank_entries(registration);
     __deregister_frame_info(registration->table);
+}
+
+void give_exception_table(PageEntry *entry, const uint8_t *common_entry, const uint8_t *table) {
+    entry->common_entry = (uint32_t)((uint8_t *)&entry->common_entry - common_entry);
+    entry->exception_table = (uintptr_t)table;
 }
 
 size_t unwind_program_size(const Object *object) {

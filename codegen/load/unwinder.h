@@ -7,7 +7,8 @@
 typedef struct {
     uint32_t length, common_entry; // each is a distance from its own field
     uint64_t start, size;
-    uint8_t skipped[8]; // LEB128: the size of its augmentation, after which its instructions lie
+    uint8_t skipped[8];       // LEB128: the size of its augmentation, after which its instructions lie
+    uint64_t exception_table; // starts the augmentation, if its common entry has a personality
 } PageEntry;
 
 typedef struct {
@@ -21,6 +22,9 @@ size_t unwind_table_size(size_t page_count);
 PageEntry *register_pages(Registration *registration, const Unwinding *unwinding, uint8_t *table, const uint8_t *code,
                           size_t page_count, size_t page_size);
 void deregister_pages(Registration *registration);
+
+// Makes a page that has been described use another common entry, which has a personality.
+void give_exception_table(PageEntry *entry, const uint8_t *common_entry, const uint8_t *table);
 
 size_t unwind_program_size(const Object *object);
 // The functions must be in the order of their addresses.

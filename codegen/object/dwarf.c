@@ -2,7 +2,7 @@
 // function's name and a line.
 #include "codegen/object/object.h"
 
-enum { LENGTH_BYTES = 4, ADDRESS_BYTES = 8, DWARF_VERSION = 4, POINTER_IS_DISTANCE_OF_32 = 0x1b };
+enum { LENGTH_BYTES = 4, ADDRESS_BYTES = 8, DWARF_VERSION = 4 };
 
 // A section while it is written.
 typedef struct {
@@ -51,36 +51,66 @@ static void end_unwind_entry(Text *out, size_t start) {
     end_length(out, start);
 }
 
-void encode_common_entry(Text *out, const Unwinding *unwinding, unsigned pointer_encoding, bool signs_with_b_key) {
-    size_t start = begin_length(out);
+size_t encode_common_entry(Text *out, const Unwinding *unwinding, unsigned pointer_encoding, bool signs_with_b_key,
+                           bool has_personality) {
+    static const char *const augmentations[2][2] = {{"zR", "zRB"}, {"zPLR", "zPLRB"}};
+    size_t start = begin_length(out), pointer_bytes = pointer_encoding ? LENGTH_BYTES : ADDRESS_BYTES, personality = 0;
     encode_number(out, 0, LENGTH_BYTES);
     text_char(out, 1);
-    encode_string(out, signs_with_b_key ? "zRB" : "zR");
+    encode_string(out, augmentations[has_personality][signs_with_b_key]);
     encode_unsigned(out, unwinding->code_unit);
     encode_signed(out, unwinding->data_unit);
     encode_number(out, unwinding->return_column, 1);
-    encode_unsigned(out, 1);
+    encode_unsigned(out, has_personality ? 3 + pointer_bytes : 1);
+    if (has_personality) {
+        encode_number(out, POINTER_IS_INDIRECT | pointer_encoding, 1);
+        personality = out->length;
+        encode_number(out, 0, (unsigned)pointer_bytes);
+        encode_number(out, pointer_encoding, 1);
+    }
     encode_number(out, pointer_encoding, 1);
     text_bytes(out, (const char *)unwinding->at_entry, unwinding->at_entry_size);
     end_unwind_entry(out, start);
+    return personality;
+}
+
+typedef struct {
+    size_t offset;
+    uint32_t personality; // as in a Symbol
+    bool signs_with_b_key;
+} CommonEntry;
+
+typedef ARRAY(CommonEntry) CommonEntries;
+
+static size_t find_common_entry(Table *table, CommonEntries *entries, const ObjectFunction *function) {
+    Object *object = table->object;
+    uint32_t personality =
+        function->exception_table.section ? symbol_at(object->module, function->symbol)->personality : 0;
+    FOR_EACH (const CommonEntry, entry, *entries)
+        if (entry->personality == personality && entry->signs_with_b_key == function->signs_with_b_key)
+            return entry->offset;
+    size_t offset = table->bytes.length;
+    PUSH(object->arena, *entries, (CommonEntry){offset, personality, function->signs_with_b_key});
+    size_t field = encode_common_entry(&table->bytes, object->target->unwinding, POINTER_IS_DISTANCE_OF_32,
+                                       function->signs_with_b_key, personality);
+    if (personality)
+        refer_to_symbol(object, (Location){table->id, field}, linking_of(object)->distance_type, personality - 1, 0);
+    return offset;
 }
 
 SectionId add_unwind_tables(Object *object) {
     if (!object->functions.count) return 0;
     Table table = new_table(object, ".eh_frame", SECTION_ALLOC);
     Text *out = &table.bytes;
-    size_t common[2] = {SIZE_MAX, SIZE_MAX};
+    CommonEntries entries = {0};
     FOR_EACH (const ObjectFunction, function, object->functions) {
-        bool key = function->signs_with_b_key;
-        if (common[key] == SIZE_MAX) {
-            common[key] = out->length;
-            encode_common_entry(out, object->target->unwinding, POINTER_IS_DISTANCE_OF_32, key);
-        }
-        size_t start = begin_length(out);
-        encode_number(out, start - common[key], LENGTH_BYTES);
+        size_t common = find_common_entry(&table, &entries, function), start = begin_length(out);
+        encode_number(out, start - common, LENGTH_BYTES);
         encode_reference(&table, linking_of(object)->distance_type, 4, location_of(object, function->symbol));
         encode_number(out, object->definitions[function->symbol].size, 4);
-        encode_unsigned(out, 0);
+        encode_unsigned(out, function->exception_table.section ? 4 : 0);
+        if (function->exception_table.section)
+            encode_reference(&table, linking_of(object)->distance_type, 4, function->exception_table);
         text_bytes(out, (const char *)function->unwind, function->unwind_size);
         end_unwind_entry(out, start);
     }

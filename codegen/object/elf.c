@@ -74,7 +74,7 @@ static void add_module_symbol(Writer *writer, SymbolId id) {
     const Symbol *symbol = symbol_at(object->module, id);
     const Symbol *body = symbol->alias ? symbol_at(object->module, symbol->alias->target) : symbol;
     unsigned binding = is_local(symbol) ? STB_LOCAL : symbol->linkage == LINKAGE_WEAK ? STB_WEAK : STB_GLOBAL;
-    unsigned type = body->function ? STT_FUNC : body->data ? STT_OBJECT : STT_NOTYPE;
+    unsigned type = symbol->threading ? STT_TLS : body->function ? STT_FUNC : body->data ? STT_OBJECT : STT_NOTYPE;
     Elf64_Sym entry = {.st_name = add_name(writer, "", symbol->name),
                        .st_info = (uint8_t)ELF64_ST_INFO(binding, type),
                        .st_other = visibilities[symbol->visibility],

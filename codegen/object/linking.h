@@ -6,8 +6,10 @@
 
 typedef enum {
     REFERENCE_DIRECT,
-    REFERENCE_CALL, // may go through a stub
-    REFERENCE_SLOT, // counts to a word that holds the address
+    REFERENCE_CALL,   // may go through a stub
+    REFERENCE_SLOT,   // counts to a word that holds the address
+    REFERENCE_THREAD, // counts to what a routine needs to find a thread's data
+    REFERENCE_MARK,   // only tells a linker what an instruction is for
 } Reference;
 
 enum { STUB_CODE_BYTES = 8 };

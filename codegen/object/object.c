@@ -63,7 +63,7 @@ void add_relocation(Object *object, Location field, unsigned type, Location targ
          (ObjectRelocation){field.offset, (int64_t)target.offset, target.section, (uint16_t)type, true});
 }
 
-static void refer_to_symbol(Object *object, Location field, unsigned type, SymbolId symbol, int64_t addend) {
+void refer_to_symbol(Object *object, Location field, unsigned type, SymbolId symbol, int64_t addend) {
     object->definitions[symbol].is_used = true;
     PUSH(object->arena, section_at(object, field.section)->relocations,
          (ObjectRelocation){field.offset, addend, symbol, (uint16_t)type, false});
@@ -106,6 +106,19 @@ static const Location *add_tables(Object *object, const EncodedFunction *functio
                            (Location){code.section, code.offset + table->targets[at / TABLE_ENTRY_BYTES] + at});
     }
     return tables;
+}
+
+static Location add_exception_table(Object *object, const EncodedFunction *function, const Symbol *symbol) {
+    CoveredCode code = {function->catchers.items, function->catchers.count, .end = function->size};
+    ExceptionTable table = make_exception_table(object->module, &code, object->arena);
+    fill_in_distances(&table);
+    SectionId section = find_section(object, section_of_exception_table(symbol, object->arena), false, symbol->line);
+    uint64_t offset = add_bytes(object, section, table.bytes.bytes, table.bytes.length, 1);
+    FOR_EACH (const TableField, field, table.fields)
+        if (field->symbol)
+            refer_to_symbol(object, (Location){section, offset + field->offset}, linking_of(object)->distance_type,
+                            field->symbol - 1, 0);
+    return (Location){section, offset};
 }
 
 // Disassemblers read on from one function to the next, so instructions fill the gap.
@@ -156,6 +169,10 @@ void add_function_to_object(Object *object, const EncodedFunction *function) {
                            .unwind = arena_copy(object->arena, function->unwind, function->unwind_size),
                            .unwind_size = function->unwind_size,
                            .signs_with_b_key = function->signs_with_b_key};
+    if (object->is_for_memory)
+        copy.catchers = copy_catchers(&function->catchers, object->arena);
+    else if (function->catchers.count)
+        copy.exception_table = add_exception_table(object, function, &symbol);
     copy_lines(object, function, &copy);
     PUSH(object->arena, object->functions, copy);
 }

@@ -37,19 +37,21 @@ typedef struct {
     uint64_t offset, size;
 } Definition;
 
+typedef struct {
+    SectionId section;
+    uint64_t offset;
+} Location;
+
 // What the tables for unwinding and debugging say of a function.
 typedef struct {
     SymbolId symbol;
     const uint8_t *unwind;
     const LineMark *lines; // none has line 0
     uint32_t unwind_size, line_count;
+    Catchers catchers;        // in memory
+    Location exception_table; // in a file; its section is 0 if there is none
     bool signs_with_b_key;
 } ObjectFunction;
-
-typedef struct {
-    SectionId section;
-    uint64_t offset;
-} Location;
 
 typedef struct {
     const Target *target;
@@ -77,8 +79,10 @@ void add_notes_to_object(Object *object);
 // dwarf.c
 SectionId add_unwind_tables(Object *object);
 void add_line_tables(Object *object, const char *module_name);
-// Appends the entry that those of functions refer to. `pointer_encoding` is a DW_EH_PE number.
-void encode_common_entry(Text *out, const Unwinding *unwinding, unsigned pointer_encoding, bool signs_with_b_key);
+// Appends the entry that those of functions refer to. `pointer_encoding` is a DW_EH_PE number. Returns the offset of a
+// pointer that is to lead to the word with the personality's address, if the functions have exception tables.
+size_t encode_common_entry(Text *out, const Unwinding *unwinding, unsigned pointer_encoding, bool signs_with_b_key,
+                           bool has_personality);
 
 // elf.c
 typedef struct {
@@ -94,6 +98,7 @@ SectionId add_section(Object *object, Section kind);
 // Appends bytes, which must last and may be NULL for zeros. Returns their offset.
 uint64_t add_bytes(Object *object, SectionId id, const void *bytes, uint64_t size, uint64_t alignment);
 void add_relocation(Object *object, Location field, unsigned type, Location target);
+void refer_to_symbol(Object *object, Location field, unsigned type, SymbolId symbol, int64_t addend);
 // `to` has the section's size, and is all zeros.
 void copy_section(const ObjectSection *section, uint8_t *to);
 

@@ -56,6 +56,8 @@ void allocate_registers(MFunction *function) {
     }
     if (needs_frame_pointer(function))
         a.allocatable[reg_class(target->abi.frame_pointer)] &= ~reg_bit(target->abi.frame_pointer);
+    if (function->has_dynamic_stack)
+        a.allocatable[reg_class(target->abi.base_pointer)] &= ~reg_bit(target->abi.base_pointer);
     function->order = order_by_loops(function->cfg, function->arena);
     analyze_liveness(&a);
     a.reads = NEW_ARRAY(a.arena, Read, 2 * a.most_operands);

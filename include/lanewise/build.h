@@ -70,6 +70,10 @@ enum {
     LW_IS_VARIADIC = 1 << 12,
 };
 
+// The operation "thread_address" gives the address of such data. LW_INITIAL_EXEC is faster, but not for a library
+// that dlopen loads.
+typedef enum { LW_THREADS_SHARE, LW_THREAD_LOCAL, LW_INITIAL_EXEC } lw_threading;
+
 // A field that is zero leaves the symbol as it is.
 typedef struct {
     lw_visibility visibility;
@@ -77,6 +81,7 @@ typedef struct {
     bool retain;                  // likewise
     uint32_t alignment;           // of a function
     uint32_t attributes;          // likewise: LW_FRAME_POINTER and so on
+    lw_threading threading;       // of data, here or elsewhere, and of its aliases
 } lw_properties;
 
 // Comes after the symbol is defined or declared.
@@ -146,7 +151,7 @@ typedef struct {
     lw_value operands[3];
     lw_value mask, length, otherwise;
     uint32_t flags;
-    const char *variant;    // the condition of a compare; the operation of reduce and accumulate
+    const char *variant;    // a compare's condition, a reduction's operation, an ordering, a prefetch's purpose
     const int16_t *shuffle; // a lane number for each lane of the result; -1 for any
     uint32_t first_lane;    // slice
     uint32_t alignment;     // accesses; 0 for that of one lane

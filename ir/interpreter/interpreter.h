@@ -150,6 +150,7 @@ Region *region_before(Interpreter *interpreter, uint64_t address);
 // Fails unless one object holds all of it.
 Span find_span(Interpreter *interpreter, uint64_t address, uint64_t size, bool is_store);
 void run_access(Interpreter *interpreter, const Node *node, Cell *out);
+void run_atomic(Interpreter *interpreter, const Node *node, Cell *out);
 
 // library.c: the C library's functions that are built in.
 typedef struct {

@@ -265,3 +265,28 @@ void run_access(Interpreter *interpreter, const Node *node, Cell *out) {
     for (unsigned lane = 0; node->op == OP_SCATTER && node->flags & FLAG_UNORDERED && lane < lane_count(type); lane++)
         if (is_active(&activity, lane).bits) blur_lane(interpreter, &access, lane, value[lane]);
 }
+
+static uint64_t updated(Op op, uint64_t old, uint64_t operand) {
+    return op == OP_ATOMIC_ADD   ? old + operand
+           : op == OP_ATOMIC_AND ? old & operand
+           : op == OP_ATOMIC_OR  ? old | operand
+                                 : old ^ operand;
+}
+
+void run_atomic(Interpreter *interpreter, const Node *node, Cell *out) {
+    const OpInfo *info = &generic_ops[node->op];
+    Type type = node->type ? node->type : running_node(interpreter, node->args[0])->type;
+    uint64_t address = follow(interpreter, *cells_of(interpreter, node->args[info->operand_count - 1]));
+    unsigned size = type_bytes(type);
+    if (address % size)
+        FAIL(interpreter, "the address 0x%" PRIx64 " of an '%s' is not a multiple of %u", address, info->name, size);
+    Span span = find_span(interpreter, address, size, node->op != OP_ATOMIC_LOAD);
+    Cell old = read_cell(span, 0, size), next = *cells_of(interpreter, node->args[0]);
+    if (node->type) *out = old;
+    if (node->op == OP_ATOMIC_LOAD) return;
+    if (node->op == OP_ATOMIC_REPLACE)
+        next = follow(interpreter, old) == follow(interpreter, next) ? *cells_of(interpreter, node->args[1]) : old;
+    else if (node->op >= OP_ATOMIC_ADD)
+        next = (Cell){updated(node->op, old.bits, next.bits), old.unknown | next.unknown ? lane_ones(type) : 0};
+    write_cell(span, 0, size, next);
+}

@@ -119,6 +119,8 @@ static void call_function(Interpreter *interpreter, const Node *call, const Symb
 
 static void run_call(Interpreter *interpreter, Ref ref) {
     const Node *call = running_node(interpreter, ref);
+    if (call->aux & (CALL_ASSEMBLY | CALL_CATCHES))
+        FAIL(interpreter, "%s cannot be interpreted", call->aux & CALL_ASSEMBLY ? "assembly" : "a call that catches");
     uint64_t address = follow(interpreter, *cells_of(interpreter, call->args[0]));
     const Region *region = region_before(interpreter, address);
     if (!region || region->address != address || !region->symbol || region->symbol->data)
@@ -239,7 +241,7 @@ static void run_step(Interpreter *interpreter, Step step) {
     Cell *out = cells_of(interpreter, step.ref);
     interpreter->line = node->line;
     if (step.is_counted) count_instruction(interpreter);
-    if (is_barrier(node->op)) return;
+    if (is_barrier(node->op) || node->op == OP_ATOMIC_FENCE || node->op == OP_PREFETCH) return;
     if (interpreter->execution->varies_uses) vary_operands(interpreter, node);
     if (step.meaning)
         take_meaning(interpreter, node, cells_of(interpreter, step.meaning), out);
@@ -249,6 +251,12 @@ static void run_step(Interpreter *interpreter, Step step) {
         run_freeze(interpreter, node, out);
     else if (node->op == OP_CALL)
         run_call(interpreter, step.ref);
+    else if (is_atomic(node->op))
+        run_atomic(interpreter, node, out);
+    else if (node->op == OP_THREAD_ADDRESS) // there is one thread
+        *out = *cells_of(interpreter, node->args[0]);
+    else if (is_about_frame(node->op))
+        FAIL(interpreter, "'%s' needs a real stack, so it cannot be interpreted", generic_ops[node->op].name);
     else if (generic_ops[node->op].traits & (TRAIT_READS | TRAIT_WRITES))
         run_access(interpreter, node, out);
     else

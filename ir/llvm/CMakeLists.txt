@@ -1,11 +1,15 @@
 target_sources(lanewise_objects PRIVATE
   arithmetic.c
   assembly.c
+  atomics.c
   attributes.c
   body.c
   calls.c
   casts.c
+  constrained.c
+  constructors.c
   constructs.c
+  exceptions.c
   globals.c
   helpers.c
   index.c
@@ -16,11 +20,14 @@ target_sources(lanewise_objects PRIVATE
   memory.c
   memory_intrinsics.c
   metadata.c
+  numeric_intrinsics.c
   operands.c
   platform.c
   reader.c
   scalable.c
   slots.c
+  stack.c
+  survey.c
   target_intrinsics.c
   types.c
   vector_intrinsics.c

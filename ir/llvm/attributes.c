@@ -66,6 +66,12 @@ static void read_passing(Reader *reader, const Construct *row, Attributes *attri
     expect(reader, ')');
 }
 
+static Threading read_threading(Reader *reader) {
+    const char *model = peek(reader)->kind == '(' ? reader->lexer.next : "";
+    bool is_early = skip_text(&model, "initialexec") || skip_text(&model, "localexec");
+    return is_early || reader->platform.is_program ? THREAD_INITIAL_EXEC : THREAD_LOCAL;
+}
+
 // Returns whether the word is one for a value or for the start of a definition. What follows it has been read then.
 static inline bool read_value_word(Reader *reader, const Construct *row, Attributes *attributes) {
     switch (row->treatment) {
@@ -77,6 +83,7 @@ static inline bool read_value_word(Reader *reader, const Construct *row, Attribu
     case TREAT_ELSEWHERE: attributes->is_elsewhere = true; // fall through
     case TREAT_LINKAGE: attributes->linkage = (uint8_t)row->value; return true;
     case TREAT_VISIBILITY: attributes->visibility = (uint8_t)row->value; return true;
+    case TREAT_THREAD_LOCAL: attributes->threading = (uint8_t)read_threading(reader); return true;
     case TREAT_C_CONVENTION: return true;
     case TREAT_HARD_FLOAT:
     case TREAT_SOFT_FLOAT:
@@ -201,7 +208,7 @@ static void read_string_property(Reader *reader, Properties *properties) {
     }
 }
 
-// A type and a constant, which nothing needs.
+// A type and a constant, which only an `invoke` needs.
 static void skip_personality(Reader *reader) {
     read_type(reader);
     if (accept(reader, TOKEN_GLOBAL) || accept_keyword(reader, KEYWORD_NULL)) return;
@@ -239,9 +246,12 @@ static void read_word_property(Reader *reader, Properties *properties) {
         properties->comdat = ll_name_of(reader, &value);
         expect(reader, ')');
         break;
+    case TREAT_PERSONALITY:
+        properties->personality = position_of(reader);
+        skip_personality(reader);
+        break;
     default:
         if (ll_treatments[row->treatment].verdict != DROPPED) refuse_misplaced(reader, row, word.start);
-        if (spells(&word, "personality")) skip_personality(reader);
     }
     skip_word_arguments(reader);
 }

@@ -23,7 +23,15 @@ typedef struct {
     Position position; // of its first instruction, once the text has got there
     uint32_t first_phi, phi_count;
     ARRAY(Predecessor) predecessors;
+    uint32_t clauses, invoke_count; // if it starts with a landingpad: see ll_read_clauses
 } Label;
+
+typedef struct {
+    Landing landing;
+    BlockId block;
+    uint32_t label; // of its landing pad
+    const char *at;
+} Invoke;
 
 typedef struct {
     Reader *reader;
@@ -34,6 +42,8 @@ typedef struct {
     ARRAY(Label) labels;
     ARRAY(Phi) phis;
     ARRAY(Incoming) incomings;
+    ARRAY(Invoke) invokes;
+    uint32_t label;        // of the block being read
     ARRAY(uint32_t) ready; // labels that the text passed before an edge reached them
 } Body;
 
@@ -81,10 +91,13 @@ static uint32_t read_label_name(Body *body) {
     return label;
 }
 
-static Edge *read_edge(Body *body) {
+static uint32_t read_label(Body *body) {
+    expect_keyword(body->reader, KEYWORD_LABEL);
+    return read_label_name(body);
+}
+
+static Edge *add_edge_to(Body *body, uint32_t index) {
     Reader *reader = body->reader;
-    expect_keyword(reader, KEYWORD_LABEL);
-    uint32_t index = read_label_name(body);
     Label *label = &body->labels.items[index];
     if (!label->block) REFUSE(reader, "nothing may branch to the entry block");
     if (label->block == NO_BLOCK) {
@@ -95,6 +108,8 @@ static Edge *read_edge(Body *body) {
     PUSH(reader->scratch, label->predecessors, (Predecessor){from, block_at(body->function, from)->edges.count});
     return add_edge(body->function, from, label->block);
 }
+
+static Edge *read_edge(Body *body) { return add_edge_to(body, read_label(body)); }
 
 static Block *present_block(const Body *body) { return block_at(body->function, body->reader->builder.block); }
 
@@ -170,14 +185,84 @@ static ExitKind read_return(Body *body) {
     return EXIT_RETURN;
 }
 
+uint32_t ll_label_number(Reader *reader, Global *function, const Token *label) {
+    return intern(&function->taken_labels, reader->arena, label->name, label->length);
+}
+
+// Only `indirectbr` and a compare with null may use the address, so a number will do.
+Value ll_read_block_address(Reader *reader) {
+    expect(reader, '(');
+    if (peek(reader)->kind != TOKEN_GLOBAL) ll_fail_expecting(&reader->lexer, "the name of a function");
+    Global *function = ll_global(reader, peek(reader));
+    advance(reader);
+    expect(reader, ',');
+    if (peek(reader)->kind != TOKEN_LOCAL) ll_fail_expecting(&reader->lexer, "the name of a block");
+    uint32_t number = ll_label_number(reader, function, peek(reader));
+    advance(reader);
+    expect(reader, ')');
+    return ll_constant(reader, plain_type(LANE_PTR), number);
+}
+
+// The first label is also the default.
+static ExitKind read_indirect_branch(Body *body) {
+    Reader *reader = body->reader;
+    Global *function = ll_global(reader, &body->header.result.name);
+    Ref number = build_cast(&reader->builder, OP_PTRTOINT, address_lane(reader), read_address(reader));
+    expect(reader, ',');
+    expect(reader, '[');
+    if (accept(reader, ']')) return EXIT_UNREACHABLE;
+    present_block(body)->value = number;
+    Interner seen = {0};
+    do {
+        uint32_t label = read_label(body), earlier = seen.entries.count;
+        if (intern(&seen, reader->scratch, &label, sizeof label) <= earlier) continue;
+        if (!earlier) add_edge_to(body, label);
+        add_edge_to(body, label)->value = ll_label_number(reader, function, &body->labels.items[label].name);
+    } while (accept(reader, ','));
+    expect(reader, ']');
+    return EXIT_SWITCH;
+}
+
+// The call has come back in one of two ways, which a branch tells apart.
+static ExitKind finish_invoke(Body *body) {
+    Reader *reader = body->reader;
+    Builder *builder = &reader->builder;
+    Invoke invoke = {reader->scope.landing, builder->block, .at = reader->statement};
+    reader->scope.is_invoking = false;
+    expect_keyword(reader, KEYWORD_TO);
+    uint32_t onward = read_label(body);
+    if (!spells(peek(reader), "unwind") || !accept(reader, TOKEN_WORD)) ll_fail_expecting(&reader->lexer, "unwind");
+    invoke.label = read_label(body);
+    if (invoke.landing.call) add_edge_to(body, invoke.label);
+    add_edge_to(body, onward);
+    if (!invoke.landing.call) return EXIT_JUMP;
+    Ref has_thrown = build_compare(builder, COND_NE, invoke.landing.exception, build_const(builder, LANE_PTR, 0));
+    present_block(body)->value = has_thrown;
+    body->labels.items[invoke.label].invoke_count++;
+    PUSH(reader->scratch, body->invokes, invoke);
+    return EXIT_BRANCH;
+}
+
+static LlvmType landing_type(Reader *reader) { return ll_pair_of(reader, plain_type(LANE_PTR), plain_type(LANE_I32)); }
+
+static ExitKind read_resume(Reader *reader) {
+    ll_require_exceptions(reader, "resume");
+    Value landed = ll_read_operand(reader);
+    require_type(reader, landed.type, landing_type(reader));
+    ll_call_by_name(reader, "_Unwind_Resume", landed.parts, 1);
+    return EXIT_UNREACHABLE;
+}
+
 static ExitKind read_terminator(Body *body) {
     Keyword keyword = peek(body->reader)->keyword;
     body->reader->statement = peek(body->reader)->start;
     advance(body->reader);
-    return keyword == KEYWORD_BR       ? read_branch(body)
-           : keyword == KEYWORD_SWITCH ? read_switch(body)
-           : keyword == KEYWORD_RET    ? read_return(body)
-                                       : EXIT_UNREACHABLE;
+    return keyword == KEYWORD_BR           ? read_branch(body)
+           : keyword == KEYWORD_SWITCH     ? read_switch(body)
+           : keyword == KEYWORD_RET        ? read_return(body)
+           : keyword == KEYWORD_RESUME     ? read_resume(body->reader)
+           : keyword == KEYWORD_INDIRECTBR ? read_indirect_branch(body)
+                                           : EXIT_UNREACHABLE;
 }
 
 static Value add_params(Reader *reader, LlvmType type) {
@@ -209,6 +294,19 @@ static Value read_phi(Body *body) {
     return add_params(reader, phi.type);
 }
 
+// Its value is the block's last two parameters.
+static Value read_landing_pad(Body *body) {
+    Reader *reader = body->reader;
+    reader->statement = peek(reader)->start;
+    if (!body->takes_phis)
+        REFUSE(reader, "a landingpad must come first after the phis of a block other than the entry");
+    advance(reader);
+    LlvmType type = read_type(reader);
+    require_type(reader, type, landing_type(reader));
+    body->labels.items[body->label].clauses = ll_read_clauses(reader);
+    return add_params(reader, type);
+}
+
 static void read_attachments(Reader *reader, Ref first_node) {
     while (peek(reader)->kind == ',') {
         const char *next = reader->lexer.next;
@@ -232,8 +330,10 @@ static void read_statement(Body *body) {
     bool is_named = name.kind == TOKEN_LOCAL;
     if (is_named) pass_name_and(reader, '=');
     bool is_phi = peek(reader)->keyword == KEYWORD_PHI;
+    Value value = is_phi                                        ? read_phi(body)
+                  : peek(reader)->keyword == KEYWORD_LANDINGPAD ? read_landing_pad(body)
+                                                                : ll_read_instruction(reader, false);
     body->takes_phis &= is_phi;
-    Value value = is_phi ? read_phi(body) : ll_read_instruction(reader, false);
     if (is_void(value.type)) {
         if (is_named) REFUSE(reader, "this instruction has no value to name");
         return;
@@ -255,6 +355,7 @@ static void read_block(Body *body, uint32_t label) {
     Reader *reader = body->reader;
     reader->builder.block = body->labels.items[label].block;
     body->takes_phis = reader->builder.block != 0;
+    body->label = label;
     uint32_t first_phi = body->phis.count;
     ExitKind exit = EXIT_NONE;
     while (!exit) {
@@ -269,6 +370,7 @@ static void read_block(Body *body, uint32_t label) {
             exit = read_terminator(body);
         else
             read_statement(body);
+        if (reader->scope.is_invoking) exit = finish_invoke(body);
         read_attachments(reader, first_node);
     }
     present_block(body)->exit = exit;
@@ -366,8 +468,45 @@ static void connect_blocks(Body *body) {
         if (!label->position.at)
             ll_fail_at(&reader->lexer, label->name.start, "there is no block %%%.*s", shown_length(&label->name),
                        label->name.name);
-        if (label->phi_count) pass_phi_operands(body, label, arguments);
+        if (label->clauses && label->invoke_count != label->predecessors.count)
+            ll_fail_at(&reader->lexer, label->position.at, "only the unwinding of an invoke may lead to a landingpad");
+        if (label->phi_count || label->clauses) pass_phi_operands(body, label, arguments);
     }
+}
+
+// Those that only an exception reaches.
+static void mark_rare_blocks(const Body *body) {
+    Function *function = body->function;
+    bool *invokes = NEW_ZEROED(body->reader->scratch, bool, function->blocks.count);
+    BlockId *reached = NEW_ZEROED(body->reader->scratch, BlockId, function->blocks.count);
+    FOR_EACH (const Invoke, invoke, body->invokes) invokes[invoke->block] = true;
+    for (BlockId id = 1; id < function->blocks.count; id++) block_at(function, id)->is_rare = true;
+    for (uint32_t count = 1; count;) {
+        BlockId id = reached[--count];
+        for (uint32_t i = invokes[id]; i < block_at(function, id)->edges.count; i++) {
+            BlockId target = block_at(function, id)->edges.items[i].target;
+            if (target == NO_BLOCK || !block_at(function, target)->is_rare) continue;
+            block_at(function, target)->is_rare = false;
+            reached[count++] = target;
+        }
+    }
+}
+
+// Returns the function's personality.
+static uint32_t connect_invokes(Body *body) {
+    Reader *reader = body->reader;
+    FOR_EACH (const Invoke, invoke, body->invokes) {
+        reader->statement = invoke->at;
+        uint32_t clauses = body->labels.items[invoke->label].clauses;
+        if (!clauses) REFUSE(reader, "an invoke must unwind to a landingpad");
+        node_at(body->function, invoke->landing.call)->aux |= clauses;
+        Refs *arguments = &block_at(body->function, invoke->block)->edges.items->args;
+        arguments->items[arguments->count - 2] = invoke->landing.exception;
+        arguments->items[arguments->count - 1] = invoke->landing.selector;
+    }
+    if (!body->invokes.count) return 0;
+    mark_rare_blocks(body);
+    return ll_read_personality(reader, body->header.properties.personality);
 }
 
 static void define_signature(Body *body) {
@@ -426,6 +565,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     read_blocks(&body);
     Position end = position_of(reader);
     connect_blocks(&body);
+    uint32_t personality = connect_invokes(&body);
     ll_check_distant_uses(reader);
     ll_seek(&reader->lexer, end);
     advance(reader);
@@ -433,6 +573,7 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     ll_share_slots(reader);
     ll_place_symbol(reader, symbol, &body.header.properties);
     symbol_at(reader->module, symbol)->attributes = attributes | (body.header.is_variadic ? ATTRIBUTE_VARIADIC : 0);
+    symbol_at(reader->module, symbol)->personality = personality;
     symbol_at(reader->module, symbol)->alignment = body.header.properties.alignment;
     symbol_at(reader->module, symbol)->function = copy_function(body.function, reader->arena);
 }

@@ -61,8 +61,8 @@ void ll_check_definition(Reader *reader, const Header *header) {
     for (uint32_t i = 0; i < header->parameters.count; i++)
         crossings[i + 1] = (Crossing){parameters[i].type, &parameters[i].attributes, .is_sent = false};
     const Construct *convention = convention_of(&result->attributes);
-    Border border = {crossings, header->parameters.count + 1, header->properties.vector_bits, convention,
-                     header->is_variadic};
+    Border border = {crossings,  header->parameters.count + 1, header->properties.vector_bits,
+                     convention, header->is_variadic,          result->name.name};
     Homebound function = {NULL, result->name.start, ll_border_difference(reader, &border), convention};
     if (!function.difference && !(convention && convention->treatment == TREAT_KEEPS_MORE)) return;
     if (result->attributes.linkage != LINKAGE_INTERNAL) ll_refuse_homebound(reader, &function);
@@ -82,6 +82,7 @@ Value ll_send(Reader *reader, Value value, const Attributes *attributes) {
 // A struct of vectors that is returned in memory lies there as it would anywhere, not as the parts that its members
 // travel in. As single bytes, it finds too few registers too, and keeps that layout.
 LlvmType ll_returned_type(Reader *reader, LlvmType type, const Attributes *attributes) {
+    if (is_aggregate(type)) ll_check_long_floats(reader, type);
     if (!is_aggregate(type) || !reader->machine || !reader->machine->returns_in_memory)
         return ll_passed_type(reader, type, attributes);
     Type members[MAX_RECORD_MEMBERS];
@@ -162,6 +163,7 @@ static void mark_record(Reader *reader, Node *first, LlvmType type, const Attrib
 
 void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes *attributes) {
     if (type.held != LANE_PTR) {
+        if (is_aggregate(type)) ll_check_long_floats(reader, type);
         mark_record(reader, node, type, attributes);
         return;
     }
@@ -238,6 +240,7 @@ static void inherit(Attributes *attributes, const Attributes *declared) {
         attributes->alignment = declared->alignment;
     }
     attributes->flags |= declared->flags;
+    attributes->is_scalar |= declared->is_scalar;
 }
 
 static void inherit_from_header(Reader *reader, Global *callee, Attributes *result, Properties *properties) {
@@ -304,8 +307,8 @@ static Value read_intrinsic_call(Reader *reader, Global *callee, LlvmType type, 
 }
 
 // A function of this module is checked where it is defined, unless another can take its place.
-static void check_call(Reader *reader, const Global *callee, LlvmType type, const Attributes *result,
-                       bool is_variadic) {
+static void check_call(Reader *reader, const Global *callee, LlvmType type, const Attributes *result, bool is_variadic,
+                       const char *name) {
     if (!may_differ(reader, reader->scope.vector_bits, result)) return;
     if (callee && callee->has_body && callee->header->result.attributes.linkage != LINKAGE_WEAK) return;
     uint32_t count = reader->scope.arguments.count;
@@ -313,8 +316,9 @@ static void check_call(Reader *reader, const Global *callee, LlvmType type, cons
     Crossing *crossings = NEW_ARRAY(reader->scratch, Crossing, count + 1);
     crossings[0] = (Crossing){type, result, .is_result = true};
     for (uint32_t i = 0; i < count; i++)
-        crossings[i + 1] = (Crossing){arguments[i].value.type, &arguments[i].attributes, .is_sent = true};
-    Border border = {crossings, count + 1, reader->scope.vector_bits, convention_of(result), is_variadic};
+        crossings[i + 1] = (Crossing){arguments[i].value.type, &arguments[i].attributes, .is_sent = true,
+                                      .value = is_split(arguments[i].value.type) ? 0 : arguments[i].value.ref};
+    Border border = {crossings, count + 1, reader->scope.vector_bits, convention_of(result), is_variadic, name};
     const char *difference = ll_border_difference(reader, &border);
     if (difference) ll_refuse_border(reader, reader->statement, difference);
 }
@@ -335,11 +339,12 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     Global *callee = name->kind == TOKEN_GLOBAL ? ll_global(reader, name) : NULL;
     if (callee && is_reserved_name(name)) return read_intrinsic_call(reader, callee, type, &attributes, flags);
 
+    const char *spelling = callee ? name->name : NULL;
     Ref address = read_callee(reader, callee);
     ll_read_arguments(reader);
     Properties properties = ll_finish_call(reader);
     if (callee) inherit_from_header(reader, callee, &attributes, &properties);
-    check_call(reader, callee, type, &attributes, named_count != UINT32_MAX);
+    check_call(reader, callee, type, &attributes, named_count != UINT32_MAX, spelling);
     Node node = {.op = OP_CALL,
                  .flags = named_count == UINT32_MAX ? 0 : FLAG_VARIADIC,
                  .args = {address, build_arguments(reader, named_count)},
@@ -351,6 +356,12 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     Value passed = ll_new_value(reader, ll_returned_type(reader, type, &attributes));
     for (uint32_t i = 0; i < ll_part_count(reader, passed.type); i++)
         parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, passed.type, i).type.held, i);
+    if (flags & INVOKES) {
+        Landing *landing = &reader->scope.landing;
+        landing->call = call;
+        landing->exception = ll_call_result(reader, call, LANE_PTR, ll_part_count(reader, passed.type));
+        landing->selector = ll_call_result(reader, call, LANE_I32, ll_part_count(reader, passed.type) + 1);
+    }
     if (!(flags & MUST_TAIL)) return ll_receive(reader, passed, type);
     reader->scope.has_tail_call = true;
     reader->scope.tail_result = passed;

@@ -196,12 +196,38 @@ static Value cast_irregular(Reader *reader, Op op, Value value, LlvmType type) {
     }
 }
 
+// Only its bits can be had. Void if neither type is a long float.
+APART static Value cast_long_float(Reader *reader, Op op, Value value, LlvmType type) {
+    bool is_from = is_long_float(reader, value.type);
+    LlvmType long_float = is_from ? value.type : type, other = is_from ? type : value.type;
+    if (op != OP_BITCAST || is_aggregate(other)) ll_refuse_long_float(reader, long_float);
+    if (!is_long_float(reader, long_float)) return (Value){0};
+    Value result = ll_new_value(reader, long_float);
+    if (aggregate_of(reader, long_float)->has_fp128) {
+        LlvmType held = plain_type(vector_of(LANE_I64, 2));
+        if (is_from) return ll_cast(reader, op, value_of(held, value.parts[0]), type, 0);
+        result.parts[0] = ll_cast(reader, op, value, held, 0).ref;
+        return result;
+    }
+    LlvmType bits = ll_with_bits(reader, plain_type(LANE_I64), 80);
+    if (!is_from) value = ll_cast(reader, op, value, bits, 0);
+    result.parts[0] = value.parts[0];
+    result.parts[1] = build_resize(&reader->builder, is_from ? LANE_I64 : LANE_I16, value.parts[1], false);
+    return is_from ? ll_cast(reader, op, (Value){.type = bits, .parts = result.parts}, type, 0) : result;
+}
+
 Value ll_cast(Reader *reader, Op op, Value value, LlvmType type, unsigned flags) {
+    if (is_aggregate(type) || is_aggregate(value.type)) {
+        Value bits = cast_long_float(reader, op, value, type);
+        if (!is_void(bits.type)) return bits;
+    }
     if (!can_cast(op, value.type, type))
         REFUSE(reader, "%s cannot convert %s to %s", generic_ops[op].name, ll_type_name(reader, value.type).text,
                ll_type_name(reader, type).text);
     if (op == OP_BITCAST) return bitcast(reader, value, type);
     if (!is_plain(value.type) || !is_plain(type)) return cast_irregular(reader, op, value, type);
+    if (op == OP_PTRTOINT && is_known(reader, value)) // such as the address of a label
+        return ll_constant(reader, type, (int64_t)(known_bits_of(reader, value) & lane_ones(address_lane(reader))));
     flags &= op == OP_TRUNC ? FLAG_NSW | FLAG_NUW : op == OP_FPEXT || op == OP_FPTRUNC ? FAST_MATH_FLAGS : 0;
     return value_of(
         type,

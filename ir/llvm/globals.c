@@ -34,6 +34,7 @@ SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *a
     global->is_declared = true;
     global->is_defined = !attributes->is_elsewhere;
     symbol->linkage = attributes->linkage;
+    symbol->threading = attributes->threading;
     symbol->visibility = attributes->linkage == LINKAGE_INTERNAL ? VISIBILITY_DEFAULT : attributes->visibility;
     symbol->line = name->line;
     return id;
@@ -129,6 +130,10 @@ static void read_initializer(Reader *reader, Data *data, uint64_t offset, LlvmTy
         advance(reader);
     } else if (!is_aggregate(type)) {
         write_value(reader, data, offset, ll_read_value(reader, type));
+    } else if (is_long_float(reader, type)) {
+        uint64_t words[2];
+        ll_read_long_float(reader, type, words);
+        for (unsigned i = 0; i < 2; i++) write_bits(reader, data, offset + i * sizeof *words, words[i]);
     } else if (accept_keyword(reader, KEYWORD_C)) {
         write_string(reader, data, offset, type);
     } else {
@@ -146,8 +151,10 @@ static void read_initializer(Reader *reader, Data *data, uint64_t offset, LlvmTy
 // LLVM turns a private table of addresses into 32-bit distances from the table, which only llvm.load.relative reads.
 // Relocations are whole addresses here, so the table is turned back.
 static bool read_relative_table(Reader *reader, SymbolId symbol, Data *data, LlvmType type) {
-    static const char start[] = "[i32 trunc (i64 sub (";
-    if (!is_aggregate(type) || strncmp(peek(reader)->start, start, strlen(start)) != 0) return false;
+    const char *text = peek(reader)->start;
+    if (!is_aggregate(type) || !skip_text(&text, "[i32 trunc (i64 sub (")) return false;
+    if (skip_text(&text, "i64 ptrtoint (ptr blockaddress") || skip_text(&text, "i64 ptrtoint (i8* blockaddress"))
+        return false;
     uint64_t count = aggregate_of(reader, type)->count, step = pointer_bits(reader->module) / 8;
     data->size = count * step;
     data->alignment = (uint32_t)step;
@@ -177,8 +184,9 @@ static void read_alias(Reader *reader, SymbolId symbol) {
     while (peek(reader)->kind != ',') ll_skip_group(&reader->lexer);
     advance(reader);
     bool is_expression = is_keyword_in(reader, KEYWORD_ADD, KEYWORD_ADDRSPACECAST); // which has no type before it
-    Address target =
-        resolve_address(reader, is_expression ? ll_read_value(reader, plain_type(LANE_PTR)).ref : read_address(reader));
+    Ref named = is_expression ? ll_read_value(reader, plain_type(LANE_PTR)).ref : read_address(reader);
+    if (node_for(reader, named)->op == OP_THREAD_ADDRESS) named = node_for(reader, named)->args[0];
+    Address target = resolve_address(reader, named);
     if (!target.has_symbol) REFUSE(reader, "an alias of anything but a symbol plus a constant is not supported");
     read_variable_properties(reader);
     Position end = position_of(reader);
@@ -191,7 +199,9 @@ static void read_alias(Reader *reader, SymbolId symbol) {
 
 static void read_special_variable(Reader *reader) {
     uint32_t line = peek(reader)->line;
-    if (ll_accept_construct(&reader->lexer, KIND_SPECIAL, peek(reader))->treatment != TREAT_RETAINED) {
+    const Construct *row = ll_accept_construct(&reader->lexer, KIND_SPECIAL, peek(reader));
+    if (row->treatment != TREAT_RETAINED) {
+        if (row->treatment == TREAT_CONSTRUCTOR) ll_read_constructors(reader, row->value);
         ll_leave_line(&reader->lexer, line);
         return;
     }
@@ -246,6 +256,10 @@ void ll_read_variable(Reader *reader) {
     Attributes attributes = ll_read_attributes(reader);
     SymbolId symbol = ll_define_symbol(reader, &name, &attributes);
     reader->scope = (Scope){0};
+    if (attributes.threading) {
+        ll_begin_function(reader, symbol, 0);
+        ll_require_operation(reader, OP_THREAD_ADDRESS, "thread-local data (thread_local)");
+    }
     if (attributes.is_elsewhere && is_keyword_in(reader, KEYWORD_GLOBAL, KEYWORD_CONSTANT)) {
         pass_declared_variable(reader);
         return;
@@ -290,6 +304,7 @@ void ll_finish_globals(Reader *reader) {
                        (const char *)interned(&reader->global_names, i + 1)->bytes);
         finish_symbol(reader, global);
     }
+    ll_finish_constructors(reader);
     FOR_EACH (const Homebound, function, reader->homebound)
         if (function->global->is_address_taken) ll_refuse_homebound(reader, function);
 }

@@ -221,11 +221,14 @@ static inline Value read_operands(Reader *reader, Keyword keyword, unsigned flag
     case KEYWORD_STORE: ll_read_store(reader, flags); return (Value){0};
     case KEYWORD_CALL: return ll_read_call(reader, flags);
     case KEYWORD_INVOKE:
-    case KEYWORD_LANDINGPAD:
-    case KEYWORD_RESUME: REFUSE(reader, "exceptions (%s) are not supported", ll_keywords[keyword].spelling);
+        ll_require_exceptions(reader, "invoke");
+        reader->scope.is_invoking = true;
+        reader->scope.landing = (Landing){0};
+        return ll_read_call(reader, flags | INVOKES);
+    case KEYWORD_VA_ARG: return ll_read_va_arg(reader);
     case KEYWORD_ATOMICRMW:
     case KEYWORD_CMPXCHG:
-    case KEYWORD_FENCE: REFUSE(reader, "atomics (%s) are not supported", ll_keywords[keyword].spelling);
+    case KEYWORD_FENCE: return ll_read_atomic(reader, keyword);
     default: REFUSE(reader, "the instruction %s is not supported", ll_keywords[keyword].spelling);
     }
 }

@@ -37,7 +37,6 @@ const Intrinsic ll_hint_intrinsics[] = {
     {"annotation", "* R???", first_argument, 0},
     {"ptr.annotation", "p p????", first_argument, 0},
     {"invariant.start", "p np", zero, 0},
-    {"stacksave", "p ", zero, 0},
     {"is.constant", "n *", zero, 0},
     {"objectsize", "n pk??", object_size, 0},
     {"trap", "- ", trap, 0},
@@ -69,8 +68,9 @@ static const Intrinsic *find_in(const Intrinsic *table, const char *name, size_t
 }
 
 void ll_find_intrinsic(Reader *reader, Global *global, const Token *name) {
-    static const Intrinsic *const tables[] = {ll_lanewise_intrinsics, ll_vector_intrinsics, ll_memory_intrinsics,
-                                              ll_hint_intrinsics};
+    static const Intrinsic *const tables[] = {ll_lanewise_intrinsics,   ll_vector_intrinsics,   ll_memory_intrinsics,
+                                              ll_hint_intrinsics,       ll_platform_intrinsics, ll_numeric_intrinsics,
+                                              ll_constrained_intrinsics};
     const char *stem = name->name;
     size_t length = name->length;
     strip_prefix(&stem, &length, "llvm.");
@@ -164,8 +164,11 @@ Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name
         call.count -= 2;
     }
     if (!fits || !fits_letter(reader, &call, *intrinsic->signature, (Value){.type = type}, type) ||
-        !fits_letters(reader, &call, intrinsic->signature + 2, 0))
+        !fits_letters(reader, &call, intrinsic->signature + 2, 0)) {
+        ll_refuse_long_float(reader, type);
+        ll_refuse_long_float(reader, call.values[0].type);
         REFUSE(reader, "the arguments or result of this call do not fit %.*s", shown_length(name), name->name);
+    }
     Value result = intrinsic->build(reader, &call);
     reader->predicate = 0;
     require_type(reader, type, result.type);

@@ -1,4 +1,4 @@
-// The functions named llvm.* that build something, as rows of four tables. The rest are in constructs.def.
+// The functions named llvm.* that build something, as rows of tables. The rest are in constructs.def.
 #pragma once
 
 #include "ir/llvm/state.h"
@@ -30,7 +30,8 @@ struct Intrinsic {
 };
 
 // Each ends with a row that has no name. Those that are lane-wise also serve for their vp. forms.
-extern const Intrinsic ll_lanewise_intrinsics[], ll_vector_intrinsics[], ll_memory_intrinsics[], ll_hint_intrinsics[];
+extern const Intrinsic ll_lanewise_intrinsics[], ll_vector_intrinsics[], ll_memory_intrinsics[], ll_hint_intrinsics[],
+    ll_platform_intrinsics[], ll_numeric_intrinsics[], ll_constrained_intrinsics[];
 
 // Fills in `global`, or refuses the name.
 void ll_find_intrinsic(Reader *reader, Global *global, const Token *name);

@@ -47,14 +47,10 @@ void ll_fail_at(const Lexer *lexer, const char *at, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    uint32_t line = 1;
-    const char *line_start = lexer->text;
-    for (const char *next = lexer->text; next < at; next++) {
-        if (*next != '\n') continue;
-        line++;
-        line_start = next + 1;
-    }
-    fail_at(lexer->failure, line, (uint32_t)(at - line_start) + 1, "%s", message);
+    Position line = lexer->counted.at && lexer->counted.at <= at ? lexer->counted : (Position){lexer->text, 1};
+    for (const char *end; line.at < at && (end = memchr(line.at, '\n', (size_t)(at - line.at)));)
+        line = (Position){end + 1, line.line + 1};
+    fail_at(lexer->failure, line.line, (uint32_t)(at - line.at) + 1, "%s", message);
 }
 
 void ll_fail_expecting(const Lexer *lexer, const char *expected) {

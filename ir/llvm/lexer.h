@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     Token token;
     const char *next, *text, *end;
+    Position counted; // the start of a line, from which errors after it count theirs; optional
     Failure *failure;
     uint8_t keywords[KEYWORD_BUCKETS];
 } Lexer;

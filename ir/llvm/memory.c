@@ -100,18 +100,20 @@ Value ll_read_alloca(Reader *reader) {
     LlvmType type = read_type(reader);
     uint64_t size = ll_size_of(reader, type), count = 1;
     uint32_t alignment = ll_alignment_of(reader, type);
+    Value elements = {0};
     while (accept_operand_comma(reader)) {
         if (accept_keyword(reader, KEYWORD_ALIGN)) {
             alignment = ll_read_wanted_alignment(reader);
             continue;
         }
         if (peek(reader)->keyword == KEYWORD_ADDRSPACE) REFUSE(reader, "address spaces (addrspace) are not supported");
-        Value elements = ll_read_operand(reader);
-        if (!is_known(reader, elements))
-            REFUSE(reader, "a dynamic alloca, whose size is not a constant, is not supported");
-        count = known_bits_of(reader, elements);
+        elements = ll_read_operand(reader);
     }
-    if (reader->builder.block) REFUSE(reader, "a dynamic alloca, outside the entry block, is not supported");
+    bool has_count = !is_void(elements.type);
+    if ((reader->builder.block && !reader->is_surveying) || (has_count && !is_known(reader, elements)))
+        return ll_allocate_dynamically(reader, type,
+                                       has_count ? elements : ll_constant(reader, plain_type(LANE_I32), 1), alignment);
+    if (has_count) count = known_bits_of(reader, elements);
     if (size && count > MAX_SLOT_BYTES / size) REFUSE(reader, "an alloca of more than 1 GiB is not supported");
     uint32_t slot = add_slot(reader->builder.function, (uint32_t)max_of((int64_t)(size * count), 1), alignment);
     PUSH(reader->scratch, reader->scope.allocas, slot);
@@ -228,14 +230,17 @@ static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
 }
 
 Value ll_read_load(Reader *reader, unsigned flags) {
-    if (peek(reader)->keyword == KEYWORD_ATOMIC) REFUSE(reader, "atomics (load atomic) are not supported");
+    if (peek(reader)->keyword == KEYWORD_ATOMIC) return ll_read_atomic(reader, KEYWORD_LOAD);
     LlvmType type = read_type(reader);
     Place place = read_place(reader, type, flags);
     return load_value(reader, type, &place, 0);
 }
 
 void ll_read_store(Reader *reader, unsigned flags) {
-    if (peek(reader)->keyword == KEYWORD_ATOMIC) REFUSE(reader, "atomics (store atomic) are not supported");
+    if (peek(reader)->keyword == KEYWORD_ATOMIC) {
+        ll_read_atomic(reader, KEYWORD_STORE);
+        return;
+    }
     Value value = ll_read_operand(reader);
     Place place = read_place(reader, value.type, flags);
     store_value(reader, value, &place, 0);

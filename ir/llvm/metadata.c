@@ -16,6 +16,7 @@ static void apply_flag(Reader *reader, const Token *key, const Token *value) {
     if (is_default || row->treatment == TREAT_HELPER_DEFAULT) reader->helper_attributes |= row->value;
     // From LLVM 21, Arm's flags with this value sum up what the functions say themselves.
     if (is_default && value->number != ONLY_DESCRIBES) reader->default_attributes |= row->value;
+    reader->platform.is_program |= row->treatment == TREAT_PROGRAM;
     if (row->treatment == TREAT_PROBES) ll_check_probes(reader, row, value);
     if (row->treatment == TREAT_POSITION && reader->platform.lacks_position_independence)
         ll_fail_at(&reader->lexer, key->start, "position-independent code (PIC Level) is not supported on %s",

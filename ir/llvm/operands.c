@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 void ll_fail_type(Reader *reader, LlvmType type, const char *expected) {
+    ll_refuse_long_float(reader, type);
     REFUSE(reader, "expected %s, not %s", expected, ll_type_name(reader, type).text);
 }
 
@@ -23,7 +24,10 @@ Local *ll_add_local(Reader *reader, const Token *name) {
     return &scope->named.items[id - 1];
 }
 
-static _Noreturn void fail_use(Reader *reader, const Token *name, LlvmType type) {
+static Value undefined_value(Reader *reader, LlvmType type);
+
+APART static Value use_unknown(Reader *reader, const Token *name, LlvmType type) {
+    if (reader->is_surveying) return undefined_value(reader, type);
     Value value = local_named(reader, name)->value;
     if (is_void(value.type))
         ll_fail_at(&reader->lexer, name->start, "%%%.*s is not defined before this use", shown_length(name),
@@ -55,7 +59,7 @@ void ll_check_distant_uses(Reader *reader) {
 
 static inline Value use_local(Reader *reader, const Token *name, LlvmType type) {
     const Local *local = local_named(reader, name);
-    if (!same_type(local->value.type, type)) fail_use(reader, name, type);
+    if (!same_type(local->value.type, type)) return use_unknown(reader, name, type);
     note_use(reader, local, name->start);
     return local->value;
 }
@@ -264,7 +268,9 @@ static Value read_symbol_address(Reader *reader, LlvmType type) {
     SymbolId symbol = ll_symbol(reader, global, name);
     global->is_address_taken = true;
     advance(reader);
-    return value_of(type, build_verbatim(&reader->builder, &(Node){.op = OP_SYMBOL, .type = LANE_PTR, .aux = symbol}));
+    Ref address = build_verbatim(&reader->builder, &(Node){.op = OP_SYMBOL, .type = LANE_PTR, .aux = symbol});
+    bool is_shared = !symbol_at(reader->module, symbol)->threading;
+    return value_of(type, is_shared ? address : build_unary(&reader->builder, OP_THREAD_ADDRESS, address));
 }
 
 static Value read_splat_constant(Reader *reader, LlvmType type) {
@@ -303,10 +309,20 @@ static Value read_word_constant(Reader *reader, LlvmType type) {
     if (accept_keyword(reader, KEYWORD_C)) return read_string_constant(reader, type);
     if (accept_keyword(reader, KEYWORD_DSO_LOCAL_EQUIVALENT) || accept_keyword(reader, KEYWORD_NO_CFI))
         return read_symbol_address(reader, type);
-
-    if (peek(reader)->keyword == KEYWORD_BLOCKADDRESS)
-        REFUSE_TOKEN(reader, "the address of a label (blockaddress) is not supported");
+    if (type.held == LANE_PTR && accept_keyword(reader, KEYWORD_BLOCKADDRESS)) return ll_read_block_address(reader);
     fail_expecting_value(reader, type);
+}
+
+static Value read_long_float_constant(Reader *reader, LlvmType type) {
+    uint64_t words[2];
+    ll_read_long_float(reader, type, words);
+    Value value = ll_new_value(reader, type);
+    for (uint32_t i = 0; i < ll_part_count(reader, type); i++) {
+        Type part = ll_part(reader, type, i).type.held;
+        value.parts[i] = is_vector(part) ? build_lanes(&reader->builder, part, words)
+                                         : build_const(&reader->builder, part, words[i]);
+    }
+    return value;
 }
 
 static Value read_constant(Reader *reader, LlvmType type) {
@@ -316,6 +332,7 @@ static Value read_constant(Reader *reader, LlvmType type) {
     if (kind == TOKEN_WORD) return read_word_constant(reader, type);
     if (kind == TOKEN_GLOBAL) return read_symbol_address(reader, type);
     if (kind == TOKEN_INTEGER && is_wide(type) && !is_vector(type.held)) return read_wide_literal(reader, type);
+    if (is_long_float(reader, type)) return read_long_float_constant(reader, type);
     if (is_aggregate(type)) return read_aggregate_constant(reader, type);
     if (kind == '<' && is_vector(type.held) && !is_scalable(type.held))
         return is_wide(type) ? read_wide_vector_constant(reader, type) : read_vector_constant(reader, type);

@@ -14,6 +14,7 @@ struct Architecture {
     uint32_t struct_bytes;  // a struct of up to this size can go in registers
     uint16_t vector_bits;   // a wider vector goes by address; 0 if none does
     bool splits_structs;    // into a parameter for each eight bytes
+    bool copies_structs;    // a larger one is passed as the address of a copy
     bool extends_arguments; // so the callee counts on the bits above an i8 or i16
     bool extends_results;
     bool has_scalable_registers;
@@ -21,6 +22,9 @@ struct Architecture {
     bool has_canary_of_linux;             // the target finds it where only Linux keeps it
     bool probes_stack, has_absolute_code; // these two are about the target too
     const char *no_vectors;               // the feature that forbids the vector registers
+    bool extends_words;                   // to 64 bits, by a sign that only the front end knows
+    bool passes_fp128;                    // as a vector
+    VaList va_list;                       // its size is 0 if it is not supported
 };
 
 static const Architecture architectures[] =
@@ -32,8 +36,18 @@ static const Architecture architectures[] =
          .extends_arguments = true,
          .has_canary_of_linux = true,
          .probes_stack = true,
-         .no_vectors = "-sse2"},
-        {{"aarch64*", "arm64*"}, 16, 128, .has_scalable_registers = true, .probes_stack = true, .no_vectors = "-neon"},
+         .no_vectors = "-sse2",
+         .passes_fp128 = true,
+         .va_list = {24, 8, {16, 16}, {0, 4}, {48, 176}}},
+        {{"aarch64*", "arm64*"},
+         16,
+         128,
+         .copies_structs = true,
+         .has_scalable_registers = true,
+         .probes_stack = true,
+         .no_vectors = "-neon",
+         .passes_fp128 = true,
+         .va_list = {32, 0, {8, 16}, {24, 28}, {0, 0}}},
         {{"thumb*", "arm*"},
          4,
          128,
@@ -42,7 +56,7 @@ static const Architecture architectures[] =
          .has_float_choice = true,
          .has_absolute_code = true,
          .no_vectors = "-fpregs"},
-        {{"ve"}, UINT32_MAX, 0, .extends_arguments = true, .extends_results = true},
+        {{"ve"}, UINT32_MAX, 0, .extends_arguments = true, .extends_results = true, .extends_words = true},
         {{"nyuzi"}, 0, 0, .extends_arguments = true, .extends_results = true},
 },
                           unknown_architecture = {{NULL}, .has_scalable_registers = true};
@@ -93,15 +107,46 @@ void require_followed_triple(const char *triple, Failure *failure) {
                 triple);
 }
 
+static const Architecture *target_architecture(const Reader *reader) {
+    return architecture_of(reader->platform.target_triple ? reader->platform.target_triple : "");
+}
+
+// Optimized text keeps a struct only as a named type, an array that is indexed, or a path for alias analysis.
+static bool shows_structs(const char *text) {
+    if (strstr(text, " = type ") || strstr(text, "], ptr %") || strstr(text, "!tbaa.struct")) return true;
+    for (const char *at = text; (at = strstr(at, " = !{!")) != NULL;) {
+        uint64_t base, access;
+        at = scan_digits(at + strlen(" = !{!"), &base);
+        if (!skip_text(&at, ", !")) continue;
+        at = scan_digits(at, &access);
+        if (skip_text(&at, ", i64 ") && base != access) return true;
+    }
+    return false;
+}
+
+static void note_front_end(Platform *platform, const char *text) {
+    enum { FIRST_TO_MARK_SCALARS = 14, FIRST_TO_MARK_COPIES = 21 };
+    const char *clang = strstr(text, "clang version ");
+    uint64_t version = 0;
+    if (clang) scan_digits(clang + strlen("clang version "), &version);
+    bool is_rust = strstr(text, "rustc version ") && strstr(text, " noundef ");
+    platform->marks_scalars = version >= FIRST_TO_MARK_SCALARS || is_rust;
+    platform->hides_copies =
+        platform->source->copies_structs && (clang ? version < FIRST_TO_MARK_COPIES : is_rust) && shows_structs(text);
+}
+
 void ll_set_platform(Reader *reader, const Token *triple) {
     Platform *platform = &reader->platform;
-    if (!reader->machine || !triple->length) return;
+    if (!triple->length) return;
+    platform->named = architecture_of(triple->name);
+    if (!reader->machine) return;
     size_t length = strcspn(triple->name, "-\"");
-    platform->source = architecture_of(triple->name);
-    platform->target = architecture_of(platform->target_triple ? platform->target_triple : "");
+    platform->source = platform->named;
+    platform->target = target_architecture(reader);
     bool has_abi = platform->target != &unknown_architecture;
     platform->is_native = has_abi && platform->source == platform->target;
-    platform->is_foreign = has_abi && !platform->is_native && strncmp(triple->name, "unknown", length) != 0;
+    platform->is_foreign = (has_abi || reader->machine->has_remote_lanes) && !platform->is_native &&
+                           strncmp(triple->name, "unknown", length) != 0;
     System system = system_of(triple->name, platform->is_native);
     if (system.fault.start) ll_refuse_construct(&reader->lexer, KIND_SYSTEM, system.row, &system.fault);
     platform->has_soft_floats = platform->is_native && platform->source->has_float_choice && system.has_soft_floats;
@@ -111,8 +156,45 @@ void ll_set_platform(Reader *reader, const Token *triple) {
     // For Linux, a front end asks for it by default.
     platform->lacks_position_independence =
         platform->is_native && platform->source->has_absolute_code && !system.is_linux;
-    const char *text = reader->lexer.text;
-    platform->marks_scalars = platform->is_foreign && strstr(text, "clang version") && strstr(text, " noundef ");
+    if (platform->is_foreign) note_front_end(platform, reader->lexer.text);
+}
+
+bool ll_has_operation(Reader *reader, Op op) {
+    if (!reader->machine) return true;
+    Builder *builder = &reader->builder;
+    Node probe = {.op = op, .type = has_no_type(op) ? LANE_VOID : address_lane(reader)};
+    if (generic_ops[op].operand_count)
+        probe.args[0] = op == OP_THREAD_ADDRESS
+                            ? build_op(builder, OP_SYMBOL, probe.type, 0, 0, 0, builder->function->symbol)
+                            : build_const(builder, address_lane(reader), 0);
+    return reader->machine->is_native(builder, &probe);
+}
+
+void ll_require_operation(Reader *reader, Op op, const char *what) {
+    if (!ll_has_operation(reader, op)) REFUSE(reader, "%s is not supported on %s", what, reader->machine->name);
+}
+
+static const Architecture *passing_architecture(const Reader *reader) {
+    if (reader->machine) return target_architecture(reader);
+    return reader->platform.named ? reader->platform.named : &unknown_architecture;
+}
+
+// The front end has written the code that reads a va_list, for its own platform.
+const VaList *ll_va_list(Reader *reader, const char *what) {
+    const VaList *list = &passing_architecture(reader)->va_list;
+    if (list->size && !reader->platform.is_foreign) return list;
+    REFUSE(reader, "reading variadic arguments (%s) is not supported %s%s", what,
+           list->size        ? "in a module for another architecture"
+           : reader->machine ? "on "
+                             : "without a target",
+           !list->size && reader->machine ? reader->machine->name : "");
+}
+
+void ll_check_long_floats(Reader *reader, LlvmType type) {
+    const Aggregate *aggregate = aggregate_of(reader, type);
+    if (aggregate->has_fp80) REFUSE(reader, "passing or returning x86_fp80 is not supported");
+    if (aggregate->has_fp128 && (reader->platform.is_foreign || !passing_architecture(reader)->passes_fp128))
+        REFUSE(reader, "passing or returning fp128 is not supported on this platform");
 }
 
 bool ll_heeds_limit(const Reader *reader, const Token *feature) {
@@ -135,16 +217,21 @@ static bool is_homogeneous(Reader *reader, LlvmType type) {
 
 static bool stays_in_memory(Reader *reader, LlvmType type) {
     uint32_t limit = reader->platform.target->struct_bytes;
+    if (reader->platform.target == &unknown_architecture) return false;
     return !limit || (ll_size_of(reader, type) > limit && !is_homogeneous(reader, type));
 }
 
-// One scalar, two doubles, or two integers that the source has told from floats: each has a register of its own kind.
+// One float or two doubles that the source keeps together, or integers that it has told from floats: each has a
+// register of its own kind. Floats that it has split off may be a union of several kinds, which others pass as
+// integers.
 static bool has_plain_parts(Reader *reader, LlvmType type) {
     const Platform *platform = &reader->platform;
     uint32_t count = ll_part_count(reader, type);
     if (!count) return true;
     if (count > 2 || platform->target->struct_bytes != 16) return false;
     Type first = ll_part(reader, type, 0).type.held, last = ll_part(reader, type, count - 1).type.held;
+    if (platform->source->splits_structs && platform->marks_scalars && is_float(first) && !is_vector(first))
+        return false;
     if (count == 1 && (is_float(first) || is_vector(first))) return type_bits(first) <= 128;
     if (is_vector(first) || is_vector(last)) return false;
     if (first == LANE_F64 && last == LANE_F64) return true;
@@ -157,6 +244,51 @@ static uint32_t float_parts_up_to(Reader *reader, const Border *border, const Cr
         if (!is_integer(crossing->type.held) || is_vector(crossing->type.held))
             count += crossing->type.held == LANE_PTR ? 0 : ll_part_count(reader, crossing->type);
     return count;
+}
+
+// The optimizer writes calls of these itself, and marks nothing.
+static bool is_made_by_optimizer(const char *name) {
+    static const char *const names[] = {"bcmp(",   "memcmp(", "memchr(", "memrchr(", "strchr(", "strncmp(", "strnlen(",
+                                        "strlen(", "stpcpy(", "strcpy(", "fwrite(",  "fputc(",  "putchar(", "puts(",
+                                        "calloc(", "ldexp(",  "ldexpf(", "exp2(",    "exp2f(",  "sqrt(",    "sqrtf("};
+    for (size_t i = 0; name && i < COUNT_OF(names); i++)
+        if (!strncmp(name, names[i], strlen(names[i]))) return true;
+    return false;
+}
+
+// Whether the front end has made a scalar of a struct, or of a part of one. Only in C++ does it mark results.
+static bool is_coerced(const Reader *reader, const Border *border, const Crossing *crossing) {
+    const Attributes *attributes = crossing->attributes;
+    if (!reader->platform.marks_scalars || is_void(crossing->type)) return false;
+    if (attributes->is_scalar || attributes->extension || is_made_by_optimizer(border->name)) return false;
+    return !crossing->is_result || !is_plain(crossing->type) || (border->name && !strncmp(border->name, "_Z", 2));
+}
+
+// Both 64-bit platforms with small structs in registers pass a pointer or x86's integer parts there. A pair of those
+// may be aligned to 16, which starts at an even register on AArch64.
+static bool passes_coerced_alike(Reader *reader, const Border *border, const Crossing *crossing) {
+    const Platform *platform = &reader->platform;
+    if (platform->source->struct_bytes != 16 || platform->target->struct_bytes != 16) return false;
+    if (is_float(crossing->type.held) || (!platform->source->splits_structs && crossing->type.held != LANE_PTR))
+        return false;
+    const Crossing *next = crossing + 1;
+    if (crossing->is_result || next == border->crossings + border->count || !is_coerced(reader, border, next))
+        return true;
+    uint32_t registers = 0;
+    for (const Crossing *earlier = border->crossings + 1; earlier < crossing; earlier++)
+        if (!is_float(earlier->type.held) && !is_vector(earlier->type.held) &&
+            !(earlier->attributes->flags & (FLAG_SRET | FLAG_BYVAL)))
+            registers += ll_part_count(reader, earlier->type);
+    return !platform->source->splits_structs || registers % 2 == 0;
+}
+
+// A caller makes the copy in a slot.
+static bool may_be_copy(const Reader *reader, const Crossing *crossing) {
+    if (!reader->platform.hides_copies || crossing->type.held != LANE_PTR || crossing->is_result) return false;
+    if (!crossing->is_sent) return !(crossing->attributes->flags & FLAG_NOALIAS);
+    const Node *address = node_for(reader, crossing->value);
+    return address->op == OP_SLOT &&
+           reader->builder.function->slots.items[address->aux].size > reader->platform.source->struct_bytes;
 }
 
 static const char *foreign_difference(Reader *reader, const Border *border, const Crossing *crossing) {
@@ -176,21 +308,15 @@ static const char *foreign_difference(Reader *reader, const Border *border, cons
         if (is_short && !is_mask(type.held) && (target->vector_bits || target->splits_structs)) return "a short vector";
         return target->vector_bits && type_bits(type.held) > target->vector_bits ? "a wide vector" : NULL;
     }
+    if (is_coerced(reader, border, crossing) && !passes_coerced_alike(reader, border, crossing))
+        return "a struct by value";
+    if (may_be_copy(reader, crossing))
+        return "a pointer that may be a struct by value, which only clang 21 and later mark,";
     bool is_counted_on = crossing->is_result ? target->extends_results : target->extends_arguments;
-    bool is_narrow = is_integer(type.held) && type.bits > 1 && type.bits < 32;
-    if (crossing->is_sent && is_counted_on && is_narrow && !attributes->extension) return "a narrow integer";
+    bool is_narrow = is_integer(type.held) && type.bits > 1 && type.bits < (target->extends_words ? 64 : 32);
+    if (crossing->is_sent && is_counted_on && is_narrow && !attributes->extension)
+        return type.bits < 32 ? "a narrow integer" : "an integer without signext or zeroext";
     return NULL;
-}
-
-// Two parts of one struct go where two scalars would only if they are of one kind.
-static bool splits_a_struct(const Reader *reader, const Crossing *first, const Crossing *second) {
-    if (!reader->platform.marks_scalars || first->is_result) return false;
-    if (first->attributes->is_scalar || second->attributes->is_scalar || first->attributes->flags & FLAG_SRET)
-        return false;
-    if (is_aggregate(first->type) || is_aggregate(second->type)) return false;
-    if (!reader->platform.target->struct_bytes) return true;
-    return reader->platform.source->splits_structs && first->type.held != second->type.held &&
-           (is_float(first->type.held) || is_float(second->type.held));
 }
 
 static bool has_soft_floats(const Reader *reader, const Construct *convention) {
@@ -223,8 +349,6 @@ const char *ll_border_difference(Reader *reader, const Border *border) {
             difference = "a scalable vector";
         else if (!platform->is_foreign)
             difference = native_difference(reader, border, crossing);
-        else if (i && splits_a_struct(reader, crossing - 1, crossing))
-            difference = "a struct by value";
         else
             difference = foreign_difference(reader, border, crossing);
     }

@@ -84,7 +84,7 @@ static bool means_nothing(const Token *token) {
     return token->kind == '^' || token->keyword >= KEYWORD_SOURCE_FILENAME;
 }
 
-static void read_entity(Reader *reader) {
+void ll_read_entity(Reader *reader) {
     const Token *token = peek(reader);
     reader->statement = token->start;
     if (means_nothing(token))
@@ -111,22 +111,23 @@ static void read_entity(Reader *reader) {
         ll_fail_expecting(&reader->lexer, "a function, variable, type or metadata");
 }
 
+void ll_open_reader(Reader *reader, const char *text, size_t size) {
+    size_t byte_order_mark = size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
+    ll_lexer_init(&reader->lexer, reader->arena->failure);
+    ll_open_text(&reader->lexer, text + byte_order_mark, size - byte_order_mark);
+}
+
 void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
                Arena *scratch) {
     check_encoding(module->arena->failure, text, size);
-    size_t byte_order_mark = size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
-    text += byte_order_mark;
-    size -= byte_order_mark;
-
     Reader reader = {.module = module, .machine = machine, .arena = module->arena, .scratch = scratch};
     module->is_from_llvm = true;
     reader.platform.target_triple = triple;
-    ll_lexer_init(&reader.lexer, module->arena->failure);
-    ll_open_text(&reader.lexer, text, size);
+    ll_open_reader(&reader, text, size);
     ll_index_text(&reader);
-    ll_open_text(&reader.lexer, text, size);
+    ll_seek(&reader.lexer, (Position){reader.lexer.text, 1});
     while (peek(&reader)->kind != TOKEN_END) {
-        read_entity(&reader);
+        ll_read_entity(&reader);
         arena_reset(scratch);
     }
     ll_finish_globals(&reader);

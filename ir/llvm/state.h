@@ -17,6 +17,7 @@ enum {
     MAX_PARTS = 4096,    // of a value; memory may hold larger aggregates
     MAX_NESTING = 200,   // of types and constants
     MUST_TAIL = 1 << 16, // among the flags of a call
+    INVOKES = 1 << 17,
 };
 
 typedef struct {
@@ -43,6 +44,8 @@ typedef struct {
     bool is_array;
     bool has_wide_vector; // whose limbs do not lie one after the other in memory
     bool has_array;       // or is one
+    Keyword long_float;   // x86_fp80 or fp128, if it stands for one; they are only moved
+    bool has_fp80, has_fp128;
     uint64_t count, size;
     uint64_t longest_buffer; // the size of the longest array of i8 that it is, or has in its structs
     uint32_t alignment;
@@ -55,7 +58,7 @@ typedef struct {
 typedef struct {
     uint16_t flags;
     uint8_t extension; // OP_ZEXT, OP_SEXT or 0
-    uint8_t linkage, visibility;
+    uint8_t linkage, visibility, threading;
     uint8_t convention; // its row, from 1; 0 for that of C
     bool is_elsewhere : 1;
     bool is_scalar : 1, is_copy : 1; // see TREAT_SCALAR_MARK and TREAT_COPY_MARK
@@ -73,6 +76,7 @@ typedef struct {
     uint8_t protector;
     bool returns_twice, has_comdat;
     const char *section, *comdat;
+    Position personality;
 } Properties;
 
 typedef struct {
@@ -91,9 +95,12 @@ typedef struct Architecture Architecture;
 typedef struct {
     const char *target_triple;
     const Architecture *source, *target;
+    const Architecture *named;  // by the triple, even without a target
     bool is_native, is_foreign; // neither, if one of them is no platform of C
     bool has_soft_floats, lacks_canary, lacks_probes, lacks_position_independence;
     bool marks_scalars; // a parameter without `noundef` is a part of a struct
+    bool hides_copies;  // a pointer may be the copy of a struct, with no mark
+    bool is_program;    // the code is for no shared library
 } Platform;
 
 // A value that passes between this module and another.
@@ -101,6 +108,7 @@ typedef struct {
     LlvmType type;
     const Attributes *attributes;
     bool is_result, is_sent;
+    Ref value; // of an argument
 } Crossing;
 
 typedef struct {
@@ -109,6 +117,7 @@ typedef struct {
     unsigned vector_bits;
     const Construct *convention;
     bool is_variadic;
+    const char *name; // of the function, as the text goes on from there; NULL for a call through a pointer
 } Border;
 
 typedef struct {
@@ -146,6 +155,7 @@ typedef struct {
     const Header *header; // read on the first call
     uint32_t line_count;  // of its body
     const char *first_use;
+    Interner taken_labels; // the address of a label is its id here
 } Global;
 
 typedef struct {
@@ -190,6 +200,22 @@ typedef struct {
     const char *at;
 } DistantUse;
 
+// What an `invoke` gives its landing pad.
+typedef struct {
+    Ref call, exception, selector;
+} Landing;
+
+// An entry of llvm.global_ctors or llvm.global_dtors that belongs with another symbol.
+typedef struct {
+    SymbolId entry, key;
+} KeyedEntry;
+
+// Where the platform's va_list has each part; the pairs are for integers and floats.
+typedef struct {
+    uint8_t size, stack, saved[2], taken[2];
+    int16_t limits[2]; // of `taken`, which counts from `saved`
+} VaList;
+
 // The state of the function being read; all of it is in the scratch arena.
 typedef struct {
     ARRAY(Local) numbered, named;
@@ -200,11 +226,14 @@ typedef struct {
     uint32_t source_file;      // likewise, that of the first line
     unsigned vector_bits;      // see Properties
     bool has_tail_call;
+    bool is_invoking;        // the edges of an `invoke` come next
+    Landing landing;         // its call is 0 if it cannot throw
     Value tail_result;       // of the `musttail` call before the coming `ret`, as it is passed
     ARRAY(uint32_t) allocas; // their slots
     ARRAY(Marker) markers;
     bool keeps_slots_apart;
-    bool has_array; // these two are of all allocas; see Aggregate
+    Ref pinning_slot; // see constrained.c
+    bool has_array;   // these two are of all allocas; see Aggregate
     uint64_t longest_buffer;
 } Scope;
 
@@ -228,7 +257,10 @@ typedef struct {
     ARRAY(Metadata) metadata;
     ARRAY(Group) groups;
     ARRAY(Homebound) homebound;
-    Interner ungrouped; // the comdats that keep every copy
+    ARRAY(KeyedEntry) keyed_entries;
+    Interner caught_types; // their ids are their numbers in clauses
+    bool is_surveying;     // see survey.c
+    Interner ungrouped;    // the comdats that keep every copy
     Position module_flags;
     uint32_t default_attributes, helper_attributes;
     Platform platform;
@@ -377,6 +409,14 @@ uint32_t ll_read_wanted_alignment(Reader *reader);
 uint64_t ll_size_of(Reader *reader, LlvmType type);
 uint32_t ll_alignment_of(const Reader *reader, LlvmType type);
 LlvmType ll_array_of(Reader *reader, LlvmType element, uint64_t count);
+LlvmType ll_pair_of(Reader *reader, LlvmType first, LlvmType second);
+static inline bool is_long_float(const Reader *reader, LlvmType type) {
+    return is_aggregate(type) && aggregate_of(reader, type)->long_float;
+}
+// Refuses it, if it is one.
+void ll_refuse_long_float(Reader *reader, LlvmType type);
+// A literal of such a type, lowest word first.
+void ll_read_long_float(Reader *reader, LlvmType type, uint64_t words[2]);
 Member ll_member(Reader *reader, LlvmType type, uint64_t index);
 uint32_t ll_part_count(const Reader *reader, LlvmType type);
 Member ll_part(Reader *reader, LlvmType type, uint32_t index);
@@ -504,8 +544,16 @@ bool ll_heeds_limit(const Reader *reader, const Token *feature);
 // What the module's platform and the target would pass differently, or NULL.
 const char *ll_border_difference(Reader *reader, const Border *border);
 _Noreturn void ll_refuse_border(Reader *reader, const char *at, const char *difference);
+// Refuses the statement, which is `what`, on a target that lacks the operation.
+void ll_require_operation(Reader *reader, Op op, const char *what);
+bool ll_has_operation(Reader *reader, Op op);
+// Refuses the statement unless the target has one, for which the module was made.
+const VaList *ll_va_list(Reader *reader, const char *what);
+// Refuses a struct or array that holds a long float which the target cannot pass.
+void ll_check_long_floats(Reader *reader, LlvmType type);
 
-// Instructions: instructions.c, memory.c, slots.c, calls.c, assembly.c, body.c.
+// Instructions: instructions.c, memory.c, slots.c, calls.c, assembly.c, body.c, atomics.c, stack.c,
+// exceptions.c.
 
 // Any instruction but a phi or terminator. A constant expression has its operands in parentheses.
 Value ll_read_instruction(Reader *reader, bool is_constant_expression);
@@ -519,6 +567,19 @@ void ll_read_store(Reader *reader, unsigned flags);
 Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offset, uint32_t alignment, unsigned flags);
 // Assumes no alignment.
 void ll_store(Reader *reader, Value value, Ref address);
+// From after the keyword.
+Value ll_read_atomic(Reader *reader, Keyword keyword);
+Value ll_allocate_dynamically(Reader *reader, LlvmType type, Value count, uint32_t alignment);
+Value ll_read_va_arg(Reader *reader);
+// From the opening parenthesis.
+Value ll_read_block_address(Reader *reader);
+uint32_t ll_label_number(Reader *reader, Global *function, const Token *label);
+void ll_require_exceptions(Reader *reader, const char *what);
+// From after `landingpad` and its type. Returns the bits of a call's `aux`.
+uint32_t ll_read_clauses(Reader *reader);
+// The `personality` of a Symbol.
+uint32_t ll_read_personality(Reader *reader, Position position);
+uint32_t ll_number_of_type(Reader *reader, Ref description);
 void ll_note_alloca(Reader *reader, LlvmType type, uint64_t count);
 void ll_note_lifetime(Reader *reader, Ref address, bool starts);
 // These two come after the function's last block.
@@ -565,6 +626,14 @@ Global *ll_global(Reader *reader, const Token *name);
 SymbolId ll_symbol(Reader *reader, Global *global, const Token *name);
 SymbolId ll_define_symbol(Reader *reader, const Token *name, const Attributes *attributes);
 void ll_read_variable(Reader *reader);
+// constructors.c: from the list's name; and once every symbol has its comdat.
+void ll_read_constructors(Reader *reader, bool are_destructors);
+void ll_finish_constructors(Reader *reader);
+// Adds internal data that holds the address of a symbol, unless the name is there already.
+SymbolId ll_add_pointer(Reader *reader, const char *name, SymbolId target);
+// reader.c
+void ll_open_reader(Reader *reader, const char *text, size_t size);
+void ll_read_entity(Reader *reader);
 // Resolves aliases and comdats, and checks that every name was declared.
 void ll_finish_globals(Reader *reader);
 Ref ll_call_helper(Reader *reader, Helper helper, const Ref *arguments, unsigned count);

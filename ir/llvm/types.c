@@ -12,6 +12,7 @@ LlvmTypeName ll_type_name(const Reader *reader, LlvmType type) {
     snprintf(integer, sizeof integer, "i%u", type.bits);
     const char *lane = is_integer(type.held) ? integer : names[lane_of(type.held)];
     if (is_aggregate(type)) lane = aggregate_of(reader, type)->is_array ? "an array" : "a struct";
+    if (is_long_float(reader, type)) lane = ll_keywords[aggregate_of(reader, type)->long_float].spelling;
     LlvmTypeName name;
     if (is_scalable(type.held))
         snprintf(name.text, sizeof name.text, "<vscale x %u x %s>", reader->scalable_lanes, lane);
@@ -130,7 +131,7 @@ Member ll_member(Reader *reader, LlvmType type, uint64_t index) {
 
 static void list_parts(Reader *reader, LlvmType type) {
     Aggregate *aggregate = aggregate_of(reader, type);
-    Member *next = aggregate->parts = NEW_ARRAY(reader->arena, Member, ll_part_count(reader, type));
+    Member *parts = NEW_ARRAY(reader->arena, Member, ll_part_count(reader, type)), *next = parts;
     enter_nesting(reader);
     for (uint64_t i = 0; i < aggregate->count; i++) {
         Member member = ll_member(reader, type, i);
@@ -139,6 +140,7 @@ static void list_parts(Reader *reader, LlvmType type) {
             next->offset += member.offset;
         }
     }
+    aggregate->parts = parts;
     reader->nesting--;
 }
 
@@ -149,11 +151,13 @@ Member ll_part(Reader *reader, LlvmType type, uint32_t index) {
     return aggregate_of(reader, type)->parts[index];
 }
 
-typedef enum { FORM_STRUCT, FORM_PACKED, FORM_ARRAY } AggregateForm;
+typedef enum { FORM_STRUCT, FORM_PACKED, FORM_ARRAY, FORM_LONG_FLOAT } AggregateForm;
 
-static void note_arrays(const Reader *reader, Aggregate *aggregate, LlvmType member) {
+static void note_member(const Reader *reader, Aggregate *aggregate, LlvmType member) {
     const Aggregate *inner = is_aggregate(member) ? aggregate_of(reader, member) : NULL;
     aggregate->has_array |= aggregate->is_array || (inner && inner->has_array);
+    aggregate->has_fp80 |= inner && inner->has_fp80;
+    aggregate->has_fp128 |= inner && inner->has_fp128;
     if (aggregate->is_array && same_type(member, plain_type(LANE_I8))) aggregate->longest_buffer = aggregate->count;
     if (!aggregate->is_array && inner && inner->longest_buffer > aggregate->longest_buffer)
         aggregate->longest_buffer = inner->longest_buffer;
@@ -174,7 +178,7 @@ static Aggregate *lay_out(Reader *reader, AggregateForm form, const LlvmType *ty
         aggregate->size = offset + size * repeats;
         aggregate->has_wide_vector |= is_aggregate(types[i]) ? aggregate_of(reader, types[i])->has_wide_vector
                                                              : is_wide(types[i]) && is_vector(types[i].held);
-        note_arrays(reader, aggregate, types[i]);
+        note_member(reader, aggregate, types[i]);
         aggregate->alignment = (uint32_t)max_of(aggregate->alignment, alignment);
         aggregate->part_count = (uint32_t)min_of(aggregate->part_count + parts, MAX_PARTS + 1);
     }
@@ -226,6 +230,54 @@ static LlvmType read_array(Reader *reader) {
 LlvmType ll_array_of(Reader *reader, LlvmType element, uint64_t count) {
     PUSH(reader->arena, reader->type_stack, element);
     return make_aggregate(reader, FORM_ARRAY, reader->type_stack.count - 1, count);
+}
+
+LlvmType ll_pair_of(Reader *reader, LlvmType first, LlvmType second) {
+    PUSH(reader->arena, reader->type_stack, first);
+    PUSH(reader->arena, reader->type_stack, second);
+    return make_aggregate(reader, FORM_STRUCT, reader->type_stack.count - 2, 1);
+}
+
+// An fp128 is held in a vector, which is also how it is passed.
+static LlvmType read_long_float_type(Reader *reader) {
+    Keyword keyword = peek(reader)->keyword;
+    uint32_t first = reader->type_stack.count, bits = keyword == KEYWORD_FP80 ? 80 : 128;
+    advance(reader);
+    PUSH(reader->arena, reader->type_stack, plain_type(bits == 80 ? LANE_I64 : vector_of(LANE_I64, 2)));
+    if (bits == 80) PUSH(reader->arena, reader->type_stack, plain_type(LANE_I16));
+    LlvmType type = make_aggregate(reader, FORM_LONG_FLOAT, first, 1);
+    Aggregate *aggregate = aggregate_of(reader, type);
+    aggregate->long_float = keyword;
+    aggregate->has_fp80 = bits == 80;
+    aggregate->has_fp128 = bits == 128;
+    aggregate->alignment = 16;
+    FOR_EACH (const AlignmentRule, rule, reader->alignments)
+        if (rule->kind == 'f' && rule->bits == bits) aggregate->alignment = rule->alignment;
+    aggregate->size = round_up(bits / 8, aggregate->alignment);
+    return type;
+}
+
+void ll_refuse_long_float(Reader *reader, LlvmType type) {
+    if (is_long_float(reader, type))
+        REFUSE(reader, "computing with %s is not supported", ll_type_name(reader, type).text);
+}
+
+// After 0xK comes the exponent first, and after 0xL the lower word.
+void ll_read_long_float(Reader *reader, LlvmType type, uint64_t words[2]) {
+    const Token *token = peek(reader);
+    bool is_fp80 = aggregate_of(reader, type)->has_fp80;
+    const char *digits = token->start;
+    unsigned count = is_fp80 ? 20 : 32;
+    bool is_right =
+        token->kind == TOKEN_FLOAT && token->length == count + 3 && skip_text(&digits, is_fp80 ? "0xK" : "0xL");
+    words[0] = words[1] = 0;
+    for (unsigned i = 0; is_right && i < count; i++) {
+        uint64_t *word = &words[is_fp80 ? i < 4 : i >= 16];
+        is_right = hex_digit(digits[i]) < 16;
+        *word = *word << 4 | hex_digit(digits[i]);
+    }
+    if (!is_right) ll_fail_expecting(&reader->lexer, is_fp80 ? "0xK and 20 digits" : "0xL and 32 digits");
+    advance(reader);
 }
 
 LlvmType ll_with_bits(Reader *reader, LlvmType shape, unsigned bits) {
@@ -316,6 +368,7 @@ static inline LlvmType read_base_type(Reader *reader) {
     case TOKEN_LOCAL: return read_named_type(reader);
     default:
         if (!is_keyword_in(reader, KEYWORD_VOID, KEYWORD_TARGET)) ll_fail_expecting(&reader->lexer, "a type");
+        if (token->keyword == KEYWORD_FP80 || token->keyword == KEYWORD_FP128) return read_long_float_type(reader);
         if (token->keyword > KEYWORD_PTR)
             REFUSE_TOKEN(reader, "the type %s is not supported", ll_keywords[token->keyword].spelling);
         type = plain_type(ll_keywords[token->keyword].meaning);

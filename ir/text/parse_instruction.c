@@ -2,6 +2,7 @@
 // since building folds.
 #include "ir/text/parser.h"
 #include "support/nearest.h"
+#include "support/text.h"
 
 typedef enum {
     SETTING_MASK, // the first three are the parts of a predicate
@@ -122,7 +123,9 @@ static void parse_modifiers(Parser *parser, Instruction *instruction) {
     if (compares) expect_token(&parser->lexer, TOKEN_WORD, "a condition");
     Type named = instruction->context.named = parse_flags_and_type(parser, instruction);
     if (node->op == OP_SETCC) node->aux = find_cond(&condition, !is_float(named));
-    node->type = !names_operand_type(node->op) ? named : is_access(node->op) ? LANE_VOID : mask_of(named);
+    node->type = !names_operand_type(node->op)              ? named
+                 : instruction->info->traits & TRAIT_WRITES ? LANE_VOID
+                                                            : mask_of(named);
 }
 
 static void parse_operands(Parser *parser, Instruction *instruction) {
@@ -176,7 +179,7 @@ static bool setting_applies(const Instruction *instruction, Setting setting) {
     case SETTING_ZEXT:
     case SETTING_SEXT: return op == OP_GATHER && !instruction->node.access.narrow_lane;
     case SETTING_TRUNC: return op == OP_SCATTER;
-    case SETTING_AS: return names_operand_type(op) && !is_access(op);
+    case SETTING_AS: return names_operand_type(op) && !(instruction->info->traits & TRAIT_WRITES);
     case SETTING_ROW: return op == OP_NATIVE_SHUFFLE;
     case SETTING_LEGAL: return instruction->predicate[PREDICATE_LENGTH];
     case SETTING_AUX: return op >= OP_FIRST_TARGET;
@@ -237,6 +240,12 @@ static void parse_setting(Parser *parser, Instruction *instruction) {
     }
 }
 
+static uint32_t accept_variant(Lexer *lexer, const char *const *names) {
+    for (uint32_t i = 0; names && names[i]; i++)
+        if (accept_word(lexer, names[i])) return i;
+    return 0;
+}
+
 // 0 if it has no value.
 static Ref parse_operation(Parser *parser, unsigned op) {
     Builder *builder = &parser->body.builder;
@@ -244,7 +253,8 @@ static Ref parse_operation(Parser *parser, unsigned op) {
                                .info = op_info(builder->function, op),
                                .context = {.op = op, .address = parser->body.address}};
     Node *node = &instruction.node;
-    if (!is_barrier(op)) parse_modifiers(parser, &instruction);
+    if (needs_platform(op)) node->aux = accept_variant(&parser->lexer, variant_names(op));
+    if (!has_no_type(op)) parse_modifiers(parser, &instruction);
     parse_operands(parser, &instruction);
     if (op == OP_SHUFFLE || op == OP_NATIVE_SHUFFLE) parse_shuffle_lanes(parser, &instruction);
     if (op == OP_SLICE || op == OP_FIELD) {
@@ -292,23 +302,71 @@ static void parse_arguments(Parser *parser, Node *call) {
     expect_token(lexer, ')', "',' or ')'");
 }
 
+static uint32_t aux_with_list(Parser *parser, uint32_t flags, const void *items, size_t size) {
+    Function *function = parser->body.builder.function;
+    return flags | intern(&function->lists, function->arena, items, size) << CALL_LIST_SHIFT;
+}
+
+static uint32_t parse_clauses(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    ARRAY(CatchClause) clauses = {0};
+    do {
+        CatchClause clause = {0};
+        while (clause.kind < CLAUSE_KINDS && !accept_word(lexer, clause_names[clause.kind])) clause.kind++;
+        if (clause.kind == CLAUSE_KINDS) fail_expecting(lexer, "'cleanup', 'catch', 'filter' or 'allow'");
+        if (clause.kind == CLAUSE_CATCH || clause.kind == CLAUSE_ALLOW) {
+            const char *place = lexer->token.start;
+            clause.number = (uint32_t)expect_number(parser, "the number of a type", MAX_CLAUSE_NUMBER);
+            if (!clause.number) fail_near(lexer, place, "the numbers of types start at 1");
+            if (lexer->token.kind == TOKEN_GLOBAL) clause.type = expect_symbol(parser) + 1;
+        }
+        PUSH(parser->scratch, clauses, clause);
+    } while (accept_token(lexer, ','));
+    return aux_with_list(parser, CALL_CATCHES, clauses.items, clauses.count * sizeof(CatchClause));
+}
+
+static uint32_t parse_assembly(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    uint32_t flags = CALL_ASSEMBLY | (accept_word(lexer, "intel") ? CALL_INTEL_SYNTAX : 0);
+    if (accept_word(lexer, "uses_stack")) flags |= CALL_USES_STACK;
+    Text strings = {.arena = parser->scratch};
+    for (unsigned i = 0; i < 2; i++) {
+        Token token = expect_token(lexer, TOKEN_STRING, i ? "constraints in quotes" : "a template in quotes");
+        Spelling string = spelling_of(lexer, token, parser->scratch);
+        if (memchr(string.bytes, 0, string.length)) fail_near(lexer, token.start, "assembly cannot hold a zero byte");
+        text_bytes(&strings, string.bytes, string.length);
+        text_char(&strings, 0);
+    }
+    return aux_with_list(parser, flags, strings.bytes, strings.length);
+}
+
 static void parse_call(Parser *parser, const Names *names) {
     Lexer *lexer = &parser->lexer;
     Builder *builder = &parser->body.builder;
     const char *places[CULPRIT_KINDS] = {[CULPRIT_NODE] = lexer->token.start};
     uint32_t flags = accept_flag_words(parser, call_flag_names, CALL_FLAG_COUNT);
     ARRAY(Type) types = {0};
-    for (bool more = lexer->token.kind == TOKEN_WORD && lexer->token.start[0] > '9' && peek_char(lexer) != '('; more;
-         more = accept_token(lexer, ',')) {
+    for (bool more = lexer->token.kind == TOKEN_WORD && lexer->token.start[0] > '9' && peek_char(lexer) != '(' &&
+                     !at_word(lexer, "asm");
+         more; more = accept_token(lexer, ',')) {
         Type type = accept_word(lexer, "void") ? LANE_VOID : expect_type(parser);
         PUSH(parser->scratch, types, type);
     }
     if (names->count && names->count != types.count)
         fail_near(lexer, places[CULPRIT_NODE], "expected one result type for each of the %u names", names->count);
     places[0] = lexer->token.start;
-    Node call = {.op = OP_CALL, .args = {parse_operand(parser, parser->body.address)}};
-    call.aux = flags | implied_call_flags(builder->function, call.args[0]);
+    bool is_assembly = !flags && accept_word(lexer, "asm");
+    Node call = {.op = OP_CALL,
+                 .args = {is_assembly ? build_const(builder, parser->body.address, 0)
+                                      : parse_operand(parser, parser->body.address)}};
+    call.aux = is_assembly ? parse_assembly(parser) : flags | implied_call_flags(builder->function, call.args[0]);
     parse_arguments(parser, &call);
+    if (!is_assembly && !(flags & CALL_MUST_TAIL) && accept_token(lexer, ',')) {
+        call.aux |= parse_clauses(parser);
+        const Type *last = types.count < LANDING_RESULTS ? NULL : &types.items[types.count - LANDING_RESULTS];
+        if (!last || last[0] != parser->body.address || last[1] != LANE_I32)
+            fail_near(lexer, places[CULPRIT_NODE], "the results of a call with clauses must end with ptr, i32");
+    }
     accept_line(parser);
     check_types(parser, &call, (Ref[3]){0}, places);
     Ref ref = build(builder, &call);

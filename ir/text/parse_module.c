@@ -81,10 +81,15 @@ static const char *expect_name_string(Parser *parser) {
     return memcpy(arena_zeroed(parser->module->arena, name.length + 1), name.bytes, name.length);
 }
 
+static void set_personality(Parser *parser, SymbolId function) {
+    SymbolId personality = expect_symbol(parser);
+    symbol_at(parser->module, function)->personality = personality + 1;
+}
+
 void parse_properties(Parser *parser, SymbolId id, bool is_function) {
     Lexer *lexer = &parser->lexer;
-    Symbol *symbol = symbol_at(parser->module, id);
     for (;;) {
+        Symbol *symbol = symbol_at(parser->module, id);
         if (is_function) symbol->attributes |= accept_flag_words(parser, attribute_names, ATTRIBUTE_COUNT);
         if (accept_word(lexer, "section"))
             symbol->section = expect_name_string(parser);
@@ -92,6 +97,8 @@ void parse_properties(Parser *parser, SymbolId id, bool is_function) {
             symbol->comdat = expect_name_string(parser);
         else if (accept_word(lexer, "retain"))
             symbol->is_retained = true;
+        else if (is_function && accept_word(lexer, "personality"))
+            set_personality(parser, id);
         else if (is_function && accept_word(lexer, "align"))
             symbol->alignment = 1U << expect_power_of_two(parser, "an alignment", MAX_DATA_ALIGNMENT);
         else
@@ -155,6 +162,7 @@ static void parse_definition(Parser *parser) {
     if (is_inline && !at_word(lexer, "func")) fail_expecting(lexer, "'func'");
     Linkage linkage = accept_choice(lexer, linkage_names, LINKAGE_COMMON);
     Visibility visibility = accept_choice(lexer, visibility_names, VISIBILITY_PROTECTED);
+    Threading threading = accept_choice(lexer, threading_names, THREAD_INITIAL_EXEC);
     bool is_function = at_word(lexer, "func"), is_const = at_word(lexer, "const"), is_alias = at_word(lexer, "alias");
     bool is_data = is_const || at_word(lexer, "global");
     if (!is_function && !is_data && !is_alias && !at_word(lexer, "extern"))
@@ -167,6 +175,7 @@ static void parse_definition(Parser *parser) {
         fail_near(lexer, name.start, "%.*s is already defined on line %u", (int)name.length, name.start, symbol->line);
     symbol->linkage = is_inline ? LINKAGE_INTERNAL : linkage;
     symbol->visibility = visibility;
+    symbol->threading = threading;
     symbol->is_inline = is_inline;
     module->has_inline_functions |= is_inline;
     symbol->line = line;

@@ -159,6 +159,26 @@ static void print_arguments(const Printer *printer, const Node *call) {
     text_string(text, lacks_ellipsis ? "...)" : ")");
 }
 
+static void print_assembly(Text *text, const Function *function, const Node *call) {
+    const char *template = list_of_call(function, call)->bytes, *constraints = template + strlen(template) + 1;
+    text_string(text, call->aux & CALL_INTEL_SYNTAX ? "asm intel " : "asm ");
+    if (call->aux & CALL_USES_STACK) text_string(text, "uses_stack ");
+    print_quoted(text, (const uint8_t *)template, strlen(template));
+    text_char(text, ' ');
+    print_quoted(text, (const uint8_t *)constraints, strlen(constraints));
+}
+
+static void print_clauses(Text *text, const Function *function, const Node *call) {
+    const CatchClause *clause = list_of_call(function, call)->bytes;
+    for (size_t count = list_of_call(function, call)->size / sizeof *clause; count--; clause++) {
+        text_format(text, ", %s", clause_names[clause->kind]);
+        if (clause->number) print_setting(text, " ", clause->number);
+        if (!clause->type) continue;
+        text_char(text, ' ');
+        print_symbol(text, function->module, clause->type - 1);
+    }
+}
+
 static void print_call(const Printer *printer, Ref ref) {
     Text *text = printer->text;
     const Node *call = node_at(printer->function, ref), *callee = node_at(printer->function, call->args[0]);
@@ -168,17 +188,20 @@ static void print_call(const Printer *printer, Ref ref) {
         text_string(text, i + 1 < results->count ? ", " : " = ");
     }
     text_string(text, "call");
-    print_flag_words(text, call->aux, call_flag_names);
+    print_flag_words(text, call->aux & low_bits(CALL_FLAG_COUNT), call_flag_names);
     text_char(text, ' ');
     for (uint32_t i = 0; i < results->count; i++) {
         print_type(text, node_at(printer->function, results->items[i])->type);
         text_string(text, i + 1 < results->count ? ", " : " ");
     }
-    if (callee->block == NO_BLOCK)
+    if (call->aux & CALL_ASSEMBLY)
+        print_assembly(text, printer->function, call);
+    else if (callee->block == NO_BLOCK)
         print_constant(printer, callee);
     else
         print_operand(printer, call->args[0], LANE_VOID);
     print_arguments(printer, call);
+    if (call->aux & CALL_CATCHES) print_clauses(text, printer->function, call);
 }
 
 // Whether a gather or scatter has the second form: addresses, and a constant offset.
@@ -237,7 +260,7 @@ static void print_immediates(const Printer *printer, const Node *node, Type name
     if (node->op >= OP_FIRST_TARGET && node->aux) print_setting(text, ", aux ", node->aux);
     if (is_access(node->op)) {
         print_access(printer, node, named);
-    } else if (names_operand_type(node->op) && node->type != mask_of(named)) {
+    } else if (names_operand_type(node->op) && node->type && node->type != mask_of(named)) {
         text_string(text, ", as ");
         print_type(text, node->type);
     }
@@ -260,7 +283,8 @@ static void print_operation(const Printer *printer, Ref ref) {
     if (node->op == OP_REDUCE || node->op == OP_ACCUMULATE) print_word(text, generic_ops[node->aux].name);
     for (unsigned flags = node->flags & meaningful_flags(node->op); flags; flags &= flags - 1)
         print_word(text, flag_names[trailing_zeros(flags)]);
-    if (!is_barrier(node->op)) print_word(text, type_name(context.named).text);
+    if (needs_platform(node->op) && node->aux) print_word(text, variant_names(node->op)[node->aux]);
+    if (!has_no_type(node->op)) print_word(text, type_name(context.named).text);
     print_operands(printer, node, &context);
     print_immediates(printer, node, context.named);
     for (unsigned part = 0; part < 3; part++) {
@@ -413,6 +437,7 @@ static void print_heading(Text *text, const Module *module, SymbolId id, const c
     const Symbol *symbol = symbol_at(module, id);
     if (symbol->linkage) text_format(text, "%s ", symbol->is_inline ? "inline" : linkage_names[symbol->linkage]);
     if (symbol->visibility) text_format(text, "%s ", visibility_names[symbol->visibility]);
+    if (symbol->threading) text_format(text, "%s ", threading_names[symbol->threading]);
     text_format(text, "%s ", kind);
     print_symbol(text, module, id);
 }
@@ -466,6 +491,11 @@ static void write_function(Text *text, const Function *function, bool with_lines
         print_type(text, function->results.items[i]);
     }
     print_properties(text, symbol_at(function->module, function->symbol));
+    uint32_t personality = symbol_at(function->module, function->symbol)->personality;
+    if (personality) {
+        text_string(text, " personality ");
+        print_symbol(text, function->module, personality - 1);
+    }
     print_line(&printer, function->line);
     text_string(text, " {\n");
     if (printer.address != LANE_PTR) text_format(text, "  addresses %s\n", type_name(printer.address).text);
@@ -525,7 +555,7 @@ static void write_module(Text *text, const Module *module, bool with_lines, Aren
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         SymbolId id = (SymbolId)keys[i];
         const Symbol *symbol = symbol_at(module, id);
-        if (!is_defined(symbol) && !symbol->linkage && !symbol->visibility) continue;
+        if (!is_defined(symbol) && !symbol->linkage && !symbol->visibility && !symbol->threading) continue;
         if (text->length > start) text_char(text, '\n');
         if (symbol->function) {
             write_function(text, symbol->function, with_lines, scratch);

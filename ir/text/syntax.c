@@ -5,6 +5,8 @@ const char *const flag_names[NAMED_FLAG_COUNT] = {"nsw",      "nuw",     "nnan",
 const char *const call_flag_names[CALL_FLAG_COUNT] = {"must_tail", "returns_twice"};
 const char *const linkage_names[LINKAGE_COMMON + 1] = {"", "internal", "weak", "common"};
 const char *const visibility_names[VISIBILITY_PROTECTED + 1] = {"", "hidden", "protected"};
+const char *const threading_names[THREAD_INITIAL_EXEC + 1] = {"", "thread_local", "initial_exec"};
+const char *const clause_names[CLAUSE_KINDS] = {"cleanup", "catch", "filter", "allow"};
 const char *const attribute_names[ATTRIBUTE_COUNT] = {
     "frame_pointer",        "frame_pointer_if_calls", "stack_protector", "branch_targets", "sign_return",
     "sign_return_if_calls", "sign_with_b_key",        "unwind_tables",   "realign_stack",  "no_red_zone",
@@ -31,6 +33,9 @@ static Type implied_operand_type(const TypeContext *context, unsigned index) {
         if (index <= base) return index < base ? named : context->address;
         return context->op == OP_GATHER || context->op == OP_SCATTER ? with_lane(named, LANE_I32) : LANE_I32;
     }
+    if (context->op == OP_STACK_ALLOCATE) return LANE_I64;
+    if (needs_platform(context->op))
+        return index + 1 < generic_ops[context->op].operand_count ? named : context->address;
     switch (context->op) {
     case OP_SELECT: return index ? named : mask_of(named);
     case OP_PTRADD: return index && is_pointer(named) ? with_lane(named, LANE_I32) : named;

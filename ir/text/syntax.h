@@ -13,6 +13,9 @@ extern const char *const attribute_names[ATTRIBUTE_COUNT];
 // The first of each is the default, and is never written.
 extern const char *const linkage_names[LINKAGE_COMMON + 1];
 extern const char *const visibility_names[VISIBILITY_PROTECTED + 1];
+extern const char *const threading_names[THREAD_INITIAL_EXEC + 1];
+
+extern const char *const clause_names[CLAUSE_KINDS];
 
 // The flags that mean something on the operation.
 unsigned meaningful_flags(unsigned op);
@@ -22,7 +25,7 @@ static inline bool names_operand_type(unsigned op) {
     if (op >= OP_FIRST_TARGET) return false;
     const OpInfo *info = &generic_ops[op];
     return info->signature == SIGNATURE_COMPARE || info->signature == SIGNATURE_INTEGER_TEST ||
-           (is_access(op) && info->traits & TRAIT_WRITES);
+           (is_access(op) && info->traits & TRAIT_WRITES) || op == OP_ATOMIC_STORE;
 }
 
 // What gives an instruction's literals their types.

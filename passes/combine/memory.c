@@ -134,7 +134,7 @@ Ref stored_value(Builder *builder, const Node *load) {
     if (load->flags & FLAG_VOLATILE) return 0;
     for (Ref ref = last; ref && last - ref < MAX_FORWARDING_DISTANCE; ref--) {
         const Node *node = node_at(function, ref);
-        if (node->type != LANE_VOID || node->block != builder->block || !has_effect(function, node)) continue;
+        if (node->block != builder->block || !has_trait(function, node, TRAIT_WRITES)) continue;
         if (node->op == OP_STORE && node->args[1] == load->args[0]) {
             Type stored = type_of(builder, node->args[0]);
             if (node->predicate || node->flags & FLAG_VOLATILE) return 0;

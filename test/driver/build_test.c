@@ -334,7 +334,8 @@ static void symbols_have_properties(void **state) {
     end_with(result);
     assert_string_equal(result_of("g", "21"), "42");
 
-    lw_properties wanted = {LW_VISIBILITY_PROTECTED, "hot", "group", true, 64, LW_FRAME_POINTER | LW_NO_JUMP_TABLES};
+    lw_properties wanted = {LW_VISIBILITY_PROTECTED, "hot", "group", true, 64, LW_FRAME_POINTER | LW_NO_JUMP_TABLES,
+                            LW_THREADS_SHARE};
     assert_int_equal(lw_module_set_properties(module, "f", &wanted), LW_OK);
     assert_int_equal(lw_module_add_data(module, "shared", LW_COMMON, NULL, 8, 4, false), LW_OK);
     assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
@@ -350,6 +351,20 @@ static void symbols_have_properties(void **state) {
                  "0: @missing is no function or data that can have an alias");
 }
 
+static void threads_have_data_and_atomics(void **state) {
+    (void)state;
+    uint32_t five = 5;
+    assert_int_equal(lw_module_add_data(module, "own", LW_INTERNAL, &five, sizeof five, 4, false), LW_OK);
+    assert_int_equal(lw_module_set_properties(module, "own", &(lw_properties){.threading = LW_THREAD_LOCAL}), LW_OK);
+    lw_value x = begin("f", LW_I32), own = lw_unary(builder, "thread_address", LW_PTR, lw_symbol(builder, "own"));
+    lw_build(builder, &(lw_instruction){"prefetch", .operands = {own}, .variant = "write"});
+    lw_value before = lw_build(builder, &(lw_instruction){"atomic_add", LW_I32, {x, own}, .variant = "relaxed"});
+    end_with(lw_binary(builder, "mul", before, lw_unary(builder, "atomic_load", LW_I32, own)));
+    assert_string_equal(result_of("f", "2"), "35");
+    assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
+    assert_non_null(strstr(printed.text, "atomic_add relaxed i32"));
+}
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void) {
@@ -361,6 +376,7 @@ int main(void) {
         TEST(a_callee_changes_only_its_copy),   TEST(data_holds_addresses),
         TEST(a_reserved_name_is_its_operation), TEST(wrong_passing_is_an_error),
         TEST(lowered_forms_are_errors),         TEST(symbols_have_properties),
+        TEST(threads_have_data_and_atomics),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,9 @@ static const struct {
     {ll_vector_intrinsics, "reductions, shuffles and lane operations"},
     {ll_memory_intrinsics, "accesses and copies"},
     {ll_hint_intrinsics, "a trap, the argument itself, or the answer \"unknown\""},
+    {ll_platform_intrinsics, "operations on the frame, the cache and threads, where the target has them"},
+    {ll_numeric_intrinsics, "wider arithmetic, and shuffles"},
+    {ll_constrained_intrinsics, "one instruction or call for each lane, which stays in its place"},
 };
 
 static void print_built_intrinsics(void) {

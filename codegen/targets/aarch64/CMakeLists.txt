@@ -8,6 +8,7 @@ lanewise_target(aarch64
   flags.rules
   memory.rules
   scalar.rules
+  platform.rules
   float.rules
   multiply.rules
   widths.rules

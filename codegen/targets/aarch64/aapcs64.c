@@ -52,4 +52,5 @@ void classify_aapcs64(CallSignature *signature) {
             value->place = place_in_order(&places, value->type);
         }
     }
+    memcpy(signature->taken, places.taken, sizeof places.taken);
 }

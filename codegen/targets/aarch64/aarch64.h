@@ -35,6 +35,7 @@ static inline View scalar_view(Reg reg, unsigned bits) {
 
 // frames.c
 extern const Frames aarch64_frames;
+extern const InlineAssembly aarch64_inline_assembly;
 
 // copies.c
 // `to` = `from` + `number`. Overwrites the scratch register if the number has more than 24 bits.

@@ -16,6 +16,7 @@ typedef struct {
     int64_t last_number;
     const Argument *place;
     unsigned relocation;
+    bool names_offset; // of thread-local data, and not its descriptor
 } Instruction;
 
 static View view_of_argument(const MFunction *function, const Argument *argument) {
@@ -152,6 +153,7 @@ static bool put_number(Instruction *instruction, unsigned kind, uint64_t number)
     case KIND_IMM8: return put_byte(instruction, number);
     case KIND_BYTE_MASK: return put_byte(instruction, low_bits_of_bytes(number));
     case KIND_BYTE_PLACE: return put(instruction, number / 8, 13);
+    case KIND_PREFETCH: return put(instruction, number, 0);
     case KIND_ONES_PLACE: return put(instruction, number / 16, 12);
     case KIND_QUARTER_TURNS: return put(instruction, number / 90, 11);
     case KIND_ODD_TURNS: return put(instruction, number / 180, 12);
@@ -169,6 +171,11 @@ static bool put_word(Instruction *instruction, unsigned kind, uint64_t word) {
     case KIND_MSL: return word == WORD_MSL;
     case KIND_LO12: return word == WORD_LO12;
     case KIND_GOT: return word == WORD_GOT;
+    case KIND_DOMAIN: return put(instruction, word == WORD_ISHLD ? 9 : 11, 8);
+    case KIND_THREAD_POINTER: return word == WORD_TPIDR_EL0;
+    case KIND_THREAD_PART:
+        instruction->names_offset = word <= WORD_GOTTPREL_LO12;
+        return word >= WORD_GOTTPREL && word <= WORD_TLSDESC_LO12;
     default: return word == WORD_GOT_LO12;
     }
 }
@@ -213,10 +220,17 @@ static bool put_place(Instruction *instruction, unsigned kind, const Argument *a
                                            R_AARCH64_ADR_PREL_PG_HI21,
                                            R_AARCH64_ADD_ABS_LO12_NC,
                                            R_AARCH64_ADR_GOT_PAGE,
-                                           R_AARCH64_LD64_GOT_LO12_NC};
+                                           R_AARCH64_LD64_GOT_LO12_NC,
+                                           R_AARCH64_TLSDESC_ADR_PAGE21,
+                                           R_AARCH64_TLSDESC_LD64_LO12,
+                                           R_AARCH64_TLSDESC_ADD_LO12,
+                                           R_AARCH64_TLSDESC_CALL};
     bool links = kind == KIND_CALLEE && instruction->code >> 31;
     instruction->place = argument;
     instruction->relocation = links ? R_AARCH64_CALL26 : relocations[kind - KIND_LABEL];
+    if (instruction->names_offset)
+        instruction->relocation =
+            kind == KIND_THREAD_PAGE ? R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21 : R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC;
     if (kind == KIND_LABEL) return argument->kind == ARGUMENT_LABEL;
     return argument->kind == ARGUMENT_SYMBOL || argument->kind == ARGUMENT_TABLE;
 }
@@ -266,6 +280,7 @@ static bool encode(Assembly *assembly, const Row *row, const Argument *arguments
         return true;
     }
     if (instruction.place) add_fixup(assembly, 0, instruction.relocation, instruction.place, 0);
+    if (row->kinds[0] == KIND_DESCRIPTOR_CALL) return true;
     write_word((uint8_t *)assembly->bytes.bytes + assembly->bytes.length, instruction.code);
     assembly->bytes.length += INSTRUCTION_BYTES;
     return true;

@@ -55,6 +55,7 @@ enum {
     KIND_BYTE_MASK,
     KIND_BYTE_PLACE,
     KIND_ONES_PLACE,
+    KIND_PREFETCH,
     KIND_QUARTER_TURNS, // in degrees
     KIND_ODD_TURNS,
     // Words.
@@ -66,6 +67,9 @@ enum {
     KIND_EXTEND,
     KIND_LO12,
     KIND_GOT,
+    KIND_DOMAIN,
+    KIND_THREAD_POINTER,
+    KIND_THREAD_PART,
     KIND_GOT_LO12,
     // Addresses.
     KIND_MEMORY,
@@ -78,6 +82,10 @@ enum {
     KIND_LOW_BITS,
     KIND_GOT_PAGE,
     KIND_GOT_ENTRY,
+    KIND_THREAD_PAGE, // these two are of a descriptor or an offset, as the word before them says
+    KIND_THREAD_ENTRY,
+    KIND_DESCRIPTOR_LOW_BITS,
+    KIND_DESCRIPTOR_CALL, // marks the next instruction, and has no bytes
 };
 
 // The fields that follow from the row's subject, which is its first argument unless `of` gives another.

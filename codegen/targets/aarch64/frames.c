@@ -108,6 +108,10 @@ static void load_guard(Listing *listing) {
     ADD_FORM(listing, FORM_LOAD_GUARD, stack_guard(listing), address_past(REG_X9, 0));
 }
 
+static Operand guard_slot(const Frame *frame) {
+    return address_past(frame->local_base ? frame->local_base : REG_SP, frame->guard_offset);
+}
+
 static void add_prologue(Listing *listing) {
     Frame *frame = &listing->frame;
     Saved saved = list_saved(frame);
@@ -130,9 +134,10 @@ static void add_prologue(Listing *listing) {
         lower_and_align_stack(listing, depth);
     else
         lower_stack(listing, frame->size, depth);
+    if (frame->local_base) add_move(listing, frame->local_base, REG_SP);
     if (!has_attribute(listing, ATTRIBUTE_STACK_PROTECTOR)) return;
     load_guard(listing);
-    add_access(listing, true, REG_X9, WORD_BYTES, address_past(REG_SP, frame->guard_offset));
+    add_access(listing, true, REG_X9, WORD_BYTES, guard_slot(frame));
 }
 
 static bool add_epilogue(Listing *listing, const Inst *exit) {
@@ -140,7 +145,7 @@ static bool add_epilogue(Listing *listing, const Inst *exit) {
     const Frame *frame = &listing->frame;
     if (has_attribute(listing, ATTRIBUTE_STACK_PROTECTOR)) {
         load_guard(listing);
-        add_access(listing, false, REG_X10, WORD_BYTES, address_past(REG_SP, frame->guard_offset));
+        add_access(listing, false, REG_X10, WORD_BYTES, guard_slot(frame));
         ADD_FORM(listing, FORM_CHECK_GUARD, stack_guard_failure(listing));
     }
     int64_t depth = frame->incoming_offset;
@@ -164,6 +169,8 @@ const Frames aarch64_frames = {
     .trap = FORM_TRAP,
     .ret = FORM_RET,
     .landing = FORM_LANDING,
+    .returned = FORM_RETURNED,
+    .caught = FORM_CAUGHT,
     .add_prologue = add_prologue,
     .add_epilogue = add_epilogue,
     .add_copy = add_aarch64_copy,

@@ -7,6 +7,8 @@ enum { PAGE_BITS = 12 };
 
 static Reference reference_of(unsigned type) {
     if (type == R_AARCH64_CALL26 || type == R_AARCH64_JUMP26) return REFERENCE_CALL;
+    if (type == R_AARCH64_TLSDESC_CALL) return REFERENCE_MARK;
+    if (type >= R_AARCH64_TLSDESC_ADR_PAGE21 && type <= R_AARCH64_TLSDESC_ADD_LO12) return REFERENCE_THREAD;
     return type == R_AARCH64_ADR_GOT_PAGE || type == R_AARCH64_LD64_GOT_LO12_NC ? REFERENCE_SLOT : REFERENCE_DIRECT;
 }
 
@@ -30,6 +32,7 @@ static bool apply(uint8_t *field, unsigned type, uint64_t place, uint64_t value)
     case R_AARCH64_CALL26:
     case R_AARCH64_JUMP26: put_bits(field, distance / 4, 0, 26); return fits_signed((int64_t)distance, 28);
     case R_AARCH64_ADR_PREL_PG_HI21:
+    case R_AARCH64_TLSDESC_ADR_PAGE21:
     case R_AARCH64_ADR_GOT_PAGE:
         put_bits(field, pages, 29, 2);
         put_bits(field, pages >> 2, 5, 19);
@@ -37,6 +40,7 @@ static bool apply(uint8_t *field, unsigned type, uint64_t place, uint64_t value)
     case R_AARCH64_LDST16_ABS_LO12_NC: return put_offset_in_page(field, value, 1);
     case R_AARCH64_LDST32_ABS_LO12_NC: return put_offset_in_page(field, value, 2);
     case R_AARCH64_LDST64_ABS_LO12_NC:
+    case R_AARCH64_TLSDESC_LD64_LO12:
     case R_AARCH64_LD64_GOT_LO12_NC: return put_offset_in_page(field, value, 3);
     case R_AARCH64_LDST128_ABS_LO12_NC: return put_offset_in_page(field, value, 4);
     default: return put_offset_in_page(field, value, 0);

@@ -1,5 +1,6 @@
 // Registers and addresses in GNU syntax.
 #include "codegen/targets/aarch64/aarch64.h"
+#include "codegen/targets/aarch64/generated.h"
 
 // As v3, then the number of lanes unless it is 0, and their letter unless their width is.
 static void print_vector(Printer *printer, Reg reg, unsigned lanes, unsigned bits) {
@@ -110,4 +111,20 @@ const Syntax aarch64_syntax = {
     .branch_reach = 1 << 18,
     .print_address = print_address,
     .print_modified = print_modified,
+};
+
+const InlineAssembly aarch64_inline_assembly = {
+    .constraints = {{'r', .reg = REG_X0}, {'w', .reg = REG_V0}, {'x', .reg = REG_V0, .subset = SUBSET_LOW}},
+    .modifiers = {{'b', .width = 1},
+                  {'h', .width = 2},
+                  {'w', .width = 3},
+                  {'s', .width = 3},
+                  {'x', .width = 4},
+                  {'d', .width = 4},
+                  {'q', .width = 5}},
+    .widths = {[GENERAL_CLASS] = 4, [VECTOR_CLASS] = 'v'},
+    .number_prefix = "",
+    .zeros = {"wzr", "xzr"},
+    .other_names = {{"v", "q"}, {"fp", "x29"}, {"lr", "x30"}},
+    .return_address = REG_X30,
 };

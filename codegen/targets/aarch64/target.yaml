@@ -14,6 +14,9 @@ machine:
   masks: MASKS_IN_LANES
   passed-vector: aapcs64_passed_vector
   has-c-library: true
+  has-exceptions: true
+  has-assembly: true
+  has-float-state: true
   vector-registers: 32
   scalar-registers: 28
   stack-alignment: 16
@@ -64,6 +67,16 @@ abi:
   stack-argument-bytes: 8
   result-address: x8
   frame-pointer: x29
+  base-pointer: x28
+  landed: [x9, x10]
+  va-list:
+    - {offset: 0, value: VA_STACK}
+    - {offset: 8, value: VA_SAVED, addend: 64}
+    - {offset: 16, value: VA_SAVED, addend: 192}
+    - {offset: 24, value: VA_TAKEN, class: 1, addend: -64}
+    - {offset: 28, value: VA_TAKEN, class: 2, addend: -128}
+
+inline-assembly: !c "&aarch64_inline_assembly"
 
 properties:
   type: 0xc0000000

@@ -5,6 +5,7 @@ lanewise_target(x86_avx2
   llvm.rules
   flags.rules
   scalar.rules
+  platform.rules
   float.rules
   integer.rules
   widths.rules

@@ -66,7 +66,11 @@ static bool take_part_of_address(Fields *fields, unsigned kind, const Argument *
     case KIND_SCALE: fields->scale_log2 = floor_log2((uint64_t)argument->number); return true;
     case KIND_ABSOLUTE: fields->offset = argument->number; return true;
     case KIND_FS: return fields->is_thread_local = argument->number == WORD_FS;
-    case KIND_GOT: fields->relocation = R_X86_64_REX_GOTPCRELX; return argument->number == WORD_GOTPCREL;
+    case KIND_GOT:
+        fields->relocation = argument->number == WORD_GOTTPOFF ? R_X86_64_GOTTPOFF
+                             : argument->number == WORD_TLSGD  ? R_X86_64_TLSGD
+                                                               : R_X86_64_REX_GOTPCRELX;
+        return argument->number >= WORD_GOTPCREL && argument->number <= WORD_TLSGD;
     case KIND_RIP: return argument->number == WORD_RIP;
     default: fields->place = argument; return argument->kind == (kind == KIND_TABLE ? ARGUMENT_TABLE : ARGUMENT_SYMBOL);
     }

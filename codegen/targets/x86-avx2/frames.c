@@ -57,7 +57,8 @@ static void change_stack(Listing *listing, Opcode opcode, int64_t number) {
 }
 
 static Operand local_at(const Listing *listing, uint32_t offset) {
-    return address_past(REG_RSP, listing->frame.local_offset + offset);
+    const Frame *frame = &listing->frame;
+    return address_past(frame->local_base ? frame->local_base : REG_RSP, frame->local_offset + offset);
 }
 
 // But for a frame pointer, which is pushed first.
@@ -172,6 +173,7 @@ static void add_prologue(Listing *listing) {
     } else {
         lower_stack(listing, frame->size);
     }
+    if (frame->local_base) add_transfer(listing, OPCODE_MOVQ, whole(REG_RSP), whole(frame->local_base));
     if (has_attribute(listing, ATTRIBUTE_STACK_PROTECTOR))
         ADD_FORM(listing, FORM_SET_GUARD, local_at(listing, frame->guard_offset));
 }
@@ -232,6 +234,8 @@ const Frames x86_frames = {
     .trap = FORM_TRAP,
     .ret = FORM_RET,
     .landing = FORM_LANDING,
+    .returned = FORM_RETURNED,
+    .caught = FORM_CAUGHT,
     .add_prologue = add_prologue,
     .add_epilogue = add_epilogue,
     .add_copy = add_copy,

@@ -4,6 +4,7 @@
 #include <elf.h>
 
 static Reference reference_of(unsigned type) {
+    if (type == R_X86_64_TLSGD) return REFERENCE_THREAD;
     return type == R_X86_64_PLT32 ? REFERENCE_CALL : type == R_X86_64_REX_GOTPCRELX ? REFERENCE_SLOT : REFERENCE_DIRECT;
 }
 

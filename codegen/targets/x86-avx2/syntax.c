@@ -1,4 +1,5 @@
 // AT&T syntax.
+#include "codegen/targets/x86-avx2/generated.h"
 #include "codegen/targets/x86-avx2/x86.h"
 
 static void print_address(Printer *printer, const Operand *address) {
@@ -37,4 +38,15 @@ const Syntax x86_avx2_syntax = {
     .has_relative_tables = true,
     .print_address = print_address,
     .prepare_quoted_operand = check_quoted_operand,
+};
+
+const InlineAssembly x86_inline_assembly = {
+    .constraints = {{'r', .reg = REG_RAX}, {'q', .reg = REG_RAX}, {'x', .reg = REG_XMM0}, {'v', .reg = REG_XMM0}},
+    .modifiers = {{'b', .width = 1},
+                  {'w', .width = 2},
+                  {'k', .width = 3},
+                  {'q', .width = 4},
+                  {'x', .width = 5},
+                  {'t', .width = 6}},
+    .number_prefix = "$",
 };

@@ -52,4 +52,5 @@ void classify_system_v(CallSignature *signature) {
         }
     }
     signature->vector_count = places.taken[class_of(&places, LANE_F64)];
+    memcpy(signature->taken, places.taken, sizeof places.taken);
 }

@@ -14,6 +14,9 @@ machine:
   masks: MASKS_IN_LANES
   passed-vector: system_v_passed_vector
   has-c-library: true
+  has-exceptions: true
+  has-assembly: true
+  has-float-state: true
   index-scales: 1 | 2 | 4 | 8
   vector-registers: 16
   scalar-registers: 15
@@ -54,6 +57,15 @@ abi:
   variadic-vector-count: rax
   returns-result-address: true
   frame-pointer: rbp
+  base-pointer: r15
+  landed: [rsi, rdi]
+  va-list:
+    - {offset: 0, value: VA_TAKEN, class: 1}
+    - {offset: 4, value: VA_TAKEN, class: 2, addend: 48}
+    - {offset: 8, value: VA_STACK}
+    - {offset: 16, value: VA_SAVED}
+
+inline-assembly: !c "&x86_inline_assembly"
 
 properties: {type: 0xc0000002, attributes: [ATTRIBUTE_BRANCH_TARGETS, ATTRIBUTE_SHADOW_STACK]}
 

@@ -6,6 +6,7 @@
 
 extern const Syntax x86_avx2_syntax;
 extern const Frames x86_frames;
+extern const InlineAssembly x86_inline_assembly;
 
 // system_v.c
 void classify_system_v(CallSignature *signature);

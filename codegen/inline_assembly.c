@@ -1,0 +1,305 @@
+// Inline assembly is one instruction whose text is its template. The allocator picks its registers like any other's,
+// and what it clobbers are results that nothing reads.
+#include "codegen/selector.h"
+#include "support/text.h"
+
+enum { MAX_OPERANDS = 120, MAX_TEXT_BYTES = 60000 };
+
+typedef struct {
+    Selector *selector;
+    const InlineAssembly *letters;
+    Ref call;
+    bool is_intel;
+    const Refs *arguments;
+    const Ref *results;
+    uint32_t result_count, next_argument, next_result;
+    ARRAY(Operand) operands; // those that the template can name come first, in the order of their constraints
+    uint32_t named_count;
+    ARRAY(Operand) moves_in;         // pairs of a def and a use
+    unsigned wanted[2][REG_CLASSES]; // registers, to read and to write
+} Statement;
+
+typedef struct {
+    const char *text, *codes, *end; // of the first alternative
+    bool is_output, is_indirect, is_early;
+} Constraint;
+
+static _Noreturn void refuse(const Statement *statement, const char *what, const char *text, const char *end) {
+    const Selector *selector = statement->selector;
+    fail_at(selector->code->arena->failure, selector->builder.line, 0,
+            "inline assembly (asm) with %s%.*s is not supported on %s", what, (int)min_of(end - text, 40), text,
+            selector->target->machine.name);
+}
+
+static _Noreturn void refuse_constraint(const Statement *statement, const Constraint *constraint) {
+    refuse(statement, "this operand for the constraint ", constraint->text, constraint->end);
+}
+
+static const AssemblyLetter *find_letter(const AssemblyLetter *letters, char letter) {
+    for (unsigned i = 0; i < MAX_LETTERS && letters[i].letter; i++)
+        if (letters[i].letter == letter) return &letters[i];
+    return NULL;
+}
+
+// 0 if the target has none of that name. `start` is its opening brace.
+static Reg find_register(const Statement *statement, const char *start) {
+    Text name = {.arena = statement->selector->code->arena};
+    const char *rest = start + 1;
+    for (unsigned i = 0; i < COUNT_OF(statement->letters->other_names) && rest == start + 1; i++) {
+        const char *const *pair = statement->letters->other_names[i];
+        if (!pair[0] || strncmp(rest, pair[0], strlen(pair[0])) != 0) continue;
+        text_string(&name, pair[1]);
+        rest += strlen(pair[0]);
+    }
+    for (; *rest && *rest != '}'; rest++) text_char(&name, (char)(*rest | (*rest >= 'A' && *rest <= 'Z') << 5));
+    const char *wanted = text_finish(&name);
+    for (unsigned class = 1; class < REG_CLASSES && *wanted; class ++)
+        for (unsigned view = 0; view < MAX_VIEWS; view++)
+            for (unsigned number = 0; number < REGS_PER_CLASS; number++)
+                if (!strncmp(class_at(statement->selector->target, class)->views[view].names[number], wanted,
+                             REGISTER_NAME_SIZE))
+                    return make_reg(class, number);
+    return 0;
+}
+
+static bool is_allocatable(const Target *target, Reg reg) {
+    return reg && set_of(class_at(target, reg_class(reg))->allocatable) & reg_bit(reg);
+}
+
+static Type type_for_class(const Selector *selector, unsigned class, unsigned bits) {
+    Lane lane = bits <= 32 ? LANE_I32 : LANE_I64;
+    return class_for(selector->target, lane) == class ? lane : lane == LANE_I32 ? LANE_F32 : LANE_F64;
+}
+
+// A register that is never allocated holds nothing of ours, unless it is the return address.
+static void add_clobber(Statement *statement, const char *name, const char *end) {
+    static const char *const harmless[] = {"{memory}", "{cc}",   "{flags}", "{eflags}", "{dirflag}", "{fpsr}",
+                                           "{fpcr}",   "{nzcv}", "{st",     "{mm",      "{k"};
+    Selector *selector = statement->selector;
+    Reg reg = find_register(statement, name);
+    for (size_t i = 0; !reg && i < COUNT_OF(harmless); i++)
+        if (!strncmp(name, harmless[i], strlen(harmless[i]))) return;
+    if (!reg) refuse(statement, "the clobber ", name, end);
+    selector->code->has_calls |= reg == statement->letters->return_address;
+    if (!is_allocatable(selector->target, reg)) return;
+    FOR_EACH (const Operand, operand, statement->operands)
+        if (operand->reg == reg && operand->role != ROLE_USE) return;
+    bool is_read = false;
+    FOR_EACH (const Operand, operand, statement->operands) is_read |= operand->reg == reg;
+    Operand clobber = register_operand(selector, new_vreg(selector, type_for_class(selector, reg_class(reg), 64)),
+                                       is_read ? ROLE_DEF : ROLE_EARLY_DEF);
+    clobber.reg = reg;
+    selector->code->named[reg_class(reg)] |= reg_bit(reg);
+    statement->wanted[0][reg_class(reg)] += !is_read;
+    statement->wanted[1][reg_class(reg)]++;
+    PUSH(selector->code->arena, statement->operands, clobber);
+}
+
+// A value of another class of registers is moved across.
+static Operand in_register(Statement *statement, const Constraint *constraint, Ref value, unsigned class) {
+    Selector *selector = statement->selector;
+    Type type = selected_node(selector, value)->type;
+    OperandRole role = !constraint->is_output ? ROLE_USE : constraint->is_early ? ROLE_EARLY_DEF : ROLE_DEF;
+    VReg own = vreg_for(selector, value);
+    statement->wanted[0][class] += role != ROLE_DEF;
+    statement->wanted[1][class] += role != ROLE_USE;
+    if (class_for(selector->target, type) == class) return register_operand(selector, own, role);
+    if (type_bits(type) > 64) refuse_constraint(statement, constraint);
+    VReg other = new_vreg(selector, type_for_class(selector, class, type_bits(type)));
+    Operand move[] = {register_operand(selector, constraint->is_output ? own : other, ROLE_DEF),
+                      register_operand(selector, constraint->is_output ? other : own, ROLE_USE)};
+    if (constraint->is_output) memcpy(add_inst(selector, INST_MOVE, 2), move, sizeof move);
+    for (unsigned i = 0; !constraint->is_output && i < 2; i++)
+        PUSH(selector->code->arena, statement->moves_in, move[i]);
+    return register_operand(selector, other, role);
+}
+
+static Operand tie(Statement *statement, const Constraint *constraint, Ref value) {
+    uint32_t number = 0;
+    for (const char *digit = constraint->codes; digit < constraint->end && number < MAX_OPERANDS; digit++)
+        number = number * 10 + (uint32_t)(*digit - '0');
+    if (constraint->is_output || number >= statement->operands.count) refuse_constraint(statement, constraint);
+    Operand *output = &statement->operands.items[number];
+    if (output->kind == OPERAND_ADDRESS) return *output; // the value is there already
+    if (output->kind != OPERAND_REGISTER || output->role == ROLE_USE || output->tied)
+        refuse_constraint(statement, constraint);
+    output->tied = (uint8_t)(statement->operands.count + 1);
+    return in_register(statement, constraint, value, statement->selector->code->vregs.items[output->vreg].class);
+}
+
+static bool allows(const Constraint *constraint, const char *letters) {
+    return constraint->codes + strcspn(constraint->codes, letters) < constraint->end;
+}
+
+static Operand in_memory(Statement *statement, const Constraint *constraint, Ref address) {
+    Selector *selector = statement->selector;
+    if (!allows(constraint, "moQX") || statement->is_intel) refuse_constraint(statement, constraint);
+    Operand operand = address_at(selector, BASE_REGISTER, 0);
+    operand.vreg = vreg_for(selector, address);
+    statement->wanted[0][class_for(selector->target, operand.type)]++;
+    return operand;
+}
+
+static Ref next_value(Statement *statement, const Constraint *constraint) {
+    bool is_result = constraint->is_output && !constraint->is_indirect;
+    if (is_result ? statement->next_result == statement->result_count
+                  : statement->next_argument == statement->arguments->count)
+        refuse(statement, "no operand for the constraint ", constraint->text, constraint->end);
+    if (is_result) return statement->results[statement->next_result++];
+    return selected_node(statement->selector, statement->arguments->items[statement->next_argument++])->args[0];
+}
+
+static Operand operand_for(Statement *statement, const Constraint *constraint) {
+    Selector *selector = statement->selector;
+    Ref value = next_value(statement, constraint);
+    const Node *node = selected_node(selector, value);
+    if (*constraint->codes == '{') {
+        Reg reg = find_register(statement, constraint->codes);
+        if (constraint->is_indirect || !is_allocatable(selector->target, reg)) refuse_constraint(statement, constraint);
+        Operand operand = in_register(statement, constraint, value, reg_class(reg));
+        selector->code->named[reg_class(reg)] |= reg_bit(operand.reg = reg);
+        return operand;
+    }
+    if (*constraint->codes >= '0' && *constraint->codes <= '9') return tie(statement, constraint, value);
+    if (constraint->is_indirect) return in_memory(statement, constraint, value);
+    bool is_number = node->op == OP_CONST && is_integer(node->type) && !is_vector(node->type);
+    if (is_number && allows(constraint, "inX")) {
+        if (fits_signed(const_signed(node), 32) || !allows(constraint, "r")) return number_operand(const_signed(node));
+    }
+    for (const char *code = constraint->codes; code < constraint->end && *code != '^' && *code != '@'; code++) {
+        const AssemblyLetter *letter = find_letter(statement->letters->constraints, *code);
+        if (!letter) continue;
+        Operand operand = in_register(statement, constraint, value, reg_class(letter->reg));
+        operand.subset = letter->subset & 3;
+        return operand;
+    }
+    // The front end has checked the range of such a number. All but `e` are for those without a sign.
+    if (!is_number || !allows(constraint, "IJKLMNOZe")) refuse_constraint(statement, constraint);
+    return number_operand(allows(constraint, "LNZ") ? (int64_t)const_bits(node) : const_signed(node));
+}
+
+static void read_constraints(Statement *statement, const char *text) {
+    for (const char *end; *text; text = end + (*end == ',')) {
+        end = text + strcspn(text, ",");
+        if (statement->operands.count >= MAX_OPERANDS) refuse(statement, "so many operands", "", "");
+        if (*text == '~') {
+            add_clobber(statement, text + 1, end);
+            continue;
+        }
+        Constraint constraint = {text, text + strspn(text, "=*&%"), text + strcspn(text, ",|"),
+                                 .is_output = *text == '='};
+        constraint.is_indirect = memchr(text, '*', (size_t)(constraint.codes - text));
+        constraint.is_early = memchr(text, '&', (size_t)(constraint.codes - text));
+        if (statement->named_count < statement->operands.count) refuse_constraint(statement, &constraint);
+        Operand operand = operand_for(statement, &constraint);
+        PUSH(statement->selector->code->arena, statement->operands, operand);
+        statement->named_count++;
+    }
+    if (statement->next_argument < statement->arguments->count || statement->next_result < statement->result_count)
+        refuse(statement, "an operand that no one register holds", "", "");
+}
+
+// The frame may need two more.
+static void require_registers(const Statement *statement) {
+    for (unsigned class = 1; class < REG_CLASSES; class ++) {
+        int count = __builtin_popcountll(set_of(class_at(statement->selector->target, class)->allocatable));
+        int64_t wanted = max_of(statement->wanted[0][class], statement->wanted[1][class]);
+        if (wanted > count - (class == 1 ? 2 : 0) && wanted) refuse(statement, "so many registers", "", "");
+    }
+}
+
+static void spell_operand(Statement *statement, Text *out, uint32_t number, char modifier, const char *at,
+                          const char *end) {
+    const InlineAssembly *letters = statement->letters;
+    const AssemblyLetter *letter = find_letter(letters->modifiers, modifier);
+    if (number >= statement->named_count) refuse(statement, "no operand for ", at, end);
+    const Operand *operand = &statement->operands.items[number];
+    if (operand->kind == OPERAND_NUMBER) {
+        bool is_bare = modifier == 'c' || modifier == 'n' || modifier == 'P';
+        if (modifier && !letter && !is_bare) refuse(statement, "the modifier of ", at, end);
+        if (letter && !operand->number && letters->zeros[0]) {
+            text_string(out, letters->zeros[letter->width > 3]);
+            return;
+        }
+        if (!is_bare && !statement->is_intel) text_string(out, letters->number_prefix);
+        text_signed(out, modifier == 'n' ? (int64_t) - (uint64_t)operand->number : operand->number);
+        return;
+    }
+    if (modifier && !letter) refuse(statement, "the modifier of ", at, end);
+    unsigned width = FORM_OWN_WIDTH;
+    if (operand->kind == OPERAND_REGISTER) {
+        width = letter ? letter->width : letters->widths[statement->selector->code->vregs.items[operand->vreg].class];
+        if (!width) width = 1 + floor_log2(ceil_power_of_two(type_bytes(operand->type)));
+    }
+    text_bytes(out, (const char[]){FORM_OPERAND, (char)(number + 1), (char)width}, 3);
+}
+
+// From after a dollar sign: `1`, `{1}`, `{1:w}` or `{:uid}`. Returns its end.
+static const char *spell_reference(Statement *statement, Text *out, const char *text) {
+    const char *start = text - 1;
+    if (!strncmp(text, "{:uid}", strlen("{:uid}"))) {
+        text_format(out, "%u%07u", source_of(statement->selector)->symbol + 1, statement->call);
+        return text + strlen("{:uid}");
+    }
+    bool has_braces = *text == '{';
+    const char *digits = text += has_braces;
+    uint32_t number = 0;
+    for (; *text >= '0' && *text <= '9' && number < MAX_OPERANDS; text++)
+        number = number * 10 + (uint32_t)(*text - '0');
+    bool has_number = text > digits;
+    char modifier = 0;
+    if (has_braces && *text == ':' && text[1]) {
+        modifier = text[1];
+        text += 2;
+    }
+    if (!has_number || (has_braces && *text != '}'))
+        refuse(statement, "the reference ", start, start + strcspn(start, " \t\n,"));
+    spell_operand(statement, out, number, modifier, start, text + has_braces);
+    return text + has_braces;
+}
+
+// Of `$(one$|other$)`, the second is for Intel's syntax.
+static Line spell_template(Statement *statement, const char *text) {
+    Text out = {.arena = statement->selector->code->arena};
+    int variant = -1;
+    if (statement->is_intel) text_string(&out, ".intel_syntax noprefix\n");
+    while (*text) {
+        char c = *text++;
+        size_t before = out.length;
+        if (c == FORM_OPERAND || c == FORM_TARGET) refuse(statement, "a control character", "", "");
+        if (c == '$' && (*text == '(' || *text == '|' || *text == ')')) {
+            variant = *text == '(' ? 0 : *text == '|' ? variant + 1 : -1;
+            text++;
+        } else if (c == '$' && *text != '$') {
+            text = spell_reference(statement, &out, text);
+        } else {
+            text_char(&out, c);
+            text += c == '$';
+        }
+        if (variant >= 0 && variant != statement->is_intel) out.length = before;
+    }
+    if (statement->is_intel) text_string(&out, "\n.att_syntax");
+    if (out.length > MAX_TEXT_BYTES) refuse(statement, "so long a text", "", "");
+    uint16_t length = (uint16_t)out.length;
+    return (Line){.spelling = text_finish(&out), .length = length};
+}
+
+void select_assembly(Selector *selector, Ref call, const Refs *arguments, const Ref *results, uint32_t result_count) {
+    Arena *arena = selector->code->arena;
+    const Node *node = selected_node(selector, call);
+    const char *template = list_of_call(source_of(selector), node)->bytes;
+    Statement statement = {selector, selector->target->inline_assembly, call, node->aux & CALL_INTEL_SYNTAX, arguments,
+                           results,  .result_count = result_count};
+    if (!statement.letters) refuse(&statement, "instructions", "", "");
+    selector->code->has_calls |= node->aux & CALL_USES_STACK;
+    read_constraints(&statement, template + strlen(template) + 1);
+    require_registers(&statement);
+    Line line = spell_template(&statement, template);
+    Form form = {.lines = arena_copy(arena, &line, sizeof line), .line_count = 1};
+    add_inst(selector, INST_FORM, 0);
+    Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
+    inst->form = arena_copy(arena, &form, sizeof form);
+    append_operands(selector, inst, statement.operands.items, statement.operands.count);
+    for (uint32_t i = 0; i < statement.moves_in.count; i += 2)
+        memcpy(add_inst(selector, INST_MOVE, 2), &statement.moves_in.items[i], 2 * sizeof(Operand));
+}

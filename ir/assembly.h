@@ -1,0 +1,19 @@
+// What the reader and the back end both ask of the template of inline assembly.
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+// Whether it has more than comments and directives that align the code.
+static inline bool holds_instructions(const char *text) {
+    static const char *const directives[] = {".p2align ", ".balign ", ".align "};
+    while (*(text += strspn(text, " \t\n\r;"))) {
+        bool is_comment = *text == '#' || !strncmp(text, "//", 2), aligns = false;
+        for (size_t i = 0; i < sizeof directives / sizeof *directives; i++)
+            aligns |= !strncmp(text, directives[i], strlen(directives[i]));
+        const char *end_of_block = strncmp(text, "/*", 2) ? NULL : strstr(text + 2, "*/");
+        if (!is_comment && !aligns && !end_of_block) return true;
+        text = end_of_block ? end_of_block + 2 : text + strcspn(text, is_comment ? "\n" : "\n;");
+    }
+    return false;
+}
