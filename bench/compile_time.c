@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define STB "/usr/include/stb"
+
 // A single kernel compiles in less time than a process takes to start.
 enum { COPIES = 10 };
 
@@ -43,39 +45,49 @@ static void time_each_kernel(Bench *bench) {
     print_table(bench->details, &table);
 }
 
-static void time_module(Bench *bench) {
+// Prints a table of what each compiler takes for the file.
+static void time_file(Bench *bench, const char *file, Usage usage[COMPILER_COUNT]) {
     static const unsigned runs[COMPILER_COUNT] = {5, 1, 1};
-    shell("$LLVM_LINK -S *.copies.ll -o module.ll");
-    Usage usage[COMPILER_COUNT];
     Table table = {0};
-    add_row(&table, "%u functions, %s instructions|milliseconds|peak MiB", bench->kernels.count * COPIES,
-            shell_output("grep -c '^  [%%a-z]' module.ll"));
+    add_row(&table, "%s functions, %s instructions|milliseconds|peak MiB", shell_output("grep -c ^define %s", file),
+            shell_output("grep -c '^  [%%a-z]' %s", file));
     for (Compiler compiler = 0; compiler < COMPILER_COUNT; compiler++) {
-        usage[compiler] = compile(bench, compiler, "module.ll", runs[compiler]);
+        usage[compiler] = compile(bench, compiler, file, runs[compiler]);
         add_row(&table, "%s|%.0f|%.1f", compiler_names[compiler], usage[compiler].seconds * 1e3,
                 usage[compiler].mebibytes);
     }
     print_table(bench->details, &table);
-
-    const char *target = bench->platform.name;
-    add_row(&bench->summary, "%s: compile speed over llc -O2's|%.1fx|%.1fx that of llc -O0", target,
-            usage[LLC_O2].seconds / usage[VLLC].seconds, usage[LLC_O0].seconds / usage[VLLC].seconds);
-    add_row(&bench->summary, "%s: peak memory over llc -O2's|%.2f|%.1f MiB", target,
-            usage[VLLC].mebibytes / usage[LLC_O2].mebibytes, usage[VLLC].mebibytes);
 }
 
-// A function compiles faster straight after its twin, on which the processor has just learnt to predict branches.
-static void time_copies_apart(Bench *bench) {
-    shell("$LLVM_LINK -S copy*.ll -o apart.ll");
-    double ours = compile(bench, VLLC, "apart.ll", 5).seconds, theirs = compile(bench, LLC_O2, "apart.ll", 1).seconds;
-    add_row(&bench->summary, "%s: compile speed with the copies apart|%.1fx|%.0f ms", bench->platform.name,
-            theirs / ours, ours * 1e3);
+static void report_speed(Bench *bench, const char *input, const Usage usage[COMPILER_COUNT]) {
+    add_row(&bench->summary, "%s: compile speed over llc -O2's, %s|%.1fx|%.1fx that of llc -O0", bench->platform.name,
+            input, usage[LLC_O2].seconds / usage[VLLC].seconds, usage[LLC_O0].seconds / usage[VLLC].seconds);
 }
 
 void measure_compile_time(Bench *bench) {
     if (!bench->kernels.count) return;
     for (unsigned i = 0; i < bench->kernels.count; i++) make_copies(&bench->kernels.items[i]);
-    time_module(bench);
-    time_copies_apart(bench);
+    // Shuffled, the same way each time: straight after its twin, a function finds all its branches predicted.
+    shell("$LLVM_LINK -S $(cksum copy*.ll | sort -n | cut -d' ' -f3) -o module.ll");
+    Usage usage[COMPILER_COUNT];
+    time_file(bench, "module.ll", usage);
+    report_speed(bench, "kernels", usage);
+    add_row(&bench->summary, "%s: peak memory over llc -O2's|%.2f|%.1f MiB", bench->platform.name,
+            usage[VLLC].mebibytes / usage[LLC_O2].mebibytes, usage[VLLC].mebibytes);
     if (bench->platform.is_timed) time_each_kernel(bench);
+}
+
+void measure_libraries(Bench *bench) {
+    if (!try_shell("test -d " STB)) {
+        add_row(&bench->summary, "%s: compile speed on libraries||needs the headers of stb", bench->platform.name);
+        return;
+    }
+    shell("for name in %s; do $CLANG -O2 -S -emit-llvm %s -DSTBI_NO_THREAD_LOCALS -DSTB_IMAGE_IMPLEMENTATION "
+          "-DSTB_TRUETYPE_IMPLEMENTATION -DSTB_DXT_IMPLEMENTATION -include string.h "
+          "-x c " STB "/stb_$name.h -o library.$name.ll || exit; done",
+          bench->is_quick ? "dxt" : "image truetype vorbis dxt", bench->platform.clang);
+    shell("$LLVM_LINK -S library.*.ll -o libraries.ll");
+    Usage usage[COMPILER_COUNT];
+    time_file(bench, "libraries.ll", usage);
+    report_speed(bench, "libraries", usage);
 }

@@ -20,11 +20,12 @@ static bool updates_docs;
 
 static const Flag flags[] = {
     {"--target", "A,B,...", "only these targets", .text = &targets},
-    {"--measure", "A,B,...", "only some of compile, latency, speed, loops, growth and routines", .text = &measures},
+    {"--measure", "A,B,...", "only some of compile, libraries, latency, speed, loops, growth and routines",
+     .text = &measures},
     {"--only", "REGEX", "only the kernels and loops whose names match", .text = &bench.only},
     {"--quick", NULL, "run everything once; the times then mean little", .on = &bench.is_quick},
     {"--chart", "FILE", "draw compile time against run time, as SVG", .text = &chart_path},
-    {"--update-docs", NULL, "put the figures and the chart in docs/performance.md", .on = &updates_docs},
+    {"--update-docs", NULL, "put the summary and the chart in docs/performance.md", .on = &updates_docs},
     {0},
 };
 
@@ -35,8 +36,10 @@ static const struct {
     void (*run)(Bench *bench);
     bool uses_kernels;
 } measurements[] = {
-    {"compile", measure_compile_time, true}, {"latency", measure_latency, true}, {"speed", measure_speed, true},
-    {"loops", measure_length_loops, false},  {"growth", measure_growth, false},  {"routines", measure_routines, false},
+    {"compile", measure_compile_time, true}, {"libraries", measure_libraries, false},
+    {"latency", measure_latency, true},      {"speed", measure_speed, true},
+    {"loops", measure_length_loops, false},  {"growth", measure_growth, false},
+    {"routines", measure_routines, false},
 };
 
 static bool is_wanted(size_t index) {
@@ -131,9 +134,6 @@ int main(int argc, char **argv) {
 
     printf("%s### Summary\n\n%s", details, summary);
     flush_standard_output();
-    if (updates_docs) {
-        update_page("summary", summary);
-        update_page("details", details);
-    }
+    if (updates_docs) update_page("summary", summary);
     return EXIT_SUCCESS;
 }

@@ -15,6 +15,7 @@ typedef struct {
 } Bench;
 
 void measure_compile_time(Bench *bench);
+void measure_libraries(Bench *bench);
 void measure_latency(Bench *bench);
 void measure_speed(Bench *bench);
 void measure_growth(Bench *bench);

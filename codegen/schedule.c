@@ -1,8 +1,14 @@
 // Orders each block for register pressure. Effects keep their order and pull in what they need, depth first, so a split
 // vector is finished part by part. In between, a vector operation runs as soon as it can if it frees a register.
 // The scalars that leave the block come last: a loop counter is then stepped after its last use, and needs no copy.
+//
+// What stays true:
+// - Each node of the block is placed once, after its operands, and a call's results straight after the call.
+// - A load may sink past a write only if the two cannot overlap, and never rises above one.
 #include "codegen/selector.h"
 #include "ir/alias.h"
+
+#include <assert.h>
 
 enum { MAX_OPERANDS = 6, MAX_WAITING_LOADS = 48, SHORT_BLOCK = 24 };
 
@@ -55,6 +61,7 @@ static void place(Scheduler *scheduler, Ref first) {
     while (count) {
         Ref ref = scheduler->order[scheduler->placed++] = scheduler->eager[--count], changed[MAX_OPERANDS + 1];
         const Progress *node = &scheduler->nodes[ref];
+        assert(!node->unplaced_operands);
         unsigned changes = 0;
         for (unsigned i = node->operand_count; i--;) {
             Ref operand = changed[changes] = scheduler->links[node->first_operand + i].operand;
@@ -201,6 +208,7 @@ static void schedule_block(Scheduler *scheduler, Ref *refs, uint32_t count, cons
     }
     for (uint32_t i = 0; scheduler->placed < count; i++)
         if (!scheduler->nodes[refs[i]].is_placed) require(scheduler, refs[i]);
+    assert(scheduler->placed == count);
     memcpy(refs, scheduler->order, count * sizeof *refs);
 }
 

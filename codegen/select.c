@@ -1,7 +1,15 @@
 // Selects each block from its exit back to its start. A node gets an instruction only if one that is already selected
 // has asked for its register, so whatever was folded into its users is never visited.
+// Blocks go in postorder for the same reason. The target's first `select` rule that matches gives the instruction.
+//
+// What stays true:
+// - Every user of a value is selected before the value is, and the result is in SSA form.
+// - A node folds into a user only if that is its one user, in its block; and a load, only if no write lies between.
+// - A constant gets no instruction in any block, but a recipe from which the allocator builds it.
 #include "codegen/selector.h"
 #include "ir/rule_support.h"
+
+#include <assert.h>
 
 Builder *selector_builder(Selector *selector) { return &selector->builder; }
 
@@ -65,7 +73,8 @@ void select_node(Selector *selector, Ref ref) {
     if (otherwise) tie_pass_through(selector, otherwise);
 }
 
-// Else it may share its register with a narrower value or an undefined one, of which a spill keeps less.
+// Whether an instruction writes all of the value. Otherwise its register may be that of a narrower or undefined value,
+// whose other bits a spill and reload would change.
 static bool is_computed_whole(const Function *function, Ref value) {
     const Node *node = node_at(function, value);
     while (node->op == OP_TRUNC || node->op == OP_BITCAST) node = node_at(function, node->args[0]);
@@ -73,7 +82,7 @@ static bool is_computed_whole(const Function *function, Ref value) {
     return node->op != OP_UNDEF && node->op != OP_FROMBITS && !moves_lanes && node->op < OP_FIRST_TARGET;
 }
 
-// A register holds one value.
+// A register that has been written whole has the same bits for every reader, which is all that `freeze` asks.
 static void select_freeze(Selector *selector, Ref ref) {
     Ref value = selected_node(selector, selector->root = ref)->args[0];
     if (is_computed_whole(source_of(selector), value)) {
@@ -102,7 +111,8 @@ static void select_root(Selector *selector, Ref ref, uint32_t position) {
         note_candidate(selector, selected_node(selector, ref), position);
 }
 
-// Selected in the middle of its first user, and taken out of the block again.
+// Records how to build a constant. Its rule runs while the first user is being selected, and the instruction that it
+// adds to the block is moved into the recipe.
 static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
     const Node *node = selected_node(selector, ref);
     Arena *arena = selector->code->arena;
@@ -130,6 +140,7 @@ VReg vreg_for(Selector *selector, Ref value) {
     if (value >= selector->vreg_of_count) adopt_constant(selector, value); // a select rule has built it
     if (selector->vreg_of[value]) return selector->vreg_of[value];
     const Node *node = selected_node(selector, value);
+    assert(node->block == NO_BLOCK || dominates(selector->code->cfg, node->block, selector->builder.block));
     VReg vreg = selector->vreg_of[value] = new_vreg(selector, node->type);
     if (node->block == NO_BLOCK) describe_constant(selector, value, vreg);
     return vreg;

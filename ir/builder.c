@@ -1,7 +1,16 @@
+// A node passes three stations, and the first that has a value for it ends the trip: fold.c, which also makes it
+// canonical; the running pass's hook, whose own nodes come through here again; and a hash table of the nodes so far.
+//
+// What stays true:
+// - A node's operands exist before it does, so the order of the array is an order of execution.
+// - An equal node is shared only where it dominates, and a load only if nothing has written to memory since.
+// - A node with an effect is never shared, and Block.last_write is the block's latest one.
 #include "ir/builder.h"
 
 #include "ir/evaluate.h"
 #include "ir/fold.h"
+
+#include <assert.h>
 
 // Two nodes are the same value if they agree up to their block.
 enum { KEY_SIZE = offsetof(Node, block) };
@@ -73,10 +82,11 @@ RARE static void grow_nodes(Function *function) {
     function->nodes.items = arena_grow(function->arena, function->nodes.items, &function->nodes.capacity, sizeof(Node));
 }
 
-// There must be room.
 static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     Function *function = builder->function;
     Ref ref = function->nodes.count++;
+    assert(ref < function->nodes.capacity && node->predicate < ref);
+    assert(is_floating(node) || (node->args[0] < ref && node->args[1] < ref && node->args[2] < ref));
     Node *added = memcpy(node_at(function, ref), node, KEY_SIZE);
     added->block = block;
     added->line = builder->line;
@@ -84,7 +94,7 @@ static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     return ref;
 }
 
-// Called last, so that the common path saves no registers.
+// Its caller ends with it, so the common path, on which nothing grows, needs no frame.
 APART static Ref grow_and_build(Builder *builder, const Node *node) {
     if (has_room(builder->function))
         grow_table(builder);

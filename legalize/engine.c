@@ -1,6 +1,16 @@
+// The legalizer is a hook of the builder. For each node it takes one step towards what the machine has, and returns the
+// value that stands for the node, or 0 if the node may stay. The nodes of that step come through the hook in turn, so
+// one walk finishes the function. docs/architecture.md lists the steps in the order in which they are tried.
+//
+// What stays true:
+// - A value keeps its type and meaning. One that no register holds is a `concat`, `pair` or `tomask` of legal parts,
+//   which its users take apart again.
+// - An action that has run on a function runs in every later walk, so that no step brings back what it removed.
+// - A node with MARK_LEGAL is finished, and later walks copy it without asking.
 #include "legalize/legalizer.h"
 #include "legalize/shuffles/shuffles.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 Type governed_type(const Builder *builder, const Node *node) {
@@ -109,12 +119,12 @@ APART static bool can_compare(Builder *builder, const Node *node) {
     return builder->machine->is_native(builder, &probe);
 }
 
-// These are made only where the machine has them, and stand for several registers.
+// Interleaved accesses stand for several registers at once. Only a machine that has them gets any, so they are legal.
 static bool is_on_records(Op op) {
     return op == OP_LOAD_FIELDS || op == OP_STORE_FIELDS || op == OP_FIELD || op == OP_INTERLEAVE;
 }
 
-// A target's node may take records, or load them.
+// Whether a target's own node reads or writes several registers at once, and so must not be split.
 static bool is_selected_whole(Builder *builder, const Node *node) {
     bool takes_records = false;
     for (unsigned i = 0; i < 3; i++) takes_records |= node_of(builder, node->args[i])->op == OP_INTERLEAVE;
@@ -198,8 +208,10 @@ static Ref legalize_node(Builder *builder, const Node *node) {
     }
     unsigned facts = classify(builder, node), actions = legalizer->actions;
     enter_rules(&legalizer->rewrite);
-    return leave_rules(&legalizer->rewrite, is_ordinary && !facts ? legalize_operation(builder, node, actions)
-                                                                  : take_step(builder, node, facts, actions));
+    Ref value =
+        is_ordinary && !facts ? legalize_operation(builder, node, actions) : take_step(builder, node, facts, actions);
+    assert(!value || !node->type || type_of(builder, value) == node->type);
+    return leave_rules(&legalizer->rewrite, value);
 }
 
 // An action may build what only those before it can finish, so it brings them along.
@@ -210,7 +222,7 @@ static unsigned with_prerequisites(const Machine *machine, unsigned actions) {
     return actions;
 }
 
-// These are left to actions that may not have run yet.
+// Compares and shuffles got their mark from `legalize-ops`, but still await `invert-setcc` and `lower-shuffles`.
 static void unmark_unlowered(Function *function) {
     static const bool waits[OP_FIRST_TARGET] = {[OP_ICMP] = true,    [OP_FCMP] = true,  [OP_SELECT] = true,
                                                 [OP_SHUFFLE] = true, [OP_SLICE] = true, [OP_CONCAT] = true};

@@ -7,6 +7,9 @@
 // Evicting emits nothing. The first reload marks a value as spilled, and its one store is added at the end, at its
 // definition or past the loop that holds it (spills.c). So the liveness of liveness.c only guides choices: a value that
 // is dropped too early is merely reloaded.
+//
+// What stays true: between two instructions, a register is occupied exactly if a value is bound to it, and a value is
+// bound to at most one. Between blocks none is bound; BlockState keeps what each begins and ends with.
 #pragma once
 
 #include "codegen/target.h"

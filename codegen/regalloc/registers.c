@@ -1,6 +1,8 @@
 // Which register a value gets, and which value gives one up.
 #include "codegen/regalloc/allocator.h"
 
+#include <assert.h>
+
 enum { MAX_HINT_STEPS = 5, FAR_AWAY = 1 << 28 };
 
 Reg wanted_register(const Allocation *a, const Value *value) {
@@ -99,6 +101,7 @@ Bindings current_bindings(Allocation *a) {
     for (unsigned class = 1; class < REG_CLASSES; class ++)
         for (RegSet rest = a->occupied[class]; rest; rest &= rest - 1) {
             Reg reg = make_reg(class, trailing_zeros(rest));
+            assert(a->values[a->holder[reg]].reg == reg);
             found[count++] = (Binding){a->holder[reg], reg};
         }
     return (Bindings){arena_copy(a->arena, found, count * sizeof *found), count};
