@@ -154,11 +154,22 @@ static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
     return (PoolEntry){bytes, size};
 }
 
-Operand pool_operand(Selector *selector, const Node *constant) {
+static Operand add_to_pool(Selector *selector, PoolEntry entry) {
     MFunction *code = selector->code;
-    PUSH(code->arena, code->pool, lay_out_constant(selector, constant));
+    PUSH(code->arena, code->pool, entry);
     return (Operand){
         .kind = OPERAND_ADDRESS, .base = BASE_POOL, .type = pointer_type(selector), .id = code->pool.count - 1};
+}
+
+Operand pool_operand(Selector *selector, const Node *constant) {
+    return add_to_pool(selector, lay_out_constant(selector, constant));
+}
+
+Operand pool_table(Selector *selector, const uint64_t *entries, unsigned count, unsigned entry_bytes) {
+    unsigned size = count * entry_bytes;
+    uint8_t *bytes = NEW_ARRAY(selector->code->arena, uint8_t, size);
+    for (unsigned i = 0; i < size; i++) bytes[i] = (uint8_t)(entries[i / entry_bytes] >> i % entry_bytes * 8);
+    return add_to_pool(selector, (PoolEntry){bytes, size});
 }
 
 Operand constant_operand(Selector *selector, Type type, int64_t bits) {

@@ -18,6 +18,8 @@ Operand register_or_memory(Selector *selector, Ref value);
 Operand either_or_memory(Selector *selector, Ref value);
 // Where a constant is in the pool, laid out as in a register.
 Operand pool_operand(Selector *selector, const Node *constant);
+// The address of a table in the pool, whose size must be a power of two.
+Operand pool_table(Selector *selector, const uint64_t *entries, unsigned count, unsigned entry_bytes);
 // A register with a constant that the function itself may not have.
 Operand constant_operand(Selector *selector, Type type, int64_t bits);
 // The first of two to four values that the instruction wants in consecutive registers; the others may be 0.

@@ -71,6 +71,20 @@ static Ref move_picked_lanes(Builder *builder, const Node *node, const Table *ta
                        lane_count(node->type));
 }
 
+// Nothing else writes to a table, so one serves all the lookups in a block, unless a rule has taken back its store.
+static Table table_of(Builder *builder, Ref vector) {
+    Legalizer *legalizer = legalizer_of(builder);
+    const Node *store = node_of(builder, legalizer->last_table.store);
+    if (legalizer->last_table.vector == vector && store->op == OP_STORE && store->block == builder->block)
+        return legalizer->last_table.table;
+    Table table = new_table(builder, type_of(builder, vector));
+    store_to(builder, build_slice(builder, vector, 0, table.room), table.address, table.align_log2);
+    legalizer->last_table.table = table;
+    legalizer->last_table.vector = vector;
+    legalizer->last_table.store = block_at(builder->function, builder->block)->last_write;
+    return table;
+}
+
 Ref through_memory(Builder *builder, const Node *node) {
     Type source = type_of(builder, node->args[0]);
     if (is_mask(source)) {
@@ -80,9 +94,7 @@ Ref through_memory(Builder *builder, const Node *node) {
         wide.type = with_lane(node->type, type_of(builder, wide.args[0]));
         return build_resize(builder, LANE_I1, build(builder, &wide), false);
     }
-    Table table = new_table(builder, source);
-    if (node->op != OP_COMPRESS)
-        store_to(builder, build_slice(builder, node->args[0], 0, table.room), table.address, table.align_log2);
+    Table table = node->op == OP_COMPRESS ? new_table(builder, source) : table_of(builder, node->args[0]);
     if (node->op == OP_EXTRACT) return look_up(builder, &table, node->args[1]);
     remark_lane_by_lane(builder, node);
     if (node->op != OP_PERMUTE) return move_picked_lanes(builder, node, &table);

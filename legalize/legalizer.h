@@ -8,6 +8,7 @@
 #include "legalize/lengths.h"
 #include "legalize/memory.h"
 #include "legalize/parts.h"
+#include "legalize/slot_table.h"
 
 typedef struct {
     Rewrite rewrite;
@@ -18,6 +19,10 @@ typedef struct {
     } kinds[TYPE_KINDS];
     uint8_t *param_mask_bits; // by old node: the lane width of a mask that is a block parameter
     Ref dummy_address;        // where the lanes that are off load and store
+    struct {
+        Table table;
+        Ref vector, store;
+    } last_table; // of a lookup by a variable lane, for the next one in the same vector
     Ref last_call;
     uint32_t result_count;  // of that call, so far
     uint32_t remarked_line; // plus 1

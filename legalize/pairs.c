@@ -124,6 +124,47 @@ static Ref words_to_mask(Builder *builder, const Node *node) {
         build_cast(builder, OP_FROMBITS, vector_of(node->type, count - bits), high_word(builder, node->args[0])));
 }
 
+// Whether a vector's words were last side by side, as in memory, so that putting them back undoes their parting.
+static bool came_in_order(const Builder *builder, Ref vector) {
+    const Node *node = node_of(builder, vector);
+    if (node->op != OP_PAIR) return is_constant(node) || node->op == OP_UNDEF;
+    const Node *low = node_of(builder, node->args[0]), *high = node_of(builder, node->args[1]);
+    while (low->op == OP_CONCAT && high->op == OP_CONCAT) {
+        low = node_of(builder, low->args[0]);
+        high = node_of(builder, high->args[0]);
+    }
+    if (is_constant(low)) return is_constant(high);
+    return low->op == OP_SHUFFLE && high->op == OP_SHUFFLE && low->args[0] == high->args[0];
+}
+
+static Ref insert_in_order(Builder *builder, const Node *node) {
+    const Node *index = node_of(builder, node->args[2]);
+    if (index->op != OP_CONST || const_bits(index) >= lane_count(node->type)) return 0;
+    if (node_of(builder, node->args[0])->op == OP_UNDEF || !came_in_order(builder, node->args[0])) return 0;
+    unsigned first = 2 * (unsigned)const_bits(index);
+    Ref words = words_in_order(builder, node->args[0]);
+    for (unsigned half = 0; half < 2; half++)
+        words = build_insert(builder, words, word(builder, node->args[1], half), first + half);
+    return pair_from_words(builder, node->type, words);
+}
+
+// Logic and moves of lanes treat both words alike, so they can leave them side by side. Returns 0 if they are not.
+static Ref on_words_in_order(Builder *builder, const Node *node) {
+    Type source = type_of(builder, node->args[0]);
+    if (!is_vector(source) || is_scalable(source) || node->predicate || !is_paired(builder, node->args[0])) return 0;
+    if (lane_count(source) > MAX_LANES / 2 || lane_count(node->type) > MAX_LANES / 2) return 0;
+    if (node->op == OP_INSERT) return insert_in_order(builder, node);
+    if (!came_in_order(builder, node->args[0]) || !came_in_order(builder, node->args[1])) return 0;
+    Ref a = words_in_order(builder, node->args[0]), b = words_in_order(builder, node->args[1]);
+    if (node->op != OP_SHUFFLE) return pair_from_words(builder, node->type, build_binary(builder, node->op, a, b));
+    unsigned count = 2 * lane_count(node->type);
+    const int16_t *lanes = shuffle_lanes(builder->function, node);
+    int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, count);
+    for (unsigned i = 0; i < count; i++)
+        picks[i] = (int16_t)(lanes[i / 2] == ANY_LANE ? ANY_LANE : 2 * lanes[i / 2] + (int)(i % 2));
+    return pair_from_words(builder, node->type, build_shuffle(builder, a, b, picks, count));
+}
+
 // Stored lanes that overlap in part must go in their order, and not all low words first.
 static bool goes_word_by_word(const Builder *builder, const Node *node) {
     if (node->access.narrow_lane) return false;
@@ -146,6 +187,11 @@ Ref split_words(Builder *builder, const Node *node) {
         Node narrow = *node;
         narrow.predicate = build_predicate(builder, low_word(builder, parts[PREDICATE_MASK]), 0, parts[PREDICATE_ELSE]);
         return build(builder, &narrow);
+    }
+    if (node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR || node->op == OP_SHUFFLE ||
+        node->op == OP_INSERT) {
+        Ref value = on_words_in_order(builder, node);
+        if (value) return value;
     }
     switch (node->op) {
     case OP_PAIR: return 0;

@@ -6,6 +6,7 @@ target_sources(lanewise_objects PRIVATE
   combine/params.c
   combine/predicates.c
   combine/shuffles.c
+  combine/spelled_out.c
   dag_combine.c
   known_bits.c
   inline.c

@@ -358,3 +358,20 @@ bool is_iota(const Builder *builder, Ref value) {
         if (constant_lane(builder->function, node, i) != i) return false;
     return true;
 }
+
+static bool is_made_of_equal_lanes(const Builder *builder, Ref value, unsigned depth) {
+    const Node *node = node_of(builder, value);
+    if (node->op == OP_CONST || node->op == OP_SPLAT) return true;
+    if (node->op == OP_SHUFFLE) {
+        const int16_t *lanes = shuffle_lanes(builder->function, node);
+        for (int i = 1; i < count_of(builder, value); i++)
+            if (lanes[i] != lanes[0] && lanes[i] != ANY_LANE) return false;
+        return true;
+    }
+    bool is_arithmetic = node->op == OP_AND || node->op == OP_XOR || node->op == OP_ADD || node->op == OP_SUB;
+    return depth && is_arithmetic && !node->predicate && is_made_of_equal_lanes(builder, node->args[0], depth - 1) &&
+           is_made_of_equal_lanes(builder, node->args[1], depth - 1);
+}
+
+// Two steps reach through what a rotation makes of its count.
+bool has_equal_lanes(const Builder *builder, Ref value) { return is_made_of_equal_lanes(builder, value, 2); }

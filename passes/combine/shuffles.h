@@ -29,5 +29,7 @@ Ref interleave_as_fields(Builder *builder, const Node *shuffle, unsigned wide_bi
 Ref blend_mask(Builder *builder, const Node *shuffle);
 // That shuffle, from the blend of its operands.
 Ref shuffle_blend(Builder *builder, const Node *shuffle, Ref blend);
+// Whether every lane is the same as the first, or else unspecified.
+bool has_equal_lanes(const Builder *builder, Ref value);
 // Whether each lane of a value holds its own number.
 bool is_iota(const Builder *builder, Ref value);

@@ -1,5 +1,6 @@
 # The rules for one operation are tried in this order.
 lanewise_target(aarch64
+  ../../doubling_products.rules
   nodes.rules
   idioms.rules
   intrinsics.rules

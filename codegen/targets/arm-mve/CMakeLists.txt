@@ -1,5 +1,6 @@
 # The rules for one operation are tried in this order.
 lanewise_target(arm_mve
+  ../../doubling_products.rules
   flags.rules
   reductions.rules
   movement.rules

@@ -106,6 +106,9 @@ Operand mve_shuffle_offsets(Selector *selector, const Node *shuffle);
 bool mve_flips_lanes(const Builder *builder, const Node *shuffle, unsigned flip);
 // Whether a shuffle makes 0, 0, 1, 1 of two lanes, as the mask of doublewords needs.
 bool mve_doubles_two_lanes(const Builder *builder, const Node *shuffle);
+// If a shuffle takes, for each of its containers, the same one of the smaller containers that lie there: which. Else
+// -1.
+int mve_taken_field(const Builder *builder, const Node *shuffle);
 // The lane that a shuffle gives everywhere, or -1.
 int mve_repeated_lane(const Builder *builder, const Node *shuffle);
 // Whether the even and odd lanes of a shuffle are the lanes of its operands from `even` and from `odd`, in twos.

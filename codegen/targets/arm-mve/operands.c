@@ -158,6 +158,16 @@ bool mve_doubles_two_lanes(const Builder *builder, const Node *shuffle) {
            lanes[1] == 0 && lanes[2] == 1 && lanes[3] == 1;
 }
 
+int mve_taken_field(const Builder *builder, const Node *shuffle) {
+    Type source = type_of(builder, shuffle->args[0]);
+    const int16_t *lanes = shuffle_lanes(builder->function, shuffle);
+    int fields = (int)(container_bits(shuffle->type) / container_bits(source)), field = lanes[0];
+    if (fields < 2 || field < 0 || field >= fields) return -1;
+    for (int i = 0; i < (int)lane_count(shuffle->type); i++)
+        if (lanes[i] != ANY_LANE && (lanes[i] != i * fields + field || lanes[i] >= (int)lane_count(source))) return -1;
+    return field;
+}
+
 int mve_repeated_lane(const Builder *builder, const Node *shuffle) {
     const int16_t *lanes = shuffle_lanes(builder->function, shuffle);
     int lane = ANY_LANE;

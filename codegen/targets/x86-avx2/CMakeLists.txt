@@ -12,6 +12,7 @@ lanewise_target(x86_avx2
   movement.rules
   shuffles.rules
   frames.rules
+  compress.c
   encode.c
   linking.c
   frames.c

@@ -8,6 +8,10 @@ extern const Syntax x86_avx2_syntax;
 extern const Frames x86_frames;
 extern const InlineAssembly x86_inline_assembly;
 
+// compress.c
+Operand packed_index_table(Selector *selector, Type type, bool compresses);
+Operand packed_index_shifts(Selector *selector);
+
 // system_v.c
 void classify_system_v(CallSignature *signature);
 Type system_v_passed_vector(Type type, bool follows_llvm);
