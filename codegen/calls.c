@@ -323,6 +323,16 @@ static void receive_exception(Passage *passage, const Ref *results) {
         receive(passage, selector->vreg_of[results[i]], (Place){PLACE_REGISTER, .reg = target->abi.landed[i]});
 }
 
+// See Inst.throwing_edge.
+static unsigned find_throwing_edge(const Selector *selector, Ref exception) {
+    const Block *block = block_at(source_of(selector), selector->builder.block);
+    const Node *test = selected_node(selector, block->exit == EXIT_BRANCH ? block->value : 0);
+    if ((test->op != OP_SETCC && test->op != OP_ICMP) || test->args[0] != exception ||
+        !is_zero_constant(&selector->builder, test->args[1]))
+        return 0;
+    return test->aux == COND_NE ? 1 : test->aux == COND_EQ ? 2 : 0;
+}
+
 void select_call(Selector *selector, Ref call, const Ref *results, uint32_t result_count) {
     Refs arguments = list_arguments(selector, selected_node(selector, call));
     uint32_t flags = selected_node(selector, call)->aux;
@@ -360,6 +370,7 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
     inst->is_tail_call = is_tail;
     inst->returns_twice = flags & CALL_RETURNS_TWICE;
     inst->catches = flags & CALL_CATCHES;
+    if (inst->catches) inst->throwing_edge = find_throwing_edge(selector, results[result_count]) & 3;
     Passage there = {selector, BASE_OUTGOING, back.memory, .fixed = back.fixed};
     send_arguments(&there, &signature, arguments.items);
     if (is_tail) PUSH(code->arena, there.fixed, number_operand(signature.stack_bytes));

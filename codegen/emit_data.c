@@ -133,6 +133,13 @@ void emit_module_start(const Target *target, const Module *module, Text *out) {
     Printer printer = {.target = target, .syntax = target->syntax, .module = module, .out = out};
     if (target->syntax->language) target->syntax->language->print_module_start(&printer);
     if (target->syntax->module_start) text_string(out, target->syntax->module_start);
+    FOR_EACH (const AssemblyLine, line, module->assembly) {
+        if (!target->machine.has_assembly)
+            fail_at(out->arena->failure, line->line, 1, "inline assembly (asm) is not supported on %s",
+                    target->machine.name);
+        text_string(out, line->text);
+        text_char(out, '\n');
+    }
 }
 
 void emit_source_files(const Target *target, const Module *module, const char *module_name, Text *out) {

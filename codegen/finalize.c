@@ -15,6 +15,12 @@ static const char guard_name[] = "__stack_chk_guard", guard_failure_name[] = "__
 
 enum { NEEDS_LABEL = 1, IS_IN_TABLE = 2, IS_LISTED = 4 };
 
+// What a landing pad does once it has the exception.
+typedef struct {
+    const Inst *copies, *end;
+    Label next;
+} Pad;
+
 typedef struct {
     Listing *listing;
     const Frames *frames; // NULL if the syntax prints them
@@ -24,6 +30,9 @@ typedef struct {
     PieceId piece;
     const Line *jump;
     bool has_landings;
+    ARRAY(Pad) pads;            // by catcher
+    const Inst *settled_branch; // one that a pad has made needless, and the piece that follows instead
+    PieceId settled_successor;
 } Finalizer;
 
 void declare_frame_symbols(Module *module) {
@@ -180,7 +189,21 @@ static Label add_new_label(Listing *listing) {
     return listing->label_count++;
 }
 
-// The landing pad comes after the function's last piece, and jumps back to the label that follows `end`.
+// Where only copies lie between the call and the branch on its exception, the pad repeats them and takes that edge.
+static bool settle_branch(Finalizer *finalizer, const Inst *call) {
+    const Piece *piece = &finalizer->pieces[finalizer->piece];
+    const Inst *after = call + 1, *end = piece->insts->items + piece->insts->count;
+    while (after < end && after->kind >= INST_MOVE) after++;
+    if (!call->throwing_edge || after == end || after->kind != INST_BRANCH) return false;
+    PieceId thrown_to = piece->successors[call->throwing_edge - 1];
+    finalizer->marks[thrown_to] |= NEEDS_LABEL;
+    finalizer->settled_branch = after;
+    finalizer->settled_successor = piece->successors[2 - call->throwing_edge];
+    PUSH(finalizer->arena, finalizer->pads, (Pad){call + 1, after, thrown_to});
+    return true;
+}
+
+// The landing pad comes after the function's last piece.
 static void add_catching_call(Finalizer *finalizer, const Inst *call) {
     Listing *listing = finalizer->listing;
     const Interned *clauses =
@@ -191,19 +214,8 @@ static void add_catching_call(Finalizer *finalizer, const Inst *call) {
     add_whole_form(finalizer, call, 0);
     catcher.end = add_new_label(listing);
     add_form(listing, finalizer->frames->returned, NULL);
-    add_new_label(listing);
+    if (!settle_branch(finalizer, call)) PUSH(finalizer->arena, finalizer->pads, (Pad){.next = add_new_label(listing)});
     PUSH(finalizer->arena, listing->catchers, catcher);
-}
-
-static void add_landing_pads(Finalizer *finalizer) {
-    Listing *listing = finalizer->listing;
-    FOR_EACH (Catcher, catcher, listing->catchers) {
-        catcher->pad = add_new_label(listing);
-        if (finalizer->has_landings) add_form(listing, finalizer->frames->landing, NULL);
-        add_form(listing, finalizer->frames->caught, NULL);
-        add_line(listing, finalizer->jump, NULL, catcher->end + 1);
-    }
-    listing->end = add_new_label(listing);
 }
 
 static void add_call(Finalizer *finalizer, const Inst *call) {
@@ -236,6 +248,11 @@ static bool has_opposite(const Form *form) {
 
 // The conditional half goes to the earlier piece if neither is next, as that is most likely a loop.
 static void add_branch(Finalizer *finalizer, const Inst *inst) {
+    if (inst == finalizer->settled_branch) {
+        finalizer->settled_branch = NULL;
+        add_jump(finalizer, finalizer->settled_successor);
+        return;
+    }
     const Piece *piece = &finalizer->pieces[finalizer->piece];
     const PieceId *to = piece->successors;
     bool goes_back = finalizer->marks[to[1]] & IS_LISTED && !(finalizer->marks[to[0]] & IS_LISTED);
@@ -260,6 +277,25 @@ static void add_copy(Finalizer *finalizer, const Inst *inst) {
         finalizer->frames->add_copy(finalizer->listing, inst);
     else
         add(finalizer->listing, (FinalInst){.kind = FINAL_INST, .inst = inst});
+}
+
+// Those that only jump to the same place are one.
+static void add_landing_pads(Finalizer *finalizer) {
+    Listing *listing = finalizer->listing;
+    Label *plain_pads = NEW_ZEROED(finalizer->arena, Label, listing->label_count);
+    for (uint32_t i = 0; i < finalizer->pads.count; i++) {
+        const Pad *pad = &finalizer->pads.items[i];
+        Label *label = &listing->catchers.items[i].pad;
+        bool is_plain = pad->copies == pad->end;
+        if (is_plain && (*label = plain_pads[pad->next])) continue;
+        *label = add_new_label(listing);
+        if (is_plain) plain_pads[pad->next] = *label;
+        if (finalizer->has_landings) add_form(listing, finalizer->frames->landing, NULL);
+        add_form(listing, finalizer->frames->caught, NULL);
+        for (const Inst *copy = pad->copies; copy != pad->end; copy++) add_copy(finalizer, copy);
+        add_line(listing, finalizer->jump, NULL, pad->next);
+    }
+    listing->end = add_new_label(listing);
 }
 
 static void add_trap(Finalizer *finalizer) {

@@ -119,7 +119,8 @@ typedef struct {
     bool has_run : 1;
     bool is_tail_call : 1; // its last operand is the number of bytes that it passes on the stack
     bool returns_twice : 1;
-    bool catches : 1; // its last operand is the number of its list of clauses
+    bool catches : 1;          // its last operand is the number of its list of clauses
+    uint8_t throwing_edge : 2; // 1 + the edge that its block takes just if it has caught something, or 0
     uint32_t line;
 } Inst;
 

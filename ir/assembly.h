@@ -17,3 +17,12 @@ static inline bool holds_instructions(const char *text) {
     }
     return false;
 }
+
+// The name in a line that is only `.globl NAME`, with which the headers of libstdc++ pull in an object; else NULL.
+static inline const char *name_made_global(const char *line) {
+    static const char directive[] = ".globl ",
+                      letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    if (strncmp(line, directive, strlen(directive)) != 0) return NULL;
+    const char *name = line + strlen(directive);
+    return *name && !name[strspn(name, letters)] ? name : NULL;
+}

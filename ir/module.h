@@ -85,6 +85,12 @@ typedef struct {
     bool is_retained;     // stays in the output and in the linked program, even if nothing refers to it
 } Symbol;
 
+// Text that goes to the assembler as it is, before all else.
+typedef struct {
+    const char *text;
+    uint32_t line;
+} AssemblyLine;
+
 struct Module {
     Arena *arena;
     unsigned pointer_bits; // 32 or 64; 0 while neither the input nor a target has said, and then 64 is assumed
@@ -94,6 +100,7 @@ struct Module {
     ARRAY(Symbol) symbols;
     Interner names;
     Interner source_files; // that debug information names
+    ARRAY(AssemblyLine) assembly;
 };
 
 Module *new_module(Arena *arena);

@@ -1,16 +1,31 @@
 #include "codegen/object/object.h"
 
 #include "codegen/properties.h"
+#include "ir/assembly.h"
 
 enum { MAX_POOL_ALIGNMENT = 64, TABLE_ENTRY_BYTES = 4 };
 
-Object *new_object(const Target *target, const Module *module, bool is_for_memory, Arena *arena) {
+static SymbolId symbol_of_assembly(Module *module, const AssemblyLine *line) {
+    const char *name = name_made_global(line->text);
+    SymbolId id = name ? module_symbol(module, name, strlen(name)) : 0;
+    if (!name || symbol_at(module, id)->linkage != LINKAGE_EXPORTED)
+        fail_at(
+            module->arena->failure, line->line, 1,
+            "inline assembly (module asm) needs an assembler, so it is not supported in an object or in loaded code");
+    return id;
+}
+
+Object *new_object(const Target *target, Module *module, bool is_for_memory, Arena *arena) {
+    ARRAY(SymbolId) wanted = {0};
+    FOR_EACH (const AssemblyLine, line, module->assembly)
+        if (holds_instructions(line->text)) PUSH(arena, wanted, symbol_of_assembly(module, line));
     Object *object = NEW_ARRAY(arena, Object, 1);
     *object = (Object){.target = target,
                        .module = module,
                        .arena = arena,
                        .is_for_memory = is_for_memory,
                        .definitions = NEW_ZEROED(arena, Definition, module->symbols.count)};
+    FOR_EACH (const SymbolId, id, wanted) object->definitions[*id].is_used = !is_for_memory;
     return object;
 }
 

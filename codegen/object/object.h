@@ -65,8 +65,8 @@ typedef struct {
     ARRAY(uint64_t) constant_offsets;
 } Object;
 
-// The module must get no more symbols.
-Object *new_object(const Target *target, const Module *module, bool is_for_memory, Arena *arena);
+// The module must get no more symbols afterwards.
+Object *new_object(const Target *target, Module *module, bool is_for_memory, Arena *arena);
 // Copies what it needs.
 void add_function_to_object(Object *object, const EncodedFunction *function);
 // After the last function: the module's data and aliases.

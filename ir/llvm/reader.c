@@ -1,6 +1,7 @@
 // The top level of a module.
 #include "ir/llvm/reader.h"
 
+#include "ir/assembly.h"
 #include "ir/llvm/state.h"
 #include "ir/verify.h"
 
@@ -79,6 +80,19 @@ static void read_comdat(Reader *reader) {
     advance(reader);
 }
 
+static void read_module_assembly(Reader *reader) {
+    expect_keyword(reader, KEYWORD_ASM);
+    if (peek(reader)->kind != TOKEN_STRING) ll_fail_expecting(&reader->lexer, "a string");
+    AssemblyLine line = {ll_name_of(reader, peek(reader)), peek(reader)->line};
+    advance(reader);
+    if (!line.text) return;
+    if (reader->machine && !reader->machine->has_assembly)
+        REFUSE(reader, "inline assembly (module asm) is not supported on this target");
+    if (reader->platform.is_foreign && !name_made_global(line.text))
+        REFUSE(reader, "inline assembly (module asm) is not supported in a module for another architecture");
+    PUSH(reader->arena, reader->module->assembly, line);
+}
+
 // A summary for the linker's optimizer, the file's name, or an order of uses.
 static bool means_nothing(const Token *token) {
     return token->kind == '^' || token->keyword >= KEYWORD_SOURCE_FILENAME;
@@ -105,8 +119,8 @@ void ll_read_entity(Reader *reader) {
         read_target(reader);
     else if (accept_keyword(reader, KEYWORD_ATTRIBUTES))
         ll_pass_group(reader);
-    else if (token->keyword == KEYWORD_MODULE)
-        REFUSE(reader, "inline assembly (module asm) is not supported");
+    else if (accept_keyword(reader, KEYWORD_MODULE))
+        read_module_assembly(reader);
     else
         ll_fail_expecting(&reader->lexer, "a function, variable, type or metadata");
 }

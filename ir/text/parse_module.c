@@ -146,6 +146,12 @@ static void parse_pointer_bits(Parser *parser, bool is_first) {
     advance(lexer);
 }
 
+static void parse_module_assembly(Parser *parser) {
+    AssemblyLine line = {.line = parser->lexer.line};
+    line.text = expect_name_string(parser);
+    PUSH(parser->module->arena, parser->module->assembly, line);
+}
+
 // The number of the word that comes next, or 0.
 static unsigned accept_choice(Lexer *lexer, const char *const *words, unsigned last) {
     while (last && !accept_word(lexer, words[last])) last--;
@@ -216,6 +222,8 @@ void parse_vir(Module *module, const char *text, size_t size, Arena *scratch) {
             parse_pointer_bits(&parser, is_first);
         else if (accept_word(lexer, "llvm_calls"))
             module->is_from_llvm = true;
+        else if (accept_word(lexer, "asm"))
+            parse_module_assembly(&parser);
         else
             parse_definition(&parser);
         skip_newlines(lexer);

@@ -552,6 +552,10 @@ static void write_module(Text *text, const Module *module, bool with_lines, Aren
     qsort(keys, module->symbols.count, sizeof *keys, compare_keys);
     if (module->pointer_bits) text_format(text, "pointer_bits %u\n", module->pointer_bits);
     if (module->is_from_llvm) text_string(text, "llvm_calls\n");
+    FOR_EACH (const AssemblyLine, line, module->assembly) {
+        print_named_property(text, "asm ", line->text);
+        text_char(text, '\n');
+    }
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         SymbolId id = (SymbolId)keys[i];
         const Symbol *symbol = symbol_at(module, id);

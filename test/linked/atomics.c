@@ -2,7 +2,7 @@
 // RUN: both-halves x86-avx2 %s
 // RUN: both-halves aarch64 %s
 // RUN: vopt --target aarch64 ours.ll > printed.vir && vopt --target aarch64 printed.vir | diff printed.vir -
-#include <pthread.h>
+// RUN: both-halves arm-mve %s
 #include <stdint.h>
 typedef struct {
     uint8_t byte;
@@ -43,9 +43,12 @@ int check_each(void) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     CHECK_ORDERS(int32_t)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
+#ifndef __arm__
     CHECK_ORDERS(int64_t)
+#endif
     return wrong;
 }
+#ifndef __arm__
 void *contend(void *shared) {
     Shared *s = shared;
     for (uint64_t i = 0; i < TRIPS; i++) {
@@ -63,7 +66,11 @@ void *contend(void *shared) {
     }
     return 0;
 }
+#endif
+#elif defined __arm__
+int main(void) { return check_each(); }
 #else
+#include <pthread.h>
 int main(void) {
     Shared s = {0};
     pthread_t threads[THREADS];

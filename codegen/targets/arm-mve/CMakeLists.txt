@@ -9,6 +9,7 @@ lanewise_target(arm_mve
   memory.rules
   gathers.rules
   scalar.rules
+  atomics.rules
   masks.rules
   vector.rules
   frames.rules
