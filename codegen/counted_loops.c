@@ -13,6 +13,10 @@ bool is_passed_on(const Builder *builder, Ref value, unsigned other_uses) {
     return false;
 }
 
+bool is_only_test(const Builder *builder) {
+    return is_used_once(builder, block_at(builder->function, builder->block)->value);
+}
+
 Ref counted_down(const Builder *builder, Ref left, int64_t step, unsigned edge) {
     const Edge *back = &block_at(builder->function, builder->block)->edges.items[edge];
     const Refs *params = &block_at(builder->function, back->target)->params;

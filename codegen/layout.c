@@ -1,5 +1,7 @@
 #include "codegen/layout.h"
 
+enum { MOST_TWIN_TRIES = 4 };
+
 static bool is_header(const Cfg *cfg, BlockId id) { return cfg->blocks[id].loop == id; }
 
 static BlockId loop_around(const Cfg *cfg, BlockId id) {
@@ -76,11 +78,36 @@ static void append_all(Layout *layout, PieceId list) {
 
 static bool is_placed(const Layout *layout, BlockId id) { return layout->pieces[id].insts; }
 
+static bool is_same_operand(const Operand *a, const Operand *b) {
+    return a->kind == b->kind && a->vreg == b->vreg && a->reg == b->reg && a->index_reg == b->index_reg &&
+           a->type == b->type && a->piece == b->piece && a->id == b->id && a->number == b->number &&
+           a->base == b->base && a->scale_log2 == b->scale_log2 && a->memory_bytes == b->memory_bytes;
+}
+
+static bool are_same_moves(const Insts *a, const Insts *b) {
+    if (a->count != b->count) return false;
+    for (const Inst *x = a->items, *y = b->items; x != a->items + a->count; x++, y++) {
+        if (x->kind != y->kind || x->form != y->form || x->operand_count != y->operand_count) return false;
+        for (unsigned i = 0; i < x->operand_count; i++)
+            if (!is_same_operand(&x->operands[i], &y->operands[i])) return false;
+    }
+    return true;
+}
+
+// Many edges into one block do the same, such as the failed checks that all return 0.
+static PieceId find_twin(const Layout *layout, PieceId list, const Insts *moves) {
+    for (unsigned tries = 0; list != NO_PIECE && tries < MOST_TWIN_TRIES; tries++, list = layout->pieces[list].next)
+        if (are_same_moves(layout->pieces[list].insts, moves)) return list;
+    return NO_PIECE;
+}
+
 // The moves of an edge go before its target, where they fall into it; after its source if the edge goes back; and out
 // of the way if it skips a loop, which is rare.
 static PieceId route_edge(Layout *layout, BlockId from, const MEdge *edge, PieceId *successor) {
     BlockPlan *target = &layout->plans[layout->plans[edge->target].shortcut];
     if (!edge->moves.count) return *successor = target->shortcut;
+    *successor = is_placed(layout, target->shortcut) ? NO_PIECE : find_twin(layout, target->approaches, &edge->moves);
+    if (*successor != NO_PIECE) return target->shortcut;
     PieceId piece = *successor = layout->piece_count++;
     layout->pieces[piece] = (Piece){.insts = &edge->moves, .successors = &target->shortcut, .successor_count = 1};
     if (is_placed(layout, target->shortcut)) {

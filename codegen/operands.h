@@ -41,6 +41,8 @@ Operand symbol_operand(const Node *symbol);
 Operand stepped_operand(Selector *selector, Ref sum);
 // Whether that is possible: the value is of this block, and has only so many uses besides one on an edge.
 bool is_passed_on(const Builder *builder, Ref value, unsigned other_uses);
+// Whether nothing but the block's branch uses its condition.
+bool is_only_test(const Builder *builder);
 // The parameter `left`, less `step`, if just that goes back to it on this edge of the block; else 0.
 Ref counted_down(const Builder *builder, Ref left, int64_t step, unsigned edge);
 

@@ -93,10 +93,6 @@ static inline int64_t constant_addend(const Builder *builder, Ref value) {
 }
 // A gather or scatter of two doublewords, as one of four words.
 Ref mve_as_word_pairs(Builder *builder, const Node *access);
-// Whether nothing but the block's branch uses its condition.
-static inline bool is_only_test(const Builder *builder) {
-    return is_used_once(builder, block_at(builder->function, builder->block)->value);
-}
 // A vector of 1, 2, 4 and so on, in the containers of a mask.
 Operand mve_lane_weights(Selector *selector, Type mask);
 Operand mve_loop_counter(Selector *selector, Ref next);
