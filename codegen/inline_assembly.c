@@ -15,6 +15,7 @@ typedef struct {
     uint32_t result_count, next_argument, next_result;
     ARRAY(Operand) operands; // those that the template can name come first, in the order of their constraints
     uint32_t named_count;
+    Text template;                   // and after it, what reads the flags that are outputs
     ARRAY(Operand) moves_in;         // pairs of a def and a use
     unsigned wanted[2][REG_CLASSES]; // registers, to read and to write
 } Statement;
@@ -149,10 +150,33 @@ static Ref next_value(Statement *statement, const Constraint *constraint) {
     return selected_node(statement->selector, statement->arguments->items[statement->next_argument++])->args[0];
 }
 
+static void add_numbered(Text *out, const char *text, uint32_t number) {
+    for (; *text; text++) {
+        if (*text == '#')
+            text_unsigned(out, number);
+        else
+            text_char(out, *text);
+    }
+}
+
+// As in `={@ccne}`.
+static Operand from_flag(Statement *statement, const Constraint *constraint, Ref value) {
+    const char *condition = constraint->codes + strlen("{@cc");
+    size_t length = strspn(condition, "abcdefghijklmnopqrstuvwxyz");
+    if (!constraint->is_output || constraint->is_indirect || statement->is_intel || condition[length] != '}')
+        refuse_constraint(statement, constraint);
+    text_char(&statement->template, '\n');
+    add_numbered(&statement->template, statement->letters->read_flag[0], statement->operands.count);
+    text_bytes(&statement->template, condition, length);
+    add_numbered(&statement->template, statement->letters->read_flag[1], statement->operands.count);
+    return in_register(statement, constraint, value, class_for(statement->selector->target, LANE_I32));
+}
+
 static Operand operand_for(Statement *statement, const Constraint *constraint) {
     Selector *selector = statement->selector;
     Ref value = next_value(statement, constraint);
     const Node *node = selected_node(selector, value);
+    if (!strncmp(constraint->codes, "{@cc", strlen("{@cc"))) return from_flag(statement, constraint, value);
     if (*constraint->codes == '{') {
         Reg reg = find_register(statement, constraint->codes);
         if (constraint->is_indirect || !is_allocatable(selector->target, reg)) refuse_constraint(statement, constraint);
@@ -292,9 +316,11 @@ void select_assembly(Selector *selector, Ref call, const Refs *arguments, const 
                            results,  .result_count = result_count};
     if (!statement.letters) refuse(&statement, "instructions", "", "");
     selector->code->has_calls |= node->aux & CALL_USES_STACK;
+    statement.template.arena = arena;
+    text_string(&statement.template, template);
     read_constraints(&statement, template + strlen(template) + 1);
     require_registers(&statement);
-    Line line = spell_template(&statement, template);
+    Line line = spell_template(&statement, text_finish(&statement.template));
     Form form = {.lines = arena_copy(arena, &line, sizeof line), .line_count = 1};
     add_inst(selector, INST_FORM, 0);
     Inst *inst = &selector->reversed.items[selector->reversed.count - 1];

@@ -80,7 +80,8 @@ typedef struct {
     AssemblyLetter constraints[MAX_LETTERS], modifiers[MAX_LETTERS];
     uint8_t widths[REG_CLASSES]; // of a register with no modifier; 0 for that of its value
     const char *number_prefix;
-    const char *zeros[2];          // what a 0 is called with the modifier for 32 bits, and for 64; optional
+    const char *read_flag[2]; // the text round the condition of a flag that is an output; `#` stands for its number
+    const char *zeros[2];     // what a 0 is called with the modifier for 32 bits, and for 64; optional
     const char *other_names[4][2]; // of registers, and the first letters that the views have for those
     Reg return_address;            // if it has a register
 } InlineAssembly;

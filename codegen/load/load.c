@@ -24,6 +24,7 @@ struct Code {
     size_t finalizer_count, export_mask;
     bool has_handle; // C++ may have registered destructors under the Code's address
     bool retires;
+    bool stays; // threads may yet run its destructors
     Export exports[];
 };
 
@@ -122,6 +123,7 @@ static Binding bind(Linker *linker, const Symbol *symbol) {
         linker->code.has_handle = true;
         return (Binding){.origin = ORIGIN_HANDLE};
     }
+    linker->code.stays |= !strncmp(symbol->name, "__cxa_thread_atexit", strlen("__cxa_thread_atexit"));
     if (symbol->threading)
         fail_at(linker->failure, line_of_import(linker->object->module, symbol), 0,
                 "@%.100s cannot be loaded: it is thread-local data that the module does not define", symbol->name);
@@ -450,6 +452,7 @@ void unload_code(const Code *code) {
     for (size_t i = code->finalizer_count; i--;)
         if (code->finalizers[i]) code->finalizers[i]();
     if (code->has_handle) __cxa_finalize((void *)code);
+    if (code->stays) return;
     if (code->debugger_entry) forget_in_debugger(*code->debugger_entry);
     if (code->thread_data) close_thread_data(code->thread_data);
     Pages pages = code->pages;

@@ -313,6 +313,13 @@ static Value export_value(const Interpreter *interpreter, Type type, const Cell 
     return value;
 }
 
+static void refuse_constructors(const Interpreter *interpreter) {
+    FOR_EACH (const Symbol, symbol, interpreter->module->symbols)
+        if (symbol->section && (strstr(symbol->section, ".init_array") || strstr(symbol->section, ".fini_array")))
+            FAIL(interpreter, "a module with a constructor or destructor (%.100s) cannot be interpreted",
+                 symbol->section);
+}
+
 void interpret(const Function *function, Execution *execution, Arena *arena) {
     const Module *module = function->module;
     Interpreter interpreter = {.module = module,
@@ -323,6 +330,7 @@ void interpret(const Function *function, Execution *execution, Arena *arena) {
     execution->instructions = execution->stored_bytes = 0;
     execution->followed_unspecified = false;
     if (execution->scalable_lanes > MAX_LANES) FAIL(&interpreter, "a vector has at most %u lanes", MAX_LANES);
+    refuse_constructors(&interpreter);
     lay_out_memory(&interpreter);
     Frame *frame = take_frame(&interpreter, prepare_program(&interpreter, function));
     pass_arguments(&interpreter, frame);

@@ -1,5 +1,6 @@
 // Constructors run by rising priority, among those of other objects, and destructors the other way round.
 // RUN: both-halves x86-avx2 %s
+// RUN: not vrun ours.ll first 2>&1 | grep 'constructor or destructor .* cannot be interpreted'
 // RUN: both-halves aarch64 %s
 // RUN: both-halves arm-mve %s
 #include <string.h>

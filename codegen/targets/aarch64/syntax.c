@@ -124,6 +124,7 @@ const InlineAssembly aarch64_inline_assembly = {
                   {'q', .width = 5}},
     .widths = {[GENERAL_CLASS] = 4, [VECTOR_CLASS] = 'v'},
     .number_prefix = "",
+    .read_flag = {"cset ${#:w}, ", ""},
     .zeros = {"wzr", "xzr"},
     .other_names = {{"v", "q"}, {"fp", "x29"}, {"lr", "x30"}},
     .return_address = REG_X30,

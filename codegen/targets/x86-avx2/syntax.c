@@ -49,4 +49,5 @@ const InlineAssembly x86_inline_assembly = {
                   {'x', .width = 5},
                   {'t', .width = 6}},
     .number_prefix = "$",
+    .read_flag = {"set", " ${#:b}\nmovzbl ${#:b}, ${#:k}"},
 };

@@ -18,7 +18,9 @@ __attribute__((noinline)) static int run(long x, int *cell, Ints lanes, float re
     asm volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "0"(0), "c"(0));
     asm volatile("xorl %%ebx, %%ebx; xorl %%r12d, %%r12d; xorl %%edi, %%edi" ::: "rbx", "r12", "rdi", "cc");
     asm("shlb $1, %0" : "+q"(byte));
-    if (!a || !b || byte != 14) return 6;
+    long below;
+    asm("cmpq %2, %1" : "=@ccb"(below) : "r"(x), "r"(kept));
+    if (below != 1 || !a || !b || byte != 14) return 6;
 #else
     asm("add %0, %1, %1\n\tsub %0, %0, %2" : "=&r"(early) : "r"(x), "I"(4));
     asm volatile("b .Lover%=\n.Lover%=: add %w0, %w0, %w1" : "+r"(tied) : "r"(x));
@@ -29,7 +31,9 @@ __attribute__((noinline)) static int run(long x, int *cell, Ints lanes, float re
     asm volatile("mov x19, #0; mov x0, #0; mov x30, #0; movi v8.2d, #0" ::: "x19", "x0", "x30", "v8", "cc");
     register long fixed asm("x3") = x;
     asm("add x3, x3, x3" : "+r"(fixed));
-    if (fixed != 14) return 6;
+    int below;
+    asm("cmp %1, %2" : "=@cclo"(below) : "r"(x), "r"(kept));
+    if (below != 1 || fixed != 14) return 6;
 #endif
     return early != 10 ? 1 : tied != 14 ? 2 : *cell != 7 ? 3 : lanes[3] != 8 ? 4 : bits != 0x40400000 ? 5 : kept != 21 ? 7 : 0;
 }
