@@ -106,11 +106,9 @@ static inline const char *scan_token(Lexer *lexer, const char *at, int *kind) {
     }
 }
 
-void advance(Lexer *lexer) {
+APART static void advance_from(Lexer *lexer, const char *at) {
     Token *token = &lexer->token;
     bool continues = lexer->depth || token->kind == ',';
-    lexer->line += token->kind == TOKEN_NEWLINE;
-    const char *at = token->start + token->length;
     for (;; at++, lexer->line++) {
         at = skip_blanks(at);
         if (*at == ';') at = line_end(lexer, at);
@@ -120,8 +118,31 @@ void advance(Lexer *lexer) {
     token->length = (uint32_t)(scan_token(lexer, at, &token->kind) - at);
 }
 
+// The commonest tokens take a path that calls nothing, and so needs no frame.
+void advance(Lexer *lexer) {
+    Token *token = &lexer->token;
+    lexer->line += token->kind == TOKEN_NEWLINE;
+    const char *at = token->start + token->length;
+    while (*at == ' ') at++;
+    const char *end = at + 1;
+    int kind = (unsigned char)*at;
+    bool is_plain = kind == ',' || kind == '=' || (kind == '\n' && !lexer->depth && token->kind != ',');
+    if (!is_plain && (kind == '%' ? is_name_char(*end) : is_name_char(*at))) {
+        kind = kind == '%' ? TOKEN_LOCAL : TOKEN_WORD;
+        end = skip_name(end);
+        is_plain = *end != '-' && *end != '+';
+    }
+    if (is_plain)
+        *token = (Token){.start = at, .length = (uint32_t)(end - at), .kind = kind};
+    else
+        advance_from(lexer, at);
+}
+
 void skip_line(Lexer *lexer) {
-    lexer->token = (Token){.start = line_end(lexer, lexer->token.start)};
+    const char *end = line_end(lexer, lexer->token.start);
+    for (const char *next; *end == '\n' && *(next = skip_blanks(end + 1)) == '%'; lexer->line++)
+        end = line_end(lexer, next);
+    lexer->token = (Token){.start = end};
     lexer->depth = 0;
     advance(lexer);
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 void lexer_init(Lexer *lexer, const char *text, size_t size, Failure *failure);
 void advance(Lexer *lexer);
-// Moves to the end of the physical line, without looking at what is on it.
+// Moves to the end of the physical line, and of any after it that start with a %name, without looking at the rest.
 void skip_line(Lexer *lexer);
 // The first character of the next token on this line.
 char peek_char(const Lexer *lexer);

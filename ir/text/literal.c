@@ -14,8 +14,9 @@ static bool spells(const char *text, size_t length, const char *word) {
 }
 static bool is_hex(const char *text, size_t length) { return length > 2 && text[0] == '0' && text[1] == 'x'; }
 
+#define LETTERS(a, b, c) ((a) << 16 | (b) << 8 | (c))
+
 Type parse_type_name(const char *text, size_t length) {
-    static const char lanes[LANE_KINDS][5] = {"", "i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64", "ptr"};
     size_t at = 0;
     Type shape = 0;
     if (length > 2 && text[0] == 'v' && text[1] == 'x') {
@@ -29,11 +30,21 @@ Type parse_type_name(const char *text, size_t length) {
         shape = vector_of(LANE_VOID, count);
     }
     if (length - at > 4) return LANE_VOID;
-    char name[4] = {0};
-    for (size_t i = at; i < length; i++) name[i - at] = text[i];
-    for (Lane lane = LANE_I1; lane < LANE_KINDS; lane++)
-        if (!memcmp(name, lanes[lane], sizeof name)) return shape | lane;
-    return LANE_VOID;
+    uint32_t name = 0;
+    while (at < length) name = name << 8 | (unsigned char)text[at++];
+    switch (name) {
+    case LETTERS(0, 'i', '1'): return shape | LANE_I1;
+    case LETTERS(0, 'i', '8'): return shape | LANE_I8;
+    case LETTERS('i', '1', '6'): return shape | LANE_I16;
+    case LETTERS('i', '3', '2'): return shape | LANE_I32;
+    case LETTERS('i', '6', '4'): return shape | LANE_I64;
+    case LETTERS('f', '1', '6'): return shape | LANE_F16;
+    case 'b' << 24 | LETTERS('f', '1', '6'): return shape | LANE_BF16;
+    case LETTERS('f', '3', '2'): return shape | LANE_F32;
+    case LETTERS('f', '6', '4'): return shape | LANE_F64;
+    case LETTERS('p', 't', 'r'): return shape | LANE_PTR;
+    default: return LANE_VOID;
+    }
 }
 
 static bool parse_magnitude(const char *text, size_t length, uint64_t *value) {

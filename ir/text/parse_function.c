@@ -261,7 +261,10 @@ Function *parse_function(Parser *parser, SymbolId symbol) {
     expect_token(lexer, '{', "'{'");
     parse_address_type(parser);
 
-    builder_init(builder, function, parser->scratch, survey_blocks(parser) * 3 / 2 + params.count);
+    uint32_t expected_nodes = survey_blocks(parser) * 3 / 2 + params.count;
+    builder_init(builder, function, parser->scratch, expected_nodes);
+    parser->body.numbered.items = NEW_ZEROED(parser->scratch, Local, expected_nodes);
+    parser->body.numbered.count = expected_nodes;
     Lexer end = *lexer;
     link_blocks(parser, function);
     builder->line = function->line;

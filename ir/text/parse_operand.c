@@ -75,13 +75,36 @@ SymbolId expect_symbol(Parser *parser) {
     return module_symbol(parser->module, name.bytes, name.length);
 }
 
+static inline Spelling local_spelling(Parser *parser, Token name) {
+    return name.start[1] == '"' ? spelling_of(&parser->lexer, name, parser->scratch)
+                                : (Spelling){name.start + 1, name.length - 1};
+}
+
+// NULL unless the name is a small number, with no 0 before it.
+static inline Local *numbered_local(const Body *body, Spelling name) {
+    if (!name.length || (name.bytes[0] == '0' && name.length > 1)) return NULL;
+    uint64_t number = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        unsigned digit = (unsigned)(name.bytes[i] - '0');
+        number = number * 10 + digit;
+        if (digit > 9 || number >= body->numbered.count) return NULL;
+    }
+    return &body->numbered.items[number];
+}
+
 void define_local(Parser *parser, Token name, Local local) {
     Body *body = &parser->body;
-    Spelling spelling = spelling_of(&parser->lexer, name, parser->scratch);
-    if (intern(&body->local_names, parser->scratch, spelling.bytes, spelling.length) <= body->locals.count)
+    Spelling spelling = local_spelling(parser, name);
+    Local *numbered = numbered_local(body, spelling);
+    if (numbered ? numbered->is_defined
+                 : intern(&body->local_names, parser->scratch, spelling.bytes, spelling.length) <= body->locals.count)
         fail_near(&parser->lexer, name.start, "%.*s is defined twice", (int)name.length, name.start);
     local.block = body->builder.block;
-    PUSH(parser->scratch, body->locals, local);
+    local.is_defined = true;
+    if (numbered)
+        *numbered = local;
+    else
+        PUSH(parser->scratch, body->locals, local);
 }
 
 _Noreturn static void fail_undefined(const Parser *parser, Token token, Spelling name) {
@@ -103,11 +126,12 @@ static Ref build_address(Parser *parser, Op op, uint32_t which, Type stated, con
 static Ref use_local(Parser *parser, Type stated) {
     const Body *body = &parser->body;
     Token token = parser->lexer.token;
-    Spelling name = spelling_of(&parser->lexer, token, parser->scratch);
-    uint32_t id = find_interned(&body->local_names, name.bytes, name.length);
-    if (!id) fail_undefined(parser, token, name);
+    Spelling name = local_spelling(parser, token);
+    const Local *local = numbered_local(body, name);
+    uint32_t id = local ? 0 : find_interned(&body->local_names, name.bytes, name.length);
+    if (id) local = &body->locals.items[id - 1];
+    if (!local || !local->is_defined) fail_undefined(parser, token, name);
     advance(&parser->lexer);
-    const Local *local = &body->locals.items[id - 1];
     if (!local->ref) return build_address(parser, OP_SLOT, local->slot, stated, token.start);
     BlockId here = body->builder.block;
     if (local->block != here && is_reachable(body->cfg, here) && !dominates(body->cfg, local->block, here))

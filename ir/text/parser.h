@@ -10,6 +10,7 @@ typedef struct {
     Ref ref; // 0 for a slot
     BlockId block;
     uint32_t slot;
+    bool is_defined;
 } Local;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     Type address;
     Interner local_names, labels; // a label's id is its block's, plus one
     ARRAY(Local) locals;
+    ARRAY(Local) numbered; // those that have small numbers for names, as in printed text, by number
     ARRAY(BlockText) blocks;
     Lanes lanes; // the latest list
 } Body;

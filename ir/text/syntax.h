@@ -44,6 +44,10 @@ Type implied_type(const TypeContext *context, unsigned position);
 unsigned default_align_log2(const Module *module, Type value, Access access);
 
 static inline bool is_name_char(char c) {
-    static const uint64_t members[4] = {0x03ff401000000000, 0x07fffffe87fffffe}; // $ . 0-9 A-Z _ a-z
-    return members[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
+    // $ . 0-9 A-Z _ a-z
+    static const char members[256] = "                                "
+                                     "    n         n nnnnnnnnnn      "
+                                     " nnnnnnnnnnnnnnnnnnnnnnnnnn    n"
+                                     " nnnnnnnnnnnnnnnnnnnnnnnnnn     ";
+    return members[(unsigned char)c] == 'n';
 }
