@@ -72,17 +72,20 @@ static Type type_for_class(const Selector *selector, unsigned class, unsigned bi
     return class_for(selector->target, lane) == class ? lane : lane == LANE_I32 ? LANE_F32 : LANE_F64;
 }
 
-// A register that is never allocated holds nothing of ours, unless it is the return address.
-static void add_clobber(Statement *statement, const char *name, const char *end) {
-    static const char *const harmless[] = {"{memory}", "{cc}",   "{flags}", "{eflags}", "{dirflag}", "{fpsr}",
-                                           "{fpcr}",   "{nzcv}", "{st",     "{mm",      "{k"};
-    Selector *selector = statement->selector;
+// 0 for one that is never allocated, which holds nothing of ours unless it is the return address.
+static Reg clobbered_register(const Statement *statement, const char *name, const char *end) {
     Reg reg = find_register(statement, name);
-    for (size_t i = 0; !reg && i < COUNT_OF(harmless); i++)
-        if (!strncmp(name, harmless[i], strlen(harmless[i]))) return;
+    for (const char *const *unused = statement->letters->unused_names; !reg && *unused; unused++)
+        if (!strncmp(name + 1, *unused, strlen(*unused))) return 0;
     if (!reg) refuse(statement, "the clobber ", name, end);
-    selector->code->has_calls |= reg == statement->letters->return_address;
-    if (!is_allocatable(selector->target, reg)) return;
+    statement->selector->code->has_calls |= reg == statement->letters->return_address;
+    return is_allocatable(statement->selector->target, reg) ? reg : 0;
+}
+
+static void add_clobber(Statement *statement, const char *name, const char *end) {
+    Selector *selector = statement->selector;
+    Reg reg = clobbered_register(statement, name, end);
+    if (!reg) return;
     FOR_EACH (const Operand, operand, statement->operands)
         if (operand->reg == reg && operand->role != ROLE_USE) return;
     bool is_read = false;
@@ -125,7 +128,9 @@ static Operand tie(Statement *statement, const Constraint *constraint, Ref value
     if (output->kind != OPERAND_REGISTER || output->role == ROLE_USE || output->tied)
         refuse_constraint(statement, constraint);
     output->tied = (uint8_t)(statement->operands.count + 1);
-    return in_register(statement, constraint, value, statement->selector->code->vregs.items[output->vreg].class);
+    unsigned class = statement->selector->code->vregs.items[output->vreg].class;
+    statement->wanted[0][class] -= output->role == ROLE_EARLY_DEF; // the two are one register
+    return in_register(statement, constraint, value, class);
 }
 
 static bool allows(const Constraint *constraint, const char *letters) {
@@ -178,6 +183,9 @@ static Operand operand_for(Statement *statement, const Constraint *constraint) {
     const Node *node = selected_node(selector, value);
     if (!strncmp(constraint->codes, "{@cc", strlen("{@cc"))) return from_flag(statement, constraint, value);
     if (*constraint->codes == '{') {
+        bool is_dropped = constraint->is_output && !constraint->is_indirect && !selector->vreg_of[value];
+        if (is_dropped && !clobbered_register(statement, constraint->codes, constraint->end))
+            return (Operand){.kind = OPERAND_NONE};
         Reg reg = find_register(statement, constraint->codes);
         if (constraint->is_indirect || !is_allocatable(selector->target, reg)) refuse_constraint(statement, constraint);
         Operand operand = in_register(statement, constraint, value, reg_class(reg));
@@ -223,12 +231,22 @@ static void read_constraints(Statement *statement, const char *text) {
         refuse(statement, "an operand that no one register holds", "", "");
 }
 
-// The frame may need two more.
+static bool allocates_stack(const Function *function) {
+    FOR_EACH (const Node, node, function->nodes)
+        if (node->op == OP_STACK_ALLOCATE) return true;
+    return false;
+}
+
+// Of the first class, the frame and the copies of a value that is read twice take a few more.
 static void require_registers(const Statement *statement) {
+    enum { SPARE = 2, SPARE_WITH_DYNAMIC_STACK = 5 };
+    const Selector *selector = statement->selector;
     for (unsigned class = 1; class < REG_CLASSES; class ++) {
-        int count = __builtin_popcountll(set_of(class_at(statement->selector->target, class)->allocatable));
-        int64_t wanted = max_of(statement->wanted[0][class], statement->wanted[1][class]);
-        if (wanted > count - (class == 1 ? 2 : 0) && wanted) refuse(statement, "so many registers", "", "");
+        int64_t left = __builtin_popcountll(set_of(class_at(selector->target, class)->allocatable)) -
+                       max_of(statement->wanted[0][class], statement->wanted[1][class]);
+        if (left < (class == 1 ? SPARE : 0) ||
+            (class == 1 && left < SPARE_WITH_DYNAMIC_STACK && allocates_stack(source_of(selector))))
+            refuse(statement, "so many registers", "", "");
     }
 }
 
@@ -236,7 +254,8 @@ static void spell_operand(Statement *statement, Text *out, uint32_t number, char
                           const char *end) {
     const InlineAssembly *letters = statement->letters;
     const AssemblyLetter *letter = find_letter(letters->modifiers, modifier);
-    if (number >= statement->named_count) refuse(statement, "no operand for ", at, end);
+    if (number >= statement->named_count || statement->operands.items[number].kind == OPERAND_NONE)
+        refuse(statement, "no operand for ", at, end);
     const Operand *operand = &statement->operands.items[number];
     if (operand->kind == OPERAND_NUMBER) {
         bool is_bare = modifier == 'c' || modifier == 'n' || modifier == 'P';

@@ -83,6 +83,7 @@ typedef struct {
     const char *read_flag[2]; // the text round the condition of a flag that is an output; `#` stands for its number
     const char *zeros[2];     // what a 0 is called with the modifier for 32 bits, and for 64; optional
     const char *other_names[4][2]; // of registers, and the first letters that the views have for those
+    const char *unused_names[12];  // how the names start of what generated code keeps nothing in; ends at NULL
     Reg return_address;            // if it has a register
 } InlineAssembly;
 

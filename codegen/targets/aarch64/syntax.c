@@ -126,6 +126,7 @@ const InlineAssembly aarch64_inline_assembly = {
     .number_prefix = "",
     .read_flag = {"cset ${#:w}, ", ""},
     .zeros = {"wzr", "xzr"},
-    .other_names = {{"v", "q"}, {"fp", "x29"}, {"lr", "x30"}},
+    .other_names = {{"v", "q"}, {"z", "q"}, {"fp", "x29"}, {"lr", "x30"}},
+    .unused_names = {"memory}", "cc}", "nzcv}", "fpsr}", "fpcr}", "ffr}", "p"},
     .return_address = REG_X30,
 };

@@ -49,5 +49,7 @@ const InlineAssembly x86_inline_assembly = {
                   {'x', .width = 5},
                   {'t', .width = 6}},
     .number_prefix = "$",
+    .other_names = {{"zmm", "ymm"}},
+    .unused_names = {"memory}", "cc}", "flags}", "dirflag}", "fp", "st", "mm", "k", "xmm", "zmm", "tmm"},
     .read_flag = {"set", " ${#:b}\nmovzbl ${#:b}, ${#:k}"},
 };
