@@ -227,7 +227,7 @@ static bool simulate(Trial *trial, const Text *assembly) {
                   .function = trial->name,
                   .arguments = arguments,
                   .argument_count = COUNT_OF(arguments),
-                  .step_limit = STEP_LIMIT};
+                  .step_limit = MACHINE_STEP_LIMIT};
     SimOutcome outcome;
     enter_stage(trial->one, "", "running");
     if (sim_run(trial->fuzzer->simulator, &job, &outcome)) return compare_output(trial->one, output);

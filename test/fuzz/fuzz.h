@@ -5,7 +5,8 @@
 #include "sim/sim.h"
 #include "test/fuzz/generate.h"
 
-enum { STEP_LIMIT = 2000000 };
+// One step of the interpreter can be a loop over hundreds of lanes on a machine.
+enum { STEP_LIMIT = 2000000, MACHINE_STEP_LIMIT = 50 * STEP_LIMIT };
 
 // How a target's code is run: by its simulator if it has one, else by linking it with runner.c.
 typedef struct {
