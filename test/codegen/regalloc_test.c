@@ -38,6 +38,18 @@ static void check_registers(const MFunction *function, const Insts *insts) {
         }
 }
 
+// An edge may share the moves of another.
+static void assert_same_moves(const Insts *found, const Insts *wanted) {
+    assert_int_equal(found->count, wanted->count);
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        const Inst *a = &found->items[i], *b = &wanted->items[i];
+        assert_int_equal(a->kind, b->kind);
+        assert_ptr_equal(a->form, b->form);
+        assert_int_equal(a->operand_count, b->operand_count);
+        assert_memory_equal(a->operands, b->operands, b->operand_count * sizeof(Operand));
+    }
+}
+
 // Every edge must lead, through its moves and past empty blocks only, to a piece that is printed.
 static void check_layout(const MFunction *function) {
     const Piece *pieces = lay_out(function);
@@ -46,7 +58,7 @@ static void check_layout(const MFunction *function) {
             const MEdge *edge = &function->blocks.items[id].edges.items[i];
             PieceId reached = pieces[id].successors[i], printed = 0;
             if (edge->moves.count) {
-                assert_ptr_equal(pieces[reached].insts, &edge->moves);
+                assert_same_moves(pieces[reached].insts, &edge->moves);
                 reached = pieces[reached].successors[0];
             }
             for (BlockId block = edge->target; block != reached; block = edge->target) {
