@@ -93,12 +93,12 @@ static char *summary_text(const char *llvm_version) {
     return text;
 }
 
-// Replaces what the page has between <!-- NAME --> and <!-- end -->.
-static void update_page(const char *name, const char *text) {
+// Replaces what the page has between <!-- summary --> and <!-- end -->.
+static void update_page(const char *text) {
     char *page = read_file(PAGE).bytes;
-    const char *mark = formatted("<!-- %s -->\n", name), *start = strstr(page, mark);
+    const char *mark = "<!-- summary -->\n", *start = strstr(page, mark);
     const char *end = start ? strstr(start, "<!-- end -->") : NULL;
-    if (!end) die("%s has no place marked for the %s", PAGE, name);
+    if (!end) die("%s has no place marked for the summary", PAGE);
     Output *output = open_output(PAGE);
     lw_output writer = writer_for(output);
     writer.write(writer.user, page, (size_t)(start - page) + strlen(mark));
@@ -134,6 +134,6 @@ int main(int argc, char **argv) {
 
     printf("%s### Summary\n\n%s", details, summary);
     flush_standard_output();
-    if (updates_docs) update_page("summary", summary);
+    if (updates_docs) update_page(summary);
     return EXIT_SUCCESS;
 }

@@ -1,6 +1,5 @@
 #include "support/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 void text_grow(Text *text, size_t more) {
@@ -42,4 +41,14 @@ void text_format(Text *text, const char *format, ...) {
 const char *text_finish(Text *text) {
     *text_reserve(text, 1) = '\0';
     return text->bytes;
+}
+
+const char *arena_format(Arena *arena, const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, copy) + 1;
+    va_end(copy);
+    char *string = arena_allocate(arena, size);
+    vsnprintf(string, size, format, arguments);
+    return string;
 }

@@ -3,6 +3,8 @@
 
 #include "support/arena.h"
 
+#include <stdarg.h>
+
 typedef struct {
     Arena *arena;
     char *bytes;
@@ -37,3 +39,6 @@ void text_hex(Text *text, uint64_t value);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 // The text so far, ended by a zero byte.
 const char *text_finish(Text *text);
+
+// A string of its own, as vprintf would write it.
+const char *arena_format(Arena *arena, const char *format, va_list arguments);

@@ -5,20 +5,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char *format_list(Generator *generator, const char *pattern, va_list arguments) {
-    va_list copy;
-    va_copy(copy, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, pattern, copy) + 1;
-    va_end(copy);
-    char *text = arena_allocate(generator->text.arena, size);
-    vsnprintf(text, size, pattern, arguments);
-    return text;
-}
-
 const char *format(Generator *generator, const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
-    const char *text = format_list(generator, pattern, arguments);
+    const char *text = arena_format(generator->text.arena, pattern, arguments);
     va_end(arguments);
     return text;
 }
@@ -26,7 +16,7 @@ const char *format(Generator *generator, const char *pattern, ...) {
 void emit(Generator *generator, const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
-    text_format(&generator->text, "%s\n", format_list(generator, pattern, arguments));
+    text_format(&generator->text, "%s\n", arena_format(generator->text.arena, pattern, arguments));
     va_end(arguments);
 }
 
@@ -38,7 +28,7 @@ Term define(Generator *generator, Type type, bool is_exact, const char *pattern,
     Term term = new_name(generator, type, is_exact);
     va_list arguments;
     va_start(arguments, pattern);
-    emit(generator, "  %s = %s", term.text, format_list(generator, pattern, arguments));
+    emit(generator, "  %s = %s", term.text, arena_format(generator->text.arena, pattern, arguments));
     va_end(arguments);
     return term;
 }

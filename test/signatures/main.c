@@ -1,4 +1,5 @@
 // The targets and the command line of check-signatures.
+#include "support/text.h"
 #include "test/signatures/signatures.h"
 #include "tools/common/report.h"
 
@@ -28,11 +29,7 @@ Arena arena;
 const char *format(const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
-    size_t size = (size_t)vsnprintf(NULL, 0, pattern, arguments) + 1;
-    va_end(arguments);
-    char *text = arena_allocate(&arena, size);
-    va_start(arguments, pattern);
-    vsnprintf(text, size, pattern, arguments);
+    const char *text = arena_format(&arena, pattern, arguments);
     va_end(arguments);
     return text;
 }

@@ -1,5 +1,7 @@
 #include "tools/rulegen/source.h"
 
+#include "support/text.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -30,11 +32,7 @@ void error_at(Location at, const char *format, ...) {
 const char *format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *text = arena_allocate(&arena, size);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    const char *text = arena_format(&arena, format, arguments);
     va_end(arguments);
     return text;
 }
