@@ -2,6 +2,7 @@
 #include "codegen/properties.h"
 #include "codegen/sections.h"
 #include "codegen/syntax.h"
+#include "support/refusals.h"
 
 enum { WORDS_PER_LINE = 8, MIN_ZERO_RUN = 32, MAX_POOL_ALIGNMENT = 64 };
 
@@ -135,8 +136,8 @@ void emit_module_start(const Target *target, const Module *module, Text *out) {
     if (target->syntax->module_start) text_string(out, target->syntax->module_start);
     FOR_EACH (const AssemblyLine, line, module->assembly) {
         if (!target->machine.has_assembly)
-            fail_at(out->arena->failure, line->line, 1, "inline assembly (asm) is not supported on %s",
-                    target->machine.name);
+            refuse_and_go_on(out->arena->failure, line->line, 1, "inline assembly (asm) is not supported on %s",
+                             target->machine.name);
         text_string(out, line->text);
         text_char(out, '\n');
     }

@@ -3,6 +3,7 @@
 #include "codegen/encode.h"
 
 #include "ir/assembly.h"
+#include "support/refusals.h"
 
 enum { NO_LABEL = UINT32_MAX, LOCAL_LABELS = 10 };
 // Only a chain of branches that each push the next one out of reach takes longer to settle.
@@ -131,9 +132,10 @@ static void encode_line(Assembler *assembler, const FinalInst *inst) {
 
 static void require_no_instruction(const Assembler *assembler, const FinalInst *assembly) {
     if (holds_instructions(assembly->line->spelling))
-        fail_at(assembler->scratch->failure, assembly->source_line, 0,
-                "inline assembly (asm) that holds an instruction needs an assembler, so it is not supported in an "
-                "object or in loaded code");
+        refuse_and_go_on(
+            assembler->scratch->failure, assembly->source_line, 0,
+            "inline assembly (asm) that holds an instruction needs an assembler, so it is not supported in an "
+            "object or in loaded code");
 }
 
 static void encode_listing(Assembler *assembler, bool wants_lines) {

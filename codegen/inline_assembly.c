@@ -1,6 +1,7 @@
 // Inline assembly is one instruction whose text is its template. The allocator picks its registers like any other's,
 // and what it clobbers are results that nothing reads.
 #include "codegen/selector.h"
+#include "support/refusals.h"
 #include "support/text.h"
 
 enum { MAX_OPERANDS = 120, MAX_TEXT_BYTES = 60000 };
@@ -327,7 +328,8 @@ static Line spell_template(Statement *statement, const char *text) {
     return (Line){.spelling = text_finish(&out), .length = length};
 }
 
-void select_assembly(Selector *selector, Ref call, const Refs *arguments, const Ref *results, uint32_t result_count) {
+static void add_statement(Selector *selector, Ref call, const Refs *arguments, const Ref *results,
+                          uint32_t result_count) {
     Arena *arena = selector->code->arena;
     const Node *node = selected_node(selector, call);
     const char *template = list_of_call(source_of(selector), node)->bytes;
@@ -347,4 +349,27 @@ void select_assembly(Selector *selector, Ref call, const Refs *arguments, const 
     append_operands(selector, inst, statement.operands.items, statement.operands.count);
     for (uint32_t i = 0; i < statement.moves_in.count; i += 2)
         memcpy(add_inst(selector, INST_MOVE, 2), &statement.moves_in.items[i], 2 * sizeof(Operand));
+}
+
+// A statement that is refused is left out, so that the others are looked at too.
+void select_assembly(Selector *selector, Ref call, const Refs *arguments, const Ref *results, uint32_t result_count) {
+    Failure *failure = selector->code->arena->failure;
+    uint32_t inst_count = selector->reversed.count;
+    jmp_buf outer;
+    memcpy(outer, failure->landing, sizeof outer);
+    if (!setjmp(failure->landing)) {
+        add_statement(selector, call, arguments, results, result_count);
+        memcpy(failure->landing, outer, sizeof outer);
+        return;
+    }
+    memcpy(failure->landing, outer, sizeof outer);
+    if (failure->kind != FAILURE_BAD_INPUT || !failure->refusals) fail_again(failure, failure);
+    count_refusal(failure->refusals, refusal_of(failure));
+    selector->reversed.count = inst_count;
+    for (uint32_t i = 0; i < result_count; i++) {
+        static const Form nothing = {0};
+        if (!selector->vreg_of[results[i]]) continue;
+        *add_inst(selector, INST_FORM, 1) = register_operand(selector, selector->vreg_of[results[i]], ROLE_DEF);
+        selector->reversed.items[selector->reversed.count - 1].form = &nothing;
+    }
 }

@@ -13,7 +13,8 @@ enum { FUNCTIONS_PER_THREAD = 256, THREAD_STACK_SIZE = 8 << 20 };
 typedef struct {
     Symbol *symbol;
     Product product;
-    const Failure *failure;
+    Refusals refusals;
+    const Failure *failure; // of another kind
 } Task;
 
 typedef struct {
@@ -34,9 +35,22 @@ typedef struct {
     Thread *threads; // the first is the caller's
     uint32_t thread_count;
     PoolUses pool;
+    Refusals refusals;
     Object *object;
     bool is_for_memory;
 } Run;
+
+// False if the run must end. A refusal does not end it, unless the user watches the work.
+static bool do_task(Worker *worker, Task *task) {
+    Failure *failure = &worker->failure;
+    task->refusals.arena = &worker->products;
+    failure->refusals = worker->is_logging ? NULL : &task->refusals;
+    if (make_product(worker, task->symbol->function, &task->product)) return true;
+    if (failure->kind != FAILURE_BAD_INPUT || !failure->refusals) return false;
+    if (setjmp(failure->landing)) return false;
+    count_refusal(failure->refusals, refusal_of(failure));
+    return true;
+}
 
 // A thread stops at its first failure. Every earlier task has been taken by then, so the earliest failure is found.
 static void *work(void *argument) {
@@ -44,7 +58,7 @@ static void *work(void *argument) {
     Batch *batch = thread->batch;
     for (uint32_t index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count;) {
         Task *task = &batch->tasks[index];
-        if (make_product(&thread->worker, task->symbol->function, &task->product)) continue;
+        if (do_task(&thread->worker, task)) continue;
         task->failure = &thread->worker.failure;
         atomic_store(&batch->next, batch->count);
     }
@@ -76,7 +90,12 @@ static void hand_on(Run *run, Task *task) {
     lw_module *module = run->request.module;
     Arena *arena = &module->context->call;
     Product *product = &task->product;
-    if (task->failure) fail_again(arena->failure, task->failure);
+    FOR_EACH (const Refusal, cause, task->refusals.causes) count_refusal(&run->refusals, *cause);
+    if (task->failure) {
+        fail_if_refused(module, &run->refusals);
+        fail_again(arena->failure, task->failure);
+    }
+    if (run->refusals.causes.count) return;
     if (!run->request.emits) {
         task->symbol->function = copy_function(product->function, &module->arena);
         return;
@@ -206,6 +225,7 @@ static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     lw_context *context = module->context;
     begin_call(context);
     if (setjmp(context->failure.landing)) {
+        context->failure.refusals = NULL;
         dismiss_workers(run);
         forget_target(context); // it may be half made
         return report_failure(context, &context->failure, module->name);
@@ -218,8 +238,12 @@ static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     choose_pipeline(&run->request, pipeline);
     prepare_inlining(&run->request);
     hire_workers(run);
+    run->refusals.arena = &context->call;
+    context->failure.refusals = &run->refusals;
     if (run->request.emits) start_module(run);
+    context->failure.refusals = NULL;
     process_functions(run);
+    fail_if_refused(module, &run->refusals);
     dismiss_workers(run);
     if (run->request.emits)
         end_module(run);

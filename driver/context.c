@@ -78,6 +78,20 @@ lw_status report_failure(const lw_context *context, const Failure *failure, cons
     return failure->kind == FAILURE_OUT_OF_MEMORY ? LW_OUT_OF_MEMORY : LW_INTERNAL_ERROR;
 }
 
+void fail_if_refused(const lw_module *module, Refusals *refusals) {
+    lw_context *context = module->context;
+    sort_refusals(refusals);
+    for (uint32_t i = 0; i < refusals->causes.count; i++) {
+        const Refusal *cause = &refusals->causes.items[i];
+        Text text = {.arena = &context->call};
+        text_string(&text, cause->message);
+        if (cause->count > 1) text_format(&text, " (%u times)", cause->count);
+        const char *message = text_finish(&text);
+        if (i + 1 == refusals->causes.count) fail_at(&context->failure, cause->line, cause->column, "%s", message);
+        report_diagnostic(context, &(lw_diagnostic){LW_ERROR, module->name, cause->line, cause->column, message});
+    }
+}
+
 void *new_owner(lw_context *context, size_t size) {
     Arena arena;
     arena_init(&arena, context->allocator, &context->failure);

@@ -5,6 +5,7 @@
 #include "ir/module.h"
 #include "lanewise/lanewise.h"
 #include "support/chunk_cache.h"
+#include "support/refusals.h"
 #include "support/text.h"
 
 enum { OPTION_COUNT = LW_PERF_JITDUMP + 1, MAX_JOBS = 256 };
@@ -53,6 +54,8 @@ void forget_target(lw_context *context);
 void begin_call(lw_context *context);
 lw_status report_failure(const lw_context *context, const Failure *failure, const char *file);
 void report_diagnostic(const lw_context *context, const lw_diagnostic *diagnostic);
+// Reports all but the last, and fails with that.
+void fail_if_refused(const lw_module *module, Refusals *refusals);
 
 // Gives `size` zeroed bytes that start with an Arena, and live in it. So they go with release_owner.
 void *new_owner(lw_context *context, size_t size);

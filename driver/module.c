@@ -52,7 +52,6 @@ void require_whole(const lw_module *module) {
     if (module->is_broken) fail_at(&module->context->failure, 0, 0, "an earlier failure left the module incomplete");
 }
 
-// Reports all but the last, and fails with that.
 static _Noreturn void refuse_llvm(lw_module *module, const char *text, size_t size) {
     lw_context *context = module->context;
     const Target *target = module->target;
@@ -62,15 +61,7 @@ static _Noreturn void refuse_llvm(lw_module *module, const char *text, size_t si
     trial->pointer_bits = target ? target->machine.pointer_bits : 0;
     Refusals refusals = list_llvm_refusals(trial, text, size, target ? &target->machine : NULL,
                                            target ? target->triples[0] : NULL, &context->scratch, &first);
-    for (uint32_t i = 0; i < refusals.count; i++) {
-        const Refusal *refusal = &refusals.items[i];
-        Text message = {.arena = &context->call};
-        text_string(&message, refusal->message);
-        if (refusal->count > 1) text_format(&message, " (%u times)", refusal->count);
-        if (i + 1 == refusals.count) fail_at(failure, refusal->line, refusal->column, "%s", text_finish(&message));
-        report_diagnostic(
-            context, &(lw_diagnostic){LW_ERROR, module->name, refusal->line, refusal->column, text_finish(&message)});
-    }
+    fail_if_refused(module, &refusals);
     fail_again(failure, &first);
 }
 

@@ -14,6 +14,7 @@ target_sources(lanewise_objects PRIVATE
   pieces.c
   predicates.c
   reductions.c
+  refusals.c
   setcc.c
   split.c
   switches.c

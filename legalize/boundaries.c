@@ -59,9 +59,7 @@ static void group_parts(const Builder *builder, Node *first, const Node *whole, 
 static Form form_of(Builder *builder, Type type, Crossing crossing) {
     const Machine *machine = builder->machine;
     unsigned actions = legalizer_of(builder)->actions;
-    if (type_in(type, machine->refused))
-        fail_at(builder->scratch->failure, builder->line, 0, "%s does not support values of %s", machine->name,
-                type_name(type).text);
+    if (type_in(type, machine->refused)) refuse_values(builder, type);
     if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
     if (!(actions & LEGALIZE_TYPES)) return FORM_WHOLE;
     Type passed = passed_type(machine, type, crossing);

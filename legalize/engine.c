@@ -29,19 +29,6 @@ void remark_lane_by_lane(Builder *builder, const Node *node) {
     context->remark(context->user, builder->line, message);
 }
 
-void refuse_node(Builder *builder, const Node *node) {
-    const Rewrite *rewrite = &legalizer_of(builder)->rewrite;
-    const Function *function = rewrite->current ? &rewrite->old : builder->function;
-    if (rewrite->current) node = node_at(function, rewrite->current);
-    if (is_barrier(node->op) || (needs_platform(node->op) && !needs_pair(builder->machine, node->type)))
-        fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s", builder->machine->name,
-                generic_ops[node->op].name);
-    Type type = node->type, operand = node->op == OP_CONST ? type : node_at(function, node->args[0])->type;
-    if (type == LANE_VOID || type_in(operand, builder->machine->refused)) type = operand;
-    fail_at(builder->scratch->failure, builder->line, 0, "%s does not support %s on %s", builder->machine->name,
-            op_info(function, node->op)->name, type_name(type).text);
-}
-
 static Ref expand_by_rule(Builder *builder, const Node *node) {
     Ref value = builder->machine->expand ? builder->machine->expand(builder, node) : 0;
     if (!value) value = structure_expand(builder, node);

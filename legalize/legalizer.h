@@ -35,6 +35,7 @@ static inline Legalizer *legalizer_of(Builder *builder) { return (Legalizer *)bu
 Ref expand_node(Builder *builder, const Node *node);
 void remark_lane_by_lane(Builder *builder, const Node *node);
 _Noreturn void refuse_node(Builder *builder, const Node *node);
+_Noreturn void refuse_values(Builder *builder, Type type);
 
 // freezes.c: an expansion may use an operand twice. The first two give 0 if there is nothing to do.
 // An undef lives in no register, so two uses of it may see different bits.

@@ -3,5 +3,6 @@ target_sources(lanewise_objects PRIVATE
   failure.c
   interner.c
   nearest.c
+  refusals.c
   text.c
 )

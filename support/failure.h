@@ -9,11 +9,14 @@
 
 typedef enum { FAILURE_BAD_INPUT = 1, FAILURE_OUT_OF_MEMORY, FAILURE_INTERNAL, FAILURE_OUTPUT } FailureKind;
 
+typedef struct Refusals Refusals;
+
 typedef struct {
     jmp_buf landing;
     FailureKind kind;
     uint32_t line, column; // from 1; 0 if unknown
     char message[512];
+    Refusals *refusals; // may be NULL; see refuse_and_go_on
 } Failure;
 
 _Noreturn void fail_at(Failure *failure, uint32_t line, uint32_t column, const char *format, ...) PRINTF_LIKE(4, 5);

@@ -2,6 +2,7 @@
 
 #include "codegen/properties.h"
 #include "ir/assembly.h"
+#include "support/refusals.h"
 
 enum { MAX_POOL_ALIGNMENT = 64, TABLE_ENTRY_BYTES = 4 };
 
@@ -9,7 +10,7 @@ static SymbolId symbol_of_assembly(Module *module, const AssemblyLine *line) {
     const char *name = name_made_global(line->text);
     SymbolId id = name ? module_symbol(module, name, strlen(name)) : 0;
     if (!name || symbol_at(module, id)->linkage != LINKAGE_EXPORTED)
-        fail_at(
+        refuse_and_go_on(
             module->arena->failure, line->line, 1,
             "inline assembly (module asm) needs an assembler, so it is not supported in an object or in loaded code");
     return id;

@@ -3,21 +3,14 @@
 
 #include "ir/machine.h"
 #include "ir/module.h"
+#include "support/refusals.h"
 
 // Adds the text's symbols to `module`. `text[size]` must be a zero byte. `machine`, and `triple` which names it, may be
 // NULL. `scratch` is reset after each function.
 void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
                Arena *scratch);
 
-typedef struct {
-    const char *message;
-    uint32_t line, column; // of the first
-    uint32_t count;
-} Refusal;
-
-typedef ARRAY(Refusal) Refusals;
-
-// For a text on which read_llvm has failed with `first`: each distinct refusal in it, by its first place. Empty unless
+// For a text on which read_llvm has failed with `first`: each distinct refusal in it. Empty unless
 // `first` is a refusal too. `module` is a new one, which is of no use afterwards, and the list is in its arena.
 Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
                             Arena *scratch, const Failure *first);

@@ -4,27 +4,15 @@
 #include "ir/llvm/reader.h"
 #include "ir/llvm/state.h"
 
-#include <stdlib.h>
-
 typedef struct {
     Reader reader;
     bool is_in_function;
-    Interner messages;
-    Refusals refusals; // by the id of the message
+    Refusals refusals;
 } Survey;
 
 static bool is_refusal(const Failure *failure) {
     return failure->kind == FAILURE_BAD_INPUT &&
            (strstr(failure->message, " not supported") || strstr(failure->message, " differently;"));
-}
-
-static Refusal *note_refusal(Survey *survey, const Failure *failure) {
-    Arena *arena = survey->reader.arena;
-    uint32_t id = intern(&survey->messages, arena, failure->message, strlen(failure->message));
-    if (id > survey->refusals.count)
-        PUSH(arena, survey->refusals,
-             (Refusal){interned(&survey->messages, id)->bytes, failure->line, failure->column, 0});
-    return &survey->refusals.items[id - 1];
 }
 
 static void begin_body(Survey *survey) {
@@ -89,17 +77,11 @@ static void take_step(Survey *survey, void (*step)(Survey *survey)) {
     Failure *failure = reader->lexer.failure;
     if (attempt(survey, step)) return;
     if (failure->kind != FAILURE_BAD_INPUT) fail_again(failure, failure);
-    if (is_refusal(failure)) note_refusal(survey, failure)->count++;
+    if (is_refusal(failure)) count_refusal(&survey->refusals, refusal_of(failure));
     reader->nesting = reader->type_stack.count = reader->predicate = 0;
     if (reader->aggregates.count < reader->aggregate_keys.entries.count)
         PUSH(reader->arena, reader->aggregates,
              arena_copy(reader->arena, &(Aggregate){.alignment = 1}, sizeof(Aggregate)));
-}
-
-static int compare_places(const void *first, const void *second) {
-    const Refusal *a = first, *b = second;
-    if (a->line != b->line) return a->line > b->line ? 1 : -1;
-    return a->column != b->column ? (a->column > b->column) * 2 - 1 : strcmp(a->message, b->message);
 }
 
 Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
@@ -110,9 +92,10 @@ Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const
                                 .arena = module->arena,
                                 .scratch = scratch,
                                 .platform.target_triple = triple,
-                                .is_surveying = true}};
+                                .is_surveying = true},
+                     .refusals.arena = module->arena};
     Lexer *lexer = &survey.reader.lexer;
-    note_refusal(&survey, first);
+    count_refusal(&survey.refusals, (Refusal){first->message, first->line, first->column, .count = 0});
     module_symbol(module, "llvm.survey", strlen("llvm.survey"));
     ll_open_reader(&survey.reader, text, size);
     take_step(&survey, index_text);
@@ -121,6 +104,5 @@ Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const
         take_step(&survey, read_line);
         line.at += strcspn(line.at, "\n") + 1;
     }
-    qsort(survey.refusals.items, survey.refusals.count, sizeof(Refusal), compare_places);
     return survey.refusals;
 }
