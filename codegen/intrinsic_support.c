@@ -8,19 +8,49 @@ Ref pick_lanes(Builder *builder, Ref a, Ref b, Ref indices) {
     return build_shuffle(builder, a, b, lanes, count);
 }
 
-// FIPS 197, 5.1.1: the inverse in GF(2^8), then an affine map. The powers of 3 are all the elements but 0.
+enum { BOX_BYTES = 256 };
+
+// A product of polynomials over GF(2), modulo one of degree 8.
+static unsigned multiply_bytes(unsigned a, unsigned b, unsigned modulus) {
+    unsigned product = 0;
+    for (; b; b >>= 1, a = a << 1 ^ (a >> 7) * modulus) product ^= (b & 1) * a;
+    return product;
+}
+
+// The powers of `generator` are all the elements of the field but 0, which stands for its own inverse.
+static void list_inverses(uint8_t *inverses, unsigned generator, unsigned modulus) {
+    enum { ORDER = BOX_BYTES - 1 };
+    uint8_t powers[ORDER] = {1};
+    for (unsigned i = 1; i < ORDER; i++) powers[i] = (uint8_t)multiply_bytes(powers[i - 1], generator, modulus);
+    inverses[0] = 0;
+    for (unsigned i = 0; i < ORDER; i++) inverses[powers[i]] = powers[(ORDER - i) % ORDER];
+}
+
+// The sum of `term` and the rotations of `x` that the bits of `rotations` name.
+static unsigned affine_map(unsigned x, unsigned rotations, unsigned term) {
+    return multiply_bytes(x, rotations, 0x101) ^ term;
+}
+
+// FIPS 197, 5.1.1.
 Ref substitution_box(Builder *builder, bool is_inverse) {
-    enum { ORDER = 255, POLYNOMIAL = 0x11b, AFFINE_TERM = 0x63 };
-    unsigned powers[ORDER];
-    for (unsigned i = 0, power = 1; i < ORDER; i++, power ^= power << 1 ^ (power >> 7) * POLYNOMIAL) powers[i] = power;
-    uint64_t box[ORDER + 1];
-    for (unsigned i = 0; i <= ORDER; i++) {
-        unsigned from = i < ORDER ? powers[i] : 0, inverse = i < ORDER ? powers[(ORDER - i) % ORDER] : 0;
-        unsigned spread = inverse ^ inverse << 1 ^ inverse << 2 ^ inverse << 3 ^ inverse << 4;
-        unsigned to = (spread ^ spread >> 8 ^ AFFINE_TERM) & UINT8_MAX;
+    uint8_t inverses[BOX_BYTES];
+    uint64_t box[BOX_BYTES];
+    list_inverses(inverses, 3, 0x11b);
+    for (unsigned from = 0; from < BOX_BYTES; from++) {
+        unsigned to = affine_map(inverses[from], 0x1f, 0x63);
         box[is_inverse ? to : from] = is_inverse ? from : to;
     }
-    return build_lanes(builder, vector_of(LANE_I8, ORDER + 1), box);
+    return build_lanes(builder, vector_of(LANE_I8, BOX_BYTES), box);
+}
+
+Ref sm4_substitution_box(Builder *builder) {
+    enum { ROTATIONS = 0xcb, TERM = 0xd3 };
+    uint8_t inverses[BOX_BYTES];
+    uint64_t box[BOX_BYTES];
+    list_inverses(inverses, 2, 0x1f5);
+    for (unsigned i = 0; i < BOX_BYTES; i++)
+        box[i] = affine_map(inverses[affine_map(i, ROTATIONS, TERM)], ROTATIONS, TERM);
+    return build_lanes(builder, vector_of(LANE_I8, BOX_BYTES), box);
 }
 
 uint32_t indexed_access(unsigned scale, bool has_signed_offsets, unsigned alignment, Type narrow, bool extends_sign) {

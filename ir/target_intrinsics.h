@@ -10,7 +10,16 @@ typedef struct {
     unsigned count;
     unsigned member, members; // 0 of 1 unless the result is a struct
     bool is_home;             // the function is for the machine whose intrinsic this is
+    Ref *mode_slot;           // the function's, or 0 until a call asks for it
 } TargetCall;
+
+// Where a function keeps a register of modes that some intrinsics set and others read.
+static inline Ref mode_slot_of(Builder *builder, const TargetCall *call) {
+    enum { BYTES = 8 };
+    if (!*call->mode_slot)
+        *call->mode_slot = build_op(builder, OP_SLOT, LANE_PTR, 0, 0, 0, add_slot(builder->function, BYTES, BYTES));
+    return *call->mode_slot;
+}
 
 typedef struct {
     const char *names;   // without "llvm.", each ended by a zero byte; then an empty one

@@ -233,6 +233,7 @@ typedef struct {
     ARRAY(Marker) markers;
     bool keeps_slots_apart;
     Ref pinning_slot; // see constrained.c
+    Ref mode_slot;    // see mode_slot_of
     bool has_array;   // these two are of all allocas; see Aggregate
     uint64_t longest_buffer;
 } Scope;

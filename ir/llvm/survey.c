@@ -11,8 +11,10 @@ typedef struct {
 } Survey;
 
 static bool is_refusal(const Failure *failure) {
+    const char *message = failure->message;
     return failure->kind == FAILURE_BAD_INPUT &&
-           (strstr(failure->message, " not supported") || strstr(failure->message, " differently;"));
+           (strstr(message, " not supported") || strstr(message, " is supported only ") ||
+            strstr(message, " differently;"));
 }
 
 static void begin_body(Survey *survey) {

@@ -22,12 +22,16 @@ static Ref build_member(Reader *reader, const TargetIntrinsic *intrinsic, const 
     RuleSet *own_rewrite = builder->rewrite;
     builder->function->target_ops = intrinsic->table->nodes;
     if (!call->is_home) builder->rewrite = take_meaning;
-    Ref result = 0;
+    Ref result = 0, known_mode = *call->mode_slot;
     bool fits = intrinsic->table->build(builder, intrinsic->number, call, &result);
     builder->function->target_ops = own_nodes;
     builder->rewrite = own_rewrite;
     if (!fits) refuse_types(reader, &intrinsic->base);
     if (!result) REFUSE(reader, "the intrinsic llvm.%s is supported only on its own machine", intrinsic->base.name);
+    if (call->type && *call->mode_slot != known_mode) {
+        *call->mode_slot = 0;
+        REFUSE(reader, "llvm.%s is not supported unless its function has set the mode before", intrinsic->base.name);
+    }
     return result;
 }
 
@@ -41,6 +45,7 @@ static Value build_call(Reader *reader, const IntrinsicCall *given) {
     TargetCall call = {.operands = operands,
                        .count = given->count,
                        .members = 1,
+                       .mode_slot = &reader->scope.mode_slot,
                        .is_home = reader->builder.function->target_ops == intrinsic->table->nodes};
     if (is_void(given->type)) {
         build_member(reader, intrinsic, &call);

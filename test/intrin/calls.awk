@@ -19,6 +19,8 @@ function llvm(t,    l) {
     l = l == "f16" ? "half" : l == "bf16" ? "bfloat" : l == "f32" ? "float" : l == "f64" ? "double" : l
     return t ~ /^v[0-9]/ ? "<" count(t) " x " l ">" : t == "void" ? t : l
 }
+# Only MVE has masks, and its C passes them as numbers.
+function passed(t) { return bits(t) == 1 ? "i32" : llvm(t) }
 function constant(t, value) { return t ~ /^v/ ? "splat (" llvm(lane(t)) " " value ")" : value }
 function resolve(word, t,    n, b, kind, letter) {
     n = count(t); b = bits(t); kind = substr(lane(t), 1, 1); letter = substr(word, 1, 1)
@@ -47,7 +49,7 @@ function base(t, p) {
 function operand(word, i,    t, value) {
     t = word; sub(/[=%&@].*/, "", t)
     if (word ~ /=/) return llvm(t) " " constant(t, substr(word, length(t) + 2))
-    if (bare) return llvm(t) " %p" i
+    if (bare) return llvm(t) " " (bits(t) == 1 ? let("call " llvm(t) " @llvm.arm.mve.pred.i2v(i32 %p" i ")") : "%p" i)
     if (t == "ptr") return "ptr " memory(i)
     if (bits(t) == 1) return llvm(t) " " let("icmp slt " llvm("v" count(t) "i8") " " let("load " llvm("v" count(t) "i8") ", ptr " row(0, i) ", align 1") ", zeroinitializer")
     value = let("load " llvm(t) ", ptr " row(index("8   16  32  64", bits(t)) / 4 - 0.25 + (t ~ /f/) * 3, i) ", align " bits(t) / 8)
@@ -80,8 +82,8 @@ function emit(line,    word, n, at, mark, members, member, type, i, list, r, val
     for (i = 1; i <= members; i++) t = t (i > 1 ? ", " : "") llvm(member[i])
     if (members > 1) t = "{" t "}"
     for (i = at + 2; bare && i <= n; i++)
-        if (word[i] !~ /=/) { value = word[i]; sub(/[%&@].*/, "", value); list = list (list ? ", " : "") llvm(value) " %p" i - at - 2 }
-    print bare ? "define " t " @t" tests "(" list ") {" : "define void @t" tests "(ptr %out, ptr %pools, ptr %offsets) {"
+        if (word[i] !~ /=/) { value = word[i]; sub(/[%&@].*/, "", value); list = list (list ? ", " : "") passed(value) " %p" i - at - 2 }
+    print bare ? "define " (members > 1 ? t : passed(member[1])) " @t" tests "(" list ") {" : "define void @t" tests "(ptr %out, ptr %pools, ptr %offsets) {"
     list = ""
     for (i = at + 2; i <= n; i++) list = list (list ? ", " : "") operand(word[i], i - at - 2)
     list = "call " t " @llvm." prefix word[at + 1] "(" list ")"
@@ -102,6 +104,7 @@ function emit(line,    word, n, at, mark, members, member, type, i, list, r, val
         stored += int((count(member[i]) * bits(member[i]) + 63) / 64) * 8
         if (count(member[i]) * bits(member[i]) <= 32) print "  store i32 0, ptr " let("getelementptr i8, ptr " list ", i32 4")
     }
+    if (bare && bits(member[1]) == 1) { r = let("call i32 @llvm.arm.mve.pred.v2i(" t " " r ")"); t = "i32" }
     print bare && t != "void" ? "  ret " t " " r "\n}" : "  ret void\n}"
     words[tests++] = stored / 4
 }

@@ -71,6 +71,7 @@ static void emit_statement(const Program *program, Text *out, uint32_t index) {
     bind(&coder, "first_type", hold(&coder, KIND_TYPE, "call->first_type"));
     bind(&coder, "member", hold(&coder, KIND_INT, "call->member"));
     bind(&coder, "is_home", hold(&coder, KIND_INT, "call->is_home"));
+    bind(&coder, "mode_slot", (Code){.kind = KIND_VALUE, .text = "mode_slot_of(builder, call)"});
     for (uint32_t i = 0; i < intrinsic->parameters.count; i++)
         code_parameter(&coder, &intrinsic->parameters.items[i], i);
     if (intrinsic->guard) require(&coder, code_truth(&coder, intrinsic->guard));

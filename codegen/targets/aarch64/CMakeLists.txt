@@ -6,6 +6,8 @@ lanewise_target(aarch64
   intrinsics.rules
   extensions.rules
   llvm.rules
+  hashes.rules
+  fp8.rules
   flags.rules
   memory.rules
   scalar.rules

@@ -15,6 +15,17 @@ APART int both(__m128i a, __m128i b, int x, int y) {
     return _mm_testc_pd((__m128d)a, (__m128d)b) ? z : z * y;
 }
 
+APART int search(__m128i text, __m128i set, int x, int y) {
+    return _mm_cmpistrc(set, text, 0) ? x : _mm_cmpestrc(set, x, text, y, 0) ? y : x * y;
+}
+
+APART unsigned long long chain(unsigned long long a, unsigned long long b) {
+    unsigned long long low, high, rest;
+    unsigned char carry = _addcarry_u64(_addcarry_u64(0, a, a, &low), a, b, &high);
+    carry = _subborrow_u64(_subborrow_u64(carry, low, b, &low), high, a, &rest);
+    return low ^ rest * 3 ^ carry;
+}
+
 APART int gather(const int *table, __m128i places, __m128i mask) {
     __m128i some = _mm_mask_i32gather_epi32(_mm_setzero_si128(), table, places, mask, 4);
     __m128i merged = _mm_mask_i32gather_epi32(some, table + 1, places, ~mask, 4);
@@ -29,5 +40,6 @@ int main(void) {
         branch(a, b);
         __m128i low = _mm256_castsi256_si128(a);
         printf("%d %d\n", both(low, _mm256_castsi256_si128(b), 3, i + 5), gather(table, _mm_set_epi32(i % 7, 0, 6, i % 3), low));
+        printf("%d %llx\n", search(low, _mm_set1_epi8(i - 3), i % 4, i), chain(0x9e3779b97f4a7c15 * i, -1ULL << i % 3));
     }
 }
