@@ -1,6 +1,7 @@
 // The API's types, constants and instructions, in both directions.
 #include "driver/builder.h"
 #include "ir/alias.h"
+#include "ir/scalable.h"
 #include "ir/text/syntax.h"
 #include "support/nearest.h"
 
@@ -10,7 +11,11 @@ _Static_assert((int)LW_PTR == LANE_PTR && (int)LW_UNORDERED == FLAG_UNORDERED, "
 
 lw_type lw_vector_type(lw_type lane, uint32_t count) {
     if (!lane || lane >= LANE_KINDS || count > MAX_LANES) return LW_VOID;
-    return count ? vector_of(lane, count) : scalable_of(lane);
+    return count ? vector_of(lane, count) : scalable_of(lane, 0);
+}
+
+lw_type lw_scalable_type(lw_type lane, uint32_t count) {
+    return lane && lane < LANE_KINDS && count && count <= MAX_SCALED_LANES ? scalable_of(lane, count) : LW_VOID;
 }
 
 lw_type lw_lane_type(lw_type type) { return lane_of(type); }
@@ -34,7 +39,11 @@ static Ref optional_value(const lw_builder *builder, lw_value value) {
 
 Type checked_type(const lw_builder *builder, lw_type type) {
     if (!is_value_type(type)) REJECT(builder, "%u is not the type of a value", type);
-    return type;
+    const Builder *ir = builder->ir;
+    if (builder->module) note_type(builder->module->ir, type);
+    // A pass comes after the step that gives scalable types their size.
+    if (!ir->machine || !is_scalable(type)) return type;
+    return fixed_type(scale_of(ir->function->module, ir->machine), type, builder->failure, ir->line);
 }
 
 unsigned checked_alignment_log2(const lw_builder *builder, uint32_t alignment) {
@@ -51,12 +60,13 @@ lw_value lw_constant(lw_builder *builder, lw_type type, uint64_t bits) {
 lw_value lw_float(lw_builder *builder, lw_type type, double value) {
     CATCH_BUILDER_FAILURES(builder, 0);
     if (!is_float(checked_type(builder, type))) REJECT(builder, "%s is not a float type", type_name(type).text);
-    return build_float(builder->ir, type, value);
+    return build_float(builder->ir, checked_type(builder, type), value);
 }
 
 lw_value lw_lanes(lw_builder *builder, lw_type type, const uint64_t *bits) {
     CATCH_BUILDER_FAILURES(builder, 0);
-    if (is_scalable(checked_type(builder, type))) REJECT(builder, "a scalable vector has no list of lanes");
+    checked_type(builder, type);
+    if (is_scalable(type)) REJECT(builder, "a scalable vector has no list of lanes");
     uint64_t *lanes = NEW_ARRAY(builder->ir->scratch, uint64_t, lane_count(type));
     for (unsigned i = 0; i < lane_count(type); i++) lanes[i] = bits[i] & lane_ones(type);
     return build_lanes(builder->ir, type, lanes);
@@ -173,6 +183,10 @@ Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]) {
     if (builder->module && block_at(ir->function, ir->block)->exit) REJECT(builder, "block %u has ended", ir->block);
     if (!check_node_types(ir->function, node, predicate, &fault)) REJECT(builder, "%s", fault.message);
     reject_lowered_forms(builder, node, predicate[PREDICATE_MASK]);
+    if (counts_scalable_lanes(node->op)) {
+        if (builder->module) builder->module->ir->has_scalable_types = true;
+        if (ir->machine) fix_node(scale_of(ir->function->module, ir->machine), node, builder->failure);
+    }
     node->predicate = build_predicate(ir, predicate[0], predicate[1], predicate[2]);
     return build(ir, node);
 }

@@ -32,7 +32,7 @@ static lw_status prepare(Call *call, const char *name, const lw_argument *argume
     CATCH_FAILURES(module->context, module->name);
     require_whole(module);
     if (!module->target) fail_at(arena->failure, 0, 0, "loading needs a target");
-    unsigned lanes = call->execution.scalable_lanes = module->target->machine.max_lanes[LANE_I32];
+    Scale scale = call->execution.scale = scale_of(module->ir, &module->target->machine);
     const Function *function = call->function = bind_call(module, name, arguments, count, &call->execution, arena);
     describe_arguments(call, arguments, arena);
     call->values = NEW_ARRAY(arena, lw_value, count + function->results.count);
@@ -40,7 +40,7 @@ static lw_status prepare(Call *call, const char *name, const lw_argument *argume
     call->result_types = NEW_ARRAY(arena, lw_type, function->results.count);
     for (uint32_t i = 0; i < function->results.count; i++) {
         Type type = function->results.items[i];
-        type = call->result_types[i] = is_scalable(type) ? vector_of(type, lanes) : type;
+        type = call->result_types[i] = fixed_type(scale, type, arena->failure, function->line);
         call->results[i] = (Value){.type = type, .lanes = NEW_ARRAY(arena, uint64_t, lane_count(type))};
     }
     call->execution.results = call->results;

@@ -1,5 +1,7 @@
 #include "driver/context.h"
 
+#include "ir/scalable.h"
+
 #include <stdlib.h>
 #include <time.h>
 
@@ -51,6 +53,9 @@ lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t 
     if ((unsigned)option >= OPTION_COUNT) fail_at(&context->failure, 0, 0, "there is no option %d", (int)option);
     if (option == LW_JOBS && (value < 1 || value > MAX_JOBS))
         fail_at(&context->failure, 0, 0, "the number of jobs must be from 1 to %d", MAX_JOBS);
+    if (option == LW_VECTOR_BITS && (value % GRANULE_BITS || value > MAX_VSCALE * (uint64_t)GRANULE_BITS))
+        fail_at(&context->failure, 0, 0, "the bits of a vector must be a multiple of %d up to %d", GRANULE_BITS,
+                MAX_VSCALE * GRANULE_BITS);
     context->options[option] = value;
     return LW_OK;
 }

@@ -8,7 +8,7 @@
 #include "support/refusals.h"
 #include "support/text.h"
 
-enum { OPTION_COUNT = LW_PERF_JITDUMP + 1, MAX_JOBS = 256 };
+enum { OPTION_COUNT = LW_VECTOR_BITS + 1, MAX_JOBS = 256 };
 
 typedef struct {
     const char *name;

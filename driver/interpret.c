@@ -5,7 +5,7 @@
 #include "ir/print.h"
 #include "support/nearest.h"
 
-enum { SCALABLE_LANES = 128 };
+enum { USUAL_VECTOR_BITS = 4096, WORD_BITS = 32 };
 
 static const Function *find_function(const lw_module *module, const char *name) {
     const Symbol *symbol = find_symbol(module->ir, name);
@@ -45,7 +45,7 @@ static void bind_arguments(Execution *execution, const Function *function, const
         const lw_argument *argument = &arguments[i];
         Type type = node_at(function, params->items[i])->type;
         Value *value = &values[i];
-        value->type = is_scalable(type) ? vector_of(type, execution->scalable_lanes) : type;
+        value->type = fixed_type(execution->scale, type, arena->failure, function->line);
         value->lanes = NEW_ARRAY(arena, uint64_t, lane_count(value->type));
         if (argument->literal) {
             if (!read_literal(argument->literal, value))
@@ -100,12 +100,19 @@ lw_outcome describe_outcome(const Execution *execution, Arena *arena) {
     return (lw_outcome){results, execution->result_count, execution->instructions, execution->followed_unspecified};
 }
 
+static Scale interpreted_scale(const lw_module *module) {
+    unsigned chosen = (unsigned)module->context->options[LW_VECTOR_BITS], bits = chosen ? chosen : USUAL_VECTOR_BITS;
+    Scale scale = {bits / WORD_BITS, vscale_for(module->ir, bits)};
+    if (module->target && !chosen) scale.vscale = scale_of(module->ir, &module->target->machine).vscale;
+    return scale;
+}
+
 static void run_function(lw_module *module, const char *name, const lw_argument *arguments, size_t argument_count,
                          lw_outcome *outcome) {
     Arena *arena = &module->context->call;
     Execution execution = {.may_flush = module->target && module->target->machine.flushes_denormals,
                            .step_limit = module->context->options[LW_STEP_LIMIT],
-                           .scalable_lanes = SCALABLE_LANES,
+                           .scale = interpreted_scale(module),
                            .choice = module->context->options[LW_FREEZE_SEED]};
     interpret(bind_call(module, name, arguments, argument_count, &execution, arena), &execution, arena);
     *outcome = describe_outcome(&execution, arena);

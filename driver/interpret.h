@@ -4,7 +4,7 @@
 #include "driver/context.h"
 #include "ir/interpret.h"
 
-// Finds the function, and fills in the arguments and buffers. `execution->scalable_lanes` must be set.
+// Finds the function, and fills in the arguments and buffers. `execution->scale` must be set.
 const Function *bind_call(const lw_module *module, const char *name, const lw_argument *arguments, size_t count,
                           Execution *execution, Arena *arena);
 lw_outcome describe_outcome(const Execution *execution, Arena *arena);

@@ -11,7 +11,7 @@ typedef struct {
     Op op;
     uint32_t aux;
     bool is_masked;
-    Lane lane, source; // of the result and of the first operand; they differ only in a cast
+    Lane lane, source; // of the result and of the first operand; they differ only in a cast or a dot product
     unsigned count;    // 0 for a scalar
 } Probe;
 
@@ -29,6 +29,8 @@ static void choose_types(const Probe *probe, Type types[4]) {
     Type value = shaped(probe->lane, probe->count), source = shaped(probe->source, probe->count), lane = probe->lane;
     Type mask = mask_of(value), indices = with_lane(value, LANE_I32);
     const Type special[OP_FIRST_TARGET][4] = {
+        [OP_CRC32C] = {indices, indices, value},
+        [OP_SPLICE] = {value, value, value, LANE_I32},
         [OP_SELECT] = {value, mask, value, value},
         [OP_PTRADD] = {value, value, indices},
         [OP_TOBITS] = {lane, source},
@@ -54,7 +56,8 @@ static void choose_types(const Probe *probe, Type types[4]) {
     };
     unsigned signature = generic_ops[probe->op].signature;
     bool is_test = signature == SIGNATURE_COMPARE || signature == SIGNATURE_INTEGER_TEST;
-    const Type plain[4] = {is_test ? mask : value, source, source, source};
+    if (is_dot(probe->op)) source = shaped(probe->source, probe->count * lane_bits(lane) / lane_bits(source));
+    const Type plain[4] = {is_test ? mask : value, is_dot(probe->op) ? value : source, source, source};
     memcpy(types, special[probe->op][1] ? special[probe->op] : plain, sizeof plain);
 }
 
@@ -162,11 +165,11 @@ static void print_probed_type(Text *cell, const Probe *probe) {
 static void print_row(Prober *prober, Text *out, Probe probe, const char *variant) {
     Text cells[VERDICTS];
     for (unsigned i = 0; i < VERDICTS; i++) cells[i] = (Text){.arena = out->arena};
-    bool is_cast = generic_ops[probe.op].signature == SIGNATURE_CAST;
+    bool has_two_types = generic_ops[probe.op].signature == SIGNATURE_CAST || is_dot(probe.op);
     for (probe.count = 0; probe.count < 2; probe.count++) {
         for (probe.source = LANE_I1; probe.source < LANE_KINDS; probe.source++) {
             for (probe.lane = LANE_I1; probe.lane < LANE_KINDS; probe.lane++) {
-                if (!is_cast && probe.lane != probe.source) continue;
+                if (!has_two_types && probe.lane != probe.source) continue;
                 print_probed_type(&cells[judge(prober, probe)], &probe);
                 if (prober->failure.kind == FAILURE_OUT_OF_MEMORY) fail_out_of_memory(out->arena->failure);
             }

@@ -1,5 +1,6 @@
 #include "driver/registry.h"
 
+#include "ir/scalable.h"
 #include "legalize/legalize.h"
 #include "legalize/lengths.h"
 #include "passes/inline.h"
@@ -12,6 +13,7 @@ static void run_dag_combine(PassContext *context, Function *function, const Step
 static void run_inline(PassContext *context, Function *function, const Step *step) {
     (void)step;
     inline_calls(context, function);
+    fix_scalable_types(context, function); // it has waited for the callees' types
 }
 
 bool is_inlining(const Step *step) { return step->pass->run == run_inline; }

@@ -1,5 +1,6 @@
 #include "driver/context.h"
 #include "ir/llvm/reader.h"
+#include "ir/scalable.h"
 #include "support/nearest.h"
 
 const lw_target *lw_target_at(size_t index) {
@@ -9,6 +10,7 @@ const lw_target *lw_target_at(size_t index) {
 }
 
 const char *lw_target_name(const lw_target *target) { return target_of(target)->machine.name; }
+uint32_t lw_target_vector_bits(const lw_target *target) { return vector_register_bits(&target_of(target)->machine); }
 
 // A prefix counts in whole parts, so that a machine's triple is not mistaken for its big-endian relative's.
 static bool starts_triple(const char *prefix, const char *triple) {

@@ -2,6 +2,7 @@
 
 #include "codegen/select.h"
 #include "ir/print.h"
+#include "ir/scalable.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
 
@@ -108,6 +109,7 @@ static const char *name_steps(Worker *worker, const Step *first, const Step *las
 static void run_passes(Worker *worker, PassContext *context, Function *function) {
     const Pipeline *pipeline = &worker->request->pipeline;
     const Step *step = pipeline->steps.items;
+    if (!pipeline->steps.count || !is_inlining(step)) fix_scalable_types(context, function);
     for (uint32_t left = pipeline->steps.count; left; left--, step++) {
         if (step->pass->run_allocated) continue;
         const Step *first = step;

@@ -11,12 +11,15 @@ target_sources(lanewise_objects PRIVATE
   interpreter/program.c
   interpreter/run.c
   interpreter/vectors.c
+  lane_moves.c
   module.c
+  names.c
   op.c
   rewrite.c
   rule_log.c
   rule_runtime.c
   rule_support.c
+  scalable.c
   text/lexer.c
   text/literal.c
   text/parse_function.c

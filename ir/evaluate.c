@@ -77,6 +77,17 @@ static uint64_t reverse_bits(uint64_t value) {
     return __builtin_bswap64(value);
 }
 
+static UnsignedWide carryless_product(uint64_t a, uint64_t b) {
+    UnsignedWide product = 0;
+    for (; b; b &= b - 1) product ^= (UnsignedWide)a << trailing_zeros(b);
+    return product;
+}
+
+static uint64_t crc32c(uint64_t crc, uint64_t data, unsigned bits) {
+    for (; bits; bits--, data >>= 1) crc = crc >> 1 ^ ((crc ^ data) & 1 ? 0x82f63b78 : 0);
+    return crc;
+}
+
 // The operations that have a value for all operands. The caller cuts it to the lane width.
 static uint64_t total_integer(Op op, unsigned bits, uint64_t a, uint64_t b, uint64_t c) {
     Wide sa = sign_extend(a, bits), sb = sign_extend(b, bits);
@@ -105,6 +116,12 @@ static uint64_t total_integer(Op op, unsigned bits, uint64_t a, uint64_t b, uint
     case OP_CTPOP: return (uint64_t)__builtin_popcountll(a);
     case OP_BSWAP: return bits == 1 ? a : __builtin_bswap64(a) >> (64 - bits);
     case OP_BITREVERSE: return reverse_bits(a) >> (64 - bits);
+    case OP_ADD_CARRY: return a + b + (c & 1);
+    case OP_SUB_BORROW: return a - b - (c & 1);
+    case OP_CARRY_OUT: return wraps_unsigned((UnsignedWide)a + b + (c & 1), bits);
+    case OP_BORROW_OUT: return a < (UnsignedWide)b + (c & 1);
+    case OP_CLMUL: return (uint64_t)carryless_product(a, b);
+    case OP_CLMULH: return (uint64_t)(carryless_product(a, b) >> bits);
     default: return 0;
     }
 }
@@ -274,7 +291,10 @@ Outcome evaluate_lane(const Node *node, Type operand, const uint64_t lanes[3], u
         break;
     case SIGNATURE_COMPARE: *result = -(uint64_t)compare(node->aux, operand, lanes[0], lanes[1]); break;
     case SIGNATURE_CAST: outcome = evaluate_cast(node, operand, lanes[0], result); break;
-    default: *result = lanes[0] | lanes[1] << lane_bits(node->type) / 2; break; // pair
+    default:
+        *result = node->op == OP_PAIR ? lanes[0] | lanes[1] << lane_bits(node->type) / 2
+                                      : crc32c(lanes[0], lanes[1], lane_bits(operand));
+        break;
     }
     *result &= lane_ones(node->type);
     if (!(node->flags & (FLAG_NNAN | FLAG_NINF))) return outcome;

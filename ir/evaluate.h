@@ -10,8 +10,10 @@ typedef enum {
 } Outcome;
 
 // For every generic operation with TRAIT_LANEWISE but select, ptradd, ptrtoint and inttoptr. It reads the node's op,
-// flags, aux and type; `operand` is the type of the first operand. Lanes are bits, extended with zeros.
+// flags, aux and type; `operand` is the type of the one that typed_operand names. Lanes are bits, extended with zeros.
 Outcome evaluate_lane(const Node *node, Type operand, const uint64_t lanes[3], uint64_t *result);
+// The operand whose type does not follow from the others' and the result's.
+static inline unsigned typed_operand(unsigned op) { return op == OP_CRC32C; }
 
 // Between the bits of any float lane type and a double; rounds to nearest, ties to even.
 double float_value(Type type, uint64_t bits);

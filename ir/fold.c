@@ -1,6 +1,7 @@
 #include "ir/fold.h"
 
 #include "ir/evaluate.h"
+#include "ir/lane_moves.h"
 
 static bool is_undef(const Builder *builder, Ref ref) { return node_of(builder, ref)->op == OP_UNDEF; }
 
@@ -18,7 +19,7 @@ APART static Ref fold_constant_lanes(Builder *builder, const Node *node, unsigne
         if (!is_constant(node_of(builder, node->args[i]))) return 0;
         is_splat &= node_of(builder, node->args[i])->op == OP_CONST;
     }
-    Type operand = type_of(builder, node->args[0]);
+    Type operand = type_of(builder, node->args[typed_operand(node->op)]);
     if (is_pointer(node->type) || is_pointer(operand)) return 0;
     unsigned count = is_splat ? 1 : lane_count(node->type);
     uint64_t *results = NEW_ARRAY(builder->scratch, uint64_t, count);
@@ -271,6 +272,12 @@ Ref fold_node(Builder *builder, Node *node) {
     case OP_SHUFFLE: return fold_shuffle(builder, node);
     case OP_SLICE: return fold_slice(builder, node);
     case OP_CONCAT: return fold_concat(builder, node);
+    case OP_ZIP_LOW:
+    case OP_ZIP_HIGH:
+    case OP_UNZIP_EVEN:
+    case OP_UNZIP_ODD:
+    case OP_REVERSE:
+    case OP_SPLICE: return is_scalable(node->type) ? 0 : expand_lane_move(builder, node);
     default: return 0;
     }
 }

@@ -1,6 +1,7 @@
 #include "ir/graph.h"
 
 #include "ir/module.h"
+#include "ir/names.h"
 
 Function *new_function(const Module *module, Arena *arena, SymbolId symbol) {
     Function *function = NEW_ARRAY(arena, Function, 1);
@@ -17,6 +18,7 @@ Function *copy_function(const Function *function, Arena *arena) {
     Function *copy = arena_copy(arena, function, sizeof *function);
     copy->arena = arena;
     copy->last_cfg = NULL;
+    if (function->names) copy->names = copy_names(function->names, arena);
     DETACH(arena, copy->nodes);
     DETACH(arena, copy->blocks);
     DETACH(arena, copy->slots);

@@ -14,6 +14,7 @@ typedef uint32_t ListId;  // in Function.lists
 typedef uint32_t SymbolId;
 typedef struct Module Module;
 typedef struct Cfg Cfg;
+typedef struct GivenNames GivenNames;
 
 enum { NO_BLOCK = INT32_MAX };
 
@@ -166,6 +167,7 @@ typedef struct {
     ARRAY(Slot) slots;
     ARRAY(Type) results;
     Interner lists;
+    GivenNames *names;       // NULL if it has none; see names.h
     const Cfg *last_cfg;     // see current_cfg
     uint32_t lane_mask_line; // of an instruction in the text that has lanes for a mask, or 0
     bool has_frozen;         // the input has a freeze, or had one

@@ -1,7 +1,7 @@
 // The interpreter: the definition of the IR. It computes concrete bits, and tracks which of them are unspecified.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/scalable.h"
 
 // One entry for each lane, extended with zeros.
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
     uint32_t argument_count;
     const Buffer *buffers;
     uint32_t buffer_count;
-    uint64_t step_limit;     // in instructions; 0 means none
-    unsigned scalable_lanes; // 0 means 128
-    bool may_flush;          // what comes from or goes to a denormal f32 or bf16 is unspecified
+    uint64_t step_limit; // in instructions; 0 means none
+    Scale scale;         // neither part may be 0 if the code has such types
+    bool may_flush;      // what comes from or goes to a denormal f32 or bf16 is unspecified
     // Seeds the bits that a freeze chooses. With 0 they stay unspecified, so what is specified holds for every choice.
     uint64_t choice;
     bool varies_uses; // each use of a parameter, or of lanes moved from one, chooses its unspecified bits anew

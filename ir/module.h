@@ -94,8 +94,10 @@ typedef struct {
 struct Module {
     Arena *arena;
     unsigned pointer_bits; // 32 or 64; 0 while neither the input nor a target has said, and then 64 is assumed
+    unsigned least_vscale, most_vscale; // what its code counts on; both are 0 if any will do
     bool has_inline_functions;
-    bool is_from_llvm; // its calls follow LLVM where that departs from a convention's document
+    bool has_scalable_types; // or a `width` or `vscale`
+    bool is_from_llvm;       // its calls follow LLVM where that departs from a convention's document
     OpTable target_ops;
     ARRAY(Symbol) symbols;
     Interner names;

@@ -34,6 +34,9 @@ enum {
 
 // These give their operand back in a register of its own, so every machine has them for every type that it holds.
 static inline bool freezes(unsigned op) { return op == OP_FREEZE || op == OP_OPAQUE; }
+static inline bool is_dot(unsigned op) { return op >= OP_SDOT && op <= OP_USDOT; }
+// On fixed types the builder makes these shuffles.
+static inline bool is_lane_move(unsigned op) { return op >= OP_ZIP_LOW && op <= OP_SPLICE; }
 static inline bool is_barrier(unsigned op) { return op == OP_BARRIER || op == OP_DEBUGTRAP; }
 // Whether it may touch any memory that has escaped, and may never come back.
 static inline bool acts_like_call(unsigned op) { return op == OP_CALL || (op >= OP_BARRIER && op < OP_PREFETCH); }

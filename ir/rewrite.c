@@ -1,6 +1,7 @@
 #include "ir/rewrite.h"
 
 #include "ir/alias.h"
+#include "ir/names.h"
 #include "ir/rule_log.h"
 
 void fail_rule_depth(const Rewrite *rewrite) { fail_rule_loop(rewrite->builder.log, &rewrite->builder); }
@@ -33,10 +34,7 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     builder->uses = (Refs){NEW_ZEROED(scratch, Ref, count), count, count};
 }
 
-// On a machine of one size, a scalable vector has as many lanes as a register has words.
 static inline Type for_machine(const Builder *builder, Type type) {
-    if (is_scalable(type) && builder->machine && !builder->machine->most_lanes)
-        type = vector_of(type, builder->machine->max_lanes[LANE_I32]);
     return is_pointer(type) && builder->machine ? with_integer_lanes(type, builder->machine->pointer_bits) : type;
 }
 
@@ -82,10 +80,6 @@ APART static void fit_to_machine(Builder *builder, Node *node) {
         node->op = OP_ADD;
         node->flags = 0;
         node->args[1] = build_resize(builder, node->type, node->args[1], true);
-    } else if (node->op == OP_WIDTH && !builder->machine->most_lanes) {
-        node->op = OP_ADD;
-        node->args[0] = build_const(builder, node->type, builder->machine->max_lanes[LANE_I32]);
-        node->args[1] = build_const(builder, node->type, 0);
     } else if (node->op == OP_PTRTOINT || node->op == OP_INTTOPTR) {
         node->op = lane_bits(node->type) < lane_bits(type_of(builder, node->args[0])) ? OP_TRUNC : OP_ZEXT;
     }
@@ -103,8 +97,8 @@ APART static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
 }
 
 static inline bool needs_fitting(const Node *node) {
-    static const bool ops[OP_FIRST_TARGET] = {[OP_PTRADD] = true, [OP_PTRTOINT] = true, [OP_WIDTH] = true};
-    return is_pointer(node->type) || is_scalable(node->type) || (node->op < OP_FIRST_TARGET && ops[node->op]);
+    static const bool ops[OP_FIRST_TARGET] = {[OP_PTRADD] = true, [OP_PTRTOINT] = true};
+    return is_pointer(node->type) || (node->op < OP_FIRST_TARGET && ops[node->op]);
 }
 
 static inline void build_anew(Rewrite *rewrite, Ref old, Node *node, bool has_changed) {
@@ -264,4 +258,5 @@ void finish_rewrite(Rewrite *rewrite) {
     }
     builder->block = 0;
     rebuild_result_types(rewrite);
+    if (builder->function->names) move_names(builder->function, rewrite->renamed);
 }

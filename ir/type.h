@@ -1,4 +1,4 @@
-// A type is one integer: a lane type, a lane count (0 for a scalar), and whether the count scales with the machine.
+// A type is one integer: a lane type, and for a vector either a lane count or how that scales with the machine.
 #pragma once
 
 #include "support/bits.h"
@@ -23,11 +23,13 @@ typedef uint32_t Type;
 
 enum {
     MAX_LANES = 4096,
+    MAX_SCALED_LANES = 128,
     TYPE_LANE_BITS = 0xf,
     TYPE_VECTOR = 0x10,
-    TYPE_SCALABLE = 0x20, // the machine's own lane count; the count field is then 0
+    TYPE_SCALABLE = 0x20, // the machine decides the lane count, and the count field is 0
     TYPE_KINDS = 0x20,    // lane types, as scalars and as vectors
     TYPE_COUNT_SHIFT = 8,
+    TYPE_SCALED_SHIFT = 24,
     TYPE_NAME_SIZE = 16,
 };
 
@@ -35,11 +37,15 @@ static inline Lane lane_of(Type type) { return (Lane)(type & TYPE_LANE_BITS); }
 static inline bool is_vector(Type type) { return type & TYPE_VECTOR; }
 static inline bool is_scalable(Type type) { return type & TYPE_SCALABLE; }
 // 1 for a scalar, 0 for a scalable vector.
-static inline unsigned lane_count(Type type) { return is_vector(type) ? type >> TYPE_COUNT_SHIFT : 1; }
+static inline unsigned lane_count(Type type) { return is_vector(type) ? (uint16_t)(type >> TYPE_COUNT_SHIFT) : 1; }
 static inline Type vector_of(Type lane, unsigned count) {
     return lane_of(lane) | TYPE_VECTOR | count << TYPE_COUNT_SHIFT;
 }
-static inline Type scalable_of(Type lane) { return lane_of(lane) | TYPE_VECTOR | TYPE_SCALABLE; }
+// vxNT has N lanes for each unit of the machine's vscale. With an N of 0 it is vxT, which has the machine's own count.
+static inline unsigned scaled_lanes(Type type) { return type >> TYPE_SCALED_SHIFT; }
+static inline Type scalable_of(Type lane, unsigned scaled) {
+    return lane_of(lane) | TYPE_VECTOR | TYPE_SCALABLE | scaled << TYPE_SCALED_SHIFT;
+}
 // The shape of `type` with the lanes of `lane`.
 static inline Type with_lane(Type type, Type lane) { return (type & ~(Type)TYPE_LANE_BITS) | lane_of(lane); }
 static inline Type mask_of(Type type) { return with_lane(type, LANE_I1); }
@@ -82,5 +88,5 @@ typedef struct {
     char text[TYPE_NAME_SIZE];
 } TypeName;
 
-// "i32", "v8f32", or "vxi16" for a scalable vector.
+// "i32", "v8f32", "vxi16" or "vx4i32".
 TypeName type_name(Type type);

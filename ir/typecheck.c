@@ -41,7 +41,8 @@ static bool same_shape(Type a, Type b) { return mask_of(a) == mask_of(b); }
 bool is_value_type(Type type) {
     if (lane_of(type) == LANE_VOID || lane_of(type) >= LANE_KINDS) return false;
     if (!is_vector(type)) return type == lane_of(type);
-    if (is_scalable(type)) return type == scalable_of(type);
+    if (is_scalable(type))
+        return scaled_lanes(type) <= MAX_SCALED_LANES && type == scalable_of(type, scaled_lanes(type));
     return lane_count(type) >= 1 && lane_count(type) <= MAX_LANES && type == vector_of(type, lane_count(type));
 }
 
@@ -103,9 +104,12 @@ static bool check_compare(const Checker *checker, const OpInfo *info) {
             require_type(checker, CULPRIT_NODE, mask_of(operand)));
 }
 
-static bool can_bitcast(Type from, Type to) {
-    if (is_pointer(from) != is_pointer(to) || is_scalable(from) != is_scalable(to)) return false;
-    return is_scalable(from) ? lane_bits(from) == lane_bits(to) : type_bits(from) == type_bits(to);
+// Whether the two have as many bits on every machine.
+static bool same_size(Type a, Type b) {
+    if (is_scalable(a) != is_scalable(b)) return false;
+    if (!is_scalable(a)) return type_bits(a) == type_bits(b);
+    if (!scaled_lanes(a)) return !scaled_lanes(b) && lane_bits(a) == lane_bits(b);
+    return scaled_lanes(a) * lane_bits(a) == scaled_lanes(b) * lane_bits(b);
 }
 
 static bool holds_lanes(Type integer, Type mask) {
@@ -129,7 +133,7 @@ static bool can_cast(Op op, Type from, Type to) {
     case OP_FPTOUI_SAT: return is_float(from) && is_integer(to);
     case OP_PTRTOINT: return is_pointer(from) && is_integer(to);
     case OP_INTTOPTR: return is_integer(from) && is_pointer(to);
-    case OP_BITCAST: return can_bitcast(from, to);
+    case OP_BITCAST: return is_pointer(from) == is_pointer(to) && same_size(from, to);
     case OP_TOBITS: return is_integer(from) && holds_lanes(to, from);
     case OP_FROMBITS: return is_mask(to) && holds_lanes(from, to);
     case OP_TOMASK: return is_integer(from) && lane_of(to) == LANE_I1;
@@ -182,6 +186,22 @@ static bool check_reduction(const Checker *checker, unsigned vector) {
                    !is_vector(node->type) && (wants_float ? is_float(node->type) : is_integer(node->type)),
                    wants_float ? "a scalar float" : "a scalar integer") &&
            require_same_lanes(checker, vector) && (!vector || require_type(checker, 0, node->type));
+}
+
+static bool check_dot(const Checker *checker) {
+    Type sums = checker->node->type, factors = checker->types[1];
+    bool is_narrower = is_integer(factors) && !is_mask(factors) && lane_bits(factors) < lane_bits(sums);
+    return require(checker, CULPRIT_NODE, is_vector(sums) && is_integer(sums), "a vector of integers") &&
+           require_type(checker, 0, sums) &&
+           require(checker, 1, is_narrower && same_size(factors, sums), "narrower integers with as many bits in all") &&
+           require_type(checker, 2, factors);
+}
+
+static bool check_lane_move(const Checker *checker) {
+    const Node *node = checker->node;
+    return require_vector(checker, CULPRIT_NODE) && require_type(checker, 0, node->type) &&
+           (node->op == OP_REVERSE || require_type(checker, 1, node->type)) &&
+           (node->op != OP_SPLICE || require_scalar_integer(checker, 2));
 }
 
 static bool check_indexed_access(const Checker *checker, unsigned base, Type value) {
@@ -259,6 +279,8 @@ static bool check_special(const Checker *checker, const OpInfo *info) {
     const Type type = node->type, *types = checker->types;
     if (is_access(node->op)) return check_access(checker, info);
     if (needs_platform(node->op)) return check_platform_operation(checker, info);
+    if (is_dot(node->op)) return check_dot(checker);
+    if (is_lane_move(node->op)) return check_lane_move(checker);
     switch (node->op) {
     case OP_CONST:
     case OP_LANES:
@@ -271,7 +293,12 @@ static bool check_special(const Checker *checker, const OpInfo *info) {
     case OP_IOTA: return require(checker, CULPRIT_NODE, is_vector(type) && is_integer(type), "a vector of integers");
     case OP_FREEZE:
     case OP_OPAQUE: return require_type(checker, 0, type);
-    case OP_WIDTH: return require_scalar_integer(checker, CULPRIT_NODE);
+    case OP_WIDTH:
+    case OP_VSCALE: return require_scalar_integer(checker, CULPRIT_NODE);
+    case OP_CRC32C:
+        return require_type(checker, CULPRIT_NODE, with_lane(type, LANE_I32)) && require_type(checker, 0, type) &&
+               require_integers_like(checker, 1, type) &&
+               require(checker, 1, lane_of(types[1]) != LANE_I1, "whole bytes");
     case OP_SELECT:
         return (types[0] == LANE_I1 || require_mask(checker, 0, type)) && require_type(checker, 1, type) &&
                require_type(checker, 2, type);

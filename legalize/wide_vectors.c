@@ -456,7 +456,7 @@ static bool has_wide_vectors(const Looper *looper, const Machine *machine, const
 void loop_over_wide_vectors(PassContext *context, Function *function) {
     Looper looper = {.chunk_lanes = (unsigned)max_of(context->machine->max_lanes[LANE_I8], 16)};
     if (!has_wide_vectors(&looper, context->machine, function)) return;
-    // A plain walk first, after which there are no pointers and no scalable types.
+    // A plain walk first, after which there are no pointers.
     begin_rewrite(&looper.rewrite, context, function);
     finish_rewrite(&looper.rewrite);
 

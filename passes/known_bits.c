@@ -188,6 +188,8 @@ static KnownBits of_active_lanes(Builder *builder, const Node *node, unsigned de
     case OP_TRUNC_SSAT:
     case OP_BITCAST: return of_cast(builder, node, depth);
     case OP_ABS: return at_most(UINT64_C(1) << (width - look_up(builder, args[0], depth).sign_bits));
+    case OP_CARRY_OUT:
+    case OP_BORROW_OUT: return at_most(1);
     case OP_CTLZ:
     case OP_CTTZ: return at_most(width);
     case OP_CTPOP: return at_most(bit_width(largest(look_up(builder, args[0], depth), width)));

@@ -23,8 +23,10 @@ enum { LW_SCALABLE = 0 };
 
 // `count` is from 1 to 4096, or LW_SCALABLE; else the result is LW_VOID.
 LW_API lw_type lw_vector_type(lw_type lane, uint32_t count);
+// vx16i8, vx4f32 and the like: `count` lanes, from 1 to 128, for each 128 bits of the target's registers.
+LW_API lw_type lw_scalable_type(lw_type lane, uint32_t count);
 LW_API lw_type lw_lane_type(lw_type type);
-// 1 for a scalar.
+// 1 for a scalar, and LW_SCALABLE for every scalable type.
 LW_API uint32_t lw_lane_count(lw_type type);
 
 // Functions and data

@@ -77,6 +77,7 @@ typedef enum {
     LW_TELL_DEBUGGER,    // lw_module_load makes names and lines known to gdb
     LW_PERF_MAP,         // it adds names to /tmp/perf-PID.map
     LW_PERF_JITDUMP,     // it adds names, lines and code to jit-PID.dump, in $JITDUMPDIR or /tmp
+    LW_VECTOR_BITS,      // the register size that lw_interpret gives scalable types: a multiple of 128, or 0
 } lw_option;
 
 LW_API lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t value);
@@ -91,6 +92,8 @@ LW_API const lw_target *lw_target_at(size_t index);
 // By name or triple; NULL means the machine that the library was built for.
 LW_API lw_status lw_target_find(lw_context *context, const char *name, const lw_target **target);
 LW_API const char *lw_target_name(const lw_target *target);
+// The size of a vector register, and so of vx16i8, vx4i32 and vx2f64.
+LW_API uint32_t lw_target_vector_bits(const lw_target *target);
 // Its default pipeline, as YAML.
 LW_API const char *lw_target_pipeline(const lw_target *target);
 // Writes a Markdown table of the types on which each operation is native, expanded, done lane by lane or refused.

@@ -125,8 +125,6 @@ static inline Cell inactive_cell(const Activity *activity, Type type, unsigned l
 
 // program.c
 Program *prepare_program(Interpreter *interpreter, const Function *function);
-// Gives a scalable type its lane count.
-Type fixed_type(const Interpreter *interpreter, Type type);
 
 // lanewise.c
 Cell compute_lane(const Interpreter *interpreter, const Node *node, Type operand, const Cell in[3]);

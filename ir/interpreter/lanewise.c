@@ -76,6 +76,8 @@ static uint64_t propagate_unknown(const Node *node, Type operand, const Cell in[
     case OP_ADD: return either | ((least_value(a) + least_value(b)) ^ (most_value(a) + most_value(b)));
     case OP_SUB: return either | ((least_value(a) - most_value(b)) ^ (most_value(a) - least_value(b)));
     case OP_MUL: return unknown_of_product(a, b);
+    case OP_CARRY_OUT:
+    case OP_BORROW_OUT: return 1;
     case OP_UMIN: return low_bits(bit_width(most_value(a) < most_value(b) ? most_value(a) : most_value(b)));
     case OP_SHL:
     case OP_LSHR:
@@ -178,6 +180,7 @@ void run_lanewise(const Interpreter *interpreter, const Node *node, Cell *out) {
     }
     Type first = running_node(interpreter, node->args[0])->type,
          second = running_node(interpreter, node->args[1])->type;
+    Type typed = typed_operand(node->op) ? second : first;
     Activity activity = node->predicate ? activity_of(interpreter, node) : (Activity){0};
     for (unsigned lane = 0, count = lane_count(node->type); lane < count; lane++) {
         Cell active = is_active(&activity, lane), value = unspecified_cell(node->type);
@@ -187,7 +190,7 @@ void run_lanewise(const Interpreter *interpreter, const Node *node, Cell *out) {
         if (active.bits)
             value = node->op == OP_SELECT   ? select_lane(node, first, in)
                     : node->op == OP_PTRADD ? add_to_address(interpreter, node, second, in)
-                                            : compute_lane(interpreter, node, first, in);
+                                            : compute_lane(interpreter, node, typed, in);
         out[lane] = node->predicate ? choose(active, value, inactive_cell(&activity, node->type, lane)) : value;
     }
 }

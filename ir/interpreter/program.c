@@ -3,8 +3,6 @@
 #include "ir/builder.h"
 #include "ir/interpreter/interpreter.h"
 
-enum { DEFAULT_SCALABLE_LANES = 128 };
-
 typedef struct {
     Interpreter *interpreter;
     Program *program;
@@ -12,13 +10,8 @@ typedef struct {
     Builder builder;    // set up at the first target node
 } Preparer;
 
-Type fixed_type(const Interpreter *interpreter, Type type) {
-    unsigned lanes = interpreter->execution->scalable_lanes;
-    return is_scalable(type) ? vector_of(type, lanes ? lanes : DEFAULT_SCALABLE_LANES) : type;
-}
-
-static Type running_type(const Interpreter *interpreter, Type type) {
-    type = fixed_type(interpreter, type);
+static Type running_type(const Interpreter *interpreter, const Node *node) {
+    Type type = fixed_type(interpreter->execution->scale, node->type, interpreter->arena->failure, node->line);
     return is_pointer(type) ? with_integer_lanes(type, pointer_bits(interpreter->module)) : type;
 }
 
@@ -80,7 +73,7 @@ static void place_values(Preparer *preparer, uint32_t given_count) {
     size_t constant_count = 0;
     for (Ref ref = 1; ref < function->nodes.count; ref++) {
         Node *node = node_at(function, ref);
-        node->type = running_type(preparer->interpreter, node->type);
+        node->type = running_type(preparer->interpreter, node);
         if (!is_needed(preparer, ref, given_count)) continue;
         bool is_shared = node->block == NO_BLOCK && node->op != OP_SLOT;
         size_t *count = is_shared ? &constant_count : &program->cell_count;

@@ -329,7 +329,6 @@ void interpret(const Function *function, Execution *execution, Arena *arena) {
                                .line = function->line};
     execution->instructions = execution->stored_bytes = 0;
     execution->followed_unspecified = false;
-    if (execution->scalable_lanes > MAX_LANES) FAIL(&interpreter, "a vector has at most %u lanes", MAX_LANES);
     refuse_constructors(&interpreter);
     lay_out_memory(&interpreter);
     Frame *frame = take_frame(&interpreter, prepare_program(&interpreter, function));
@@ -339,7 +338,8 @@ void interpret(const Function *function, Execution *execution, Arena *arena) {
     const Refs *results = run(&interpreter);
     execution->result_count = results->count;
     execution->results = NEW_ARRAY(arena, Value, results->count);
-    for (uint32_t i = 0; i < results->count; i++)
-        execution->results[i] = export_value(&interpreter, fixed_type(&interpreter, function->results.items[i]),
-                                             cells_in(frame, results->items[i]));
+    for (uint32_t i = 0; i < results->count; i++) {
+        Type type = fixed_type(execution->scale, function->results.items[i], arena->failure, function->line);
+        execution->results[i] = export_value(&interpreter, type, cells_in(frame, results->items[i]));
+    }
 }

@@ -20,6 +20,10 @@ static Cell lane_or_unspecified(Operand vector, Type type, uint64_t lane) {
     return lane < vector.count ? vector.cells[lane] : unspecified_cell(type);
 }
 
+static Cell lane_of_two(Operand a, Operand b, unsigned lane) {
+    return lane < a.count ? a.cells[lane] : lane_or_unspecified(b, a.type, lane - a.count);
+}
+
 static Cell picked_lane(Operand vector, Cell index) {
     Cell cell = lane_or_unspecified(vector, vector.type, index.bits);
     if (index.unknown) cell.unknown = lane_ones(vector.type);
@@ -63,6 +67,31 @@ static void compress_or_expand(bool compresses, Operand vector, Operand mask, Ce
         Cell cell = vector.cells[compresses ? lane : packed];
         out[compresses ? packed : lane] = (Cell){cell.bits, has_lost_count ? lane_ones(vector.type) : cell.unknown};
         packed++;
+    }
+}
+
+static void splice(Operand a, Operand b, Operand offset, Cell *out) {
+    int64_t start = sign_extend(offset.cells->bits, lane_bits(offset.type)), count = a.count;
+    bool is_known = !offset.cells->unknown && start >= -count && start <= count;
+    for (unsigned i = 0; i < a.count; i++)
+        out[i] =
+            is_known ? lane_of_two(a, b, (unsigned)(start < 0 ? count + start : start) + i) : unspecified_cell(a.type);
+}
+
+static uint64_t factor_at(Operand factors, unsigned lane, bool is_signed) {
+    uint64_t bits = factors.cells[lane].bits;
+    return is_signed ? (uint64_t)sign_extend(bits, lane_bits(factors.type)) : bits;
+}
+
+static void add_products(Op op, Operand sums, Operand a, Operand b, Cell *out) {
+    uint64_t ones = lane_ones(sums.type);
+    for (unsigned i = 0; i < sums.count; i++) out[i] = (Cell){sums.cells[i].bits, sums.cells[i].unknown ? ones : 0};
+    for (unsigned i = 0; i < a.count; i++) {
+        Cell *sum = &out[i / (a.count / sums.count)];
+        sum->bits = (sum->bits + factor_at(a, i, op == OP_SDOT) * factor_at(b, i, op != OP_UDOT)) & ones;
+        // A product with zero is zero, so that one factor's zeros can pad a tail.
+        if ((a.cells[i].unknown | b.cells[i].unknown) && most_value(a.cells[i]) && most_value(b.cells[i]))
+            sum->unknown = ones;
     }
 }
 
@@ -136,7 +165,24 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_IOTA:
         for (unsigned i = 0; i < count; i++) out[i] = (Cell){i & lane_ones(type), 0};
         break;
-    case OP_WIDTH: *out = (Cell){lane_count(fixed_type(interpreter, scalable_of(type))) & lane_ones(type), 0}; break;
+    case OP_WIDTH: *out = (Cell){interpreter->execution->scale.lanes & lane_ones(type), 0}; break;
+    case OP_VSCALE: *out = (Cell){interpreter->execution->scale.vscale & lane_ones(type), 0}; break;
+    case OP_SDOT:
+    case OP_UDOT:
+    case OP_USDOT: add_products(node->op, a, b, operand_of(interpreter, node, 2), out); break;
+    case OP_ZIP_LOW:
+    case OP_ZIP_HIGH:
+        for (unsigned i = 0, k = node->op == OP_ZIP_HIGH ? count : 0; i < count; i++, k++)
+            out[i] = (k % 2 ? b : a).cells[k / 2];
+        break;
+    case OP_UNZIP_EVEN:
+    case OP_UNZIP_ODD:
+        for (unsigned i = 0; i < count; i++) out[i] = lane_of_two(a, b, 2 * i + (node->op == OP_UNZIP_ODD));
+        break;
+    case OP_REVERSE:
+        for (unsigned i = 0; i < count; i++) out[i] = a.cells[count - 1 - i];
+        break;
+    case OP_SPLICE: splice(a, b, operand_of(interpreter, node, 2), out); break;
     case OP_BITCAST:
     case OP_FROMBITS: reinterpret(a, type, out); break;
     case OP_TOBITS: *out = mask_to_bits(a); break;
@@ -151,9 +197,7 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_SHUFFLE:
     case OP_NATIVE_SHUFFLE: {
         const int16_t *lanes = shuffle_lanes(interpreter->frame->program->function, node);
-        for (unsigned i = 0; i < count; i++)
-            out[i] =
-                (unsigned)lanes[i] < a.count ? a.cells[lanes[i]] : lane_or_unspecified(b, type, lanes[i] - a.count);
+        for (unsigned i = 0; i < count; i++) out[i] = lane_of_two(a, b, (unsigned)lanes[i]);
         break;
     }
     case OP_PERMUTE:

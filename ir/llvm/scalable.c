@@ -61,6 +61,7 @@ void ll_choose_vscale(Reader *reader) {
     if (survey.least_scale > survey.most_scale || survey.least_scale > MAX_LANES)
         REFUSE(reader, "no vscale lies in every vscale_range of this module");
     if (can_stay_scalable(&survey, machine)) {
+        reader->module->has_scalable_types = true;
         reader->scalable_lanes = (uint32_t)survey.most_lanes;
         return;
     }

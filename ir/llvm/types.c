@@ -312,7 +312,7 @@ static LlvmType read_vector(Reader *reader) {
     if (reader->scalable_lanes != count)
         REFUSE(reader, "scalable vectors of both vscale x %u and vscale x %u lanes are not supported",
                reader->scalable_lanes, (unsigned)count);
-    return (LlvmType){scalable_of(lane.held), lane.bits};
+    return (LlvmType){scalable_of(lane.held, 0), lane.bits};
 }
 
 NamedType *ll_named_type(Reader *reader, const char *name, size_t length) {

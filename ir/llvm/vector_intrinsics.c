@@ -65,7 +65,7 @@ static Value step_vector(Reader *reader, const IntrinsicCall *call) {
 static Value scale_factor(Reader *reader) {
     ll_choose_vscale(reader);
     if (reader->vscale) return ll_constant(reader, plain_type(LANE_I32), reader->vscale);
-    Value width = lane_total(reader, scalable_of(LANE_I1));
+    Value width = lane_total(reader, scalable_of(LANE_I1, 0));
     return combine(reader, OP_UDIV, width, ll_constant(reader, width.type, reader->scalable_lanes));
 }
 

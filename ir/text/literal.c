@@ -19,15 +19,13 @@ static bool is_hex(const char *text, size_t length) { return length > 2 && text[
 Type parse_type_name(const char *text, size_t length) {
     size_t at = 0;
     Type shape = 0;
-    if (length > 2 && text[0] == 'v' && text[1] == 'x') {
-        shape = scalable_of(LANE_VOID);
-        at = 2;
-    } else if (length > 2 && text[0] == 'v') {
+    if (length > 2 && text[0] == 'v') {
+        bool scales = text[1] == 'x';
         unsigned count = 0;
-        for (at = 1; at < length && is_digit(text[at]) && count <= MAX_LANES; at++)
+        for (at = 1 + scales; at < length && is_digit(text[at]) && count <= MAX_LANES; at++)
             count = count * 10 + (unsigned)(text[at] - '0');
-        if (!count || count > MAX_LANES) return LANE_VOID;
-        shape = vector_of(LANE_VOID, count);
+        if (count ? count > (scales ? MAX_SCALED_LANES : MAX_LANES) : !scales || at > 2) return LANE_VOID;
+        shape = scales ? scalable_of(LANE_VOID, count) : vector_of(LANE_VOID, count);
     }
     if (length - at > 4) return LANE_VOID;
     uint32_t name = 0;

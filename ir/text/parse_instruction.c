@@ -1,5 +1,6 @@
 // One instruction: `%name = operation modifiers type operands, settings`. Its node is checked before it is built,
 // since building folds.
+#include "ir/scalable.h"
 #include "ir/text/parser.h"
 #include "support/nearest.h"
 #include "support/text.h"
@@ -253,6 +254,7 @@ static Ref parse_operation(Parser *parser, unsigned op) {
                                .info = op_info(builder->function, op),
                                .context = {.op = op, .address = parser->body.address}};
     Node *node = &instruction.node;
+    parser->module->has_scalable_types |= counts_scalable_lanes(op);
     if (needs_platform(op)) node->aux = accept_variant(&parser->lexer, variant_names(op));
     if (!has_no_type(op)) parse_modifiers(parser, &instruction);
     parse_operands(parser, &instruction);

@@ -1,5 +1,6 @@
 // The top level of a file: functions, data, and the size of a pointer.
 #include "ir/parse.h"
+#include "ir/scalable.h"
 #include "ir/text/parser.h"
 #include "ir/verify.h"
 #include "support/text.h"
@@ -146,6 +147,15 @@ static void parse_pointer_bits(Parser *parser, bool is_first) {
     advance(lexer);
 }
 
+static void parse_vscale_range(Parser *parser) {
+    const char *place = parser->lexer.token.start;
+    uint64_t least = expect_number(parser, "the least vscale", MAX_VSCALE);
+    expect_token(&parser->lexer, ',', "',' and the greatest vscale");
+    uint64_t most = expect_number(parser, "the greatest vscale", MAX_VSCALE);
+    if (!narrow_vscale_range(parser->module, least, most))
+        fail_near(&parser->lexer, place, "no vscale lies in every vscale_range of this module");
+}
+
 static void parse_module_assembly(Parser *parser) {
     AssemblyLine line = {.line = parser->lexer.line};
     line.text = expect_name_string(parser);
@@ -222,6 +232,8 @@ void parse_vir(Module *module, const char *text, size_t size, Arena *scratch) {
             parse_pointer_bits(&parser, is_first);
         else if (accept_word(lexer, "llvm_calls"))
             module->is_from_llvm = true;
+        else if (accept_word(lexer, "vscale_range"))
+            parse_vscale_range(&parser);
         else if (accept_word(lexer, "asm"))
             parse_module_assembly(&parser);
         else

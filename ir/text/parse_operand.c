@@ -1,5 +1,6 @@
 // Types, numbers, names and constants.
 #include "ir/parse.h"
+#include "ir/scalable.h"
 #include "ir/text/parser.h"
 #include "support/nearest.h"
 
@@ -10,6 +11,7 @@ Type accept_type(Parser *parser) {
     const Token *token = &parser->lexer.token;
     if (token->kind != TOKEN_WORD || token->start[0] < 'b') return LANE_VOID;
     Type type = parse_type_name(token->start, token->length);
+    note_type(parser->module, type);
     if (type) advance(&parser->lexer);
     return type;
 }
@@ -21,6 +23,8 @@ Type expect_type(Parser *parser) {
     const char *text = parser->lexer.token.start;
     if (text[0] == 'v' && text[1] >= '0' && text[1] <= '9')
         fail_expecting(&parser->lexer, "a vector type of 1 to 4096 lanes, such as v8f32");
+    if (text[0] == 'v' && text[1] == 'x' && text[2] >= '0' && text[2] <= '9')
+        fail_expecting(&parser->lexer, "a scalable type of 1 to 128 lanes, such as vx4f32");
     fail_expecting_one_of(&parser->lexer, "a type", lanes);
 }
 

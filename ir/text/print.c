@@ -552,6 +552,7 @@ static void write_module(Text *text, const Module *module, bool with_lines, Aren
     qsort(keys, module->symbols.count, sizeof *keys, compare_keys);
     if (module->pointer_bits) text_format(text, "pointer_bits %u\n", module->pointer_bits);
     if (module->is_from_llvm) text_string(text, "llvm_calls\n");
+    if (module->most_vscale) text_format(text, "vscale_range %u, %u\n", module->least_vscale, module->most_vscale);
     FOR_EACH (const AssemblyLine, line, module->assembly) {
         print_named_property(text, "asm ", line->text);
         text_char(text, '\n');

@@ -45,6 +45,11 @@ static Type implied_operand_type(const TypeContext *context, unsigned index) {
     case OP_INSERT: return index == 0 ? named : index == 1 ? lane_of(named) : LANE_I32;
     case OP_SHUFFLE:
     case OP_NATIVE_SHUFFLE: return index == 0 ? named : index == 1 ? context->operands[0] : LANE_VOID;
+    case OP_SPLICE: return index == 2 ? LANE_I32 : named;
+    case OP_CRC32C: return index ? LANE_VOID : named;
+    case OP_SDOT:
+    case OP_UDOT:
+    case OP_USDOT: return index == 0 ? named : index == 1 ? LANE_VOID : context->operands[1];
     case OP_PERMUTE: return index ? with_lane(named, LANE_I32) : named;
     case OP_COMPRESS:
     case OP_EXPAND: return index ? mask_of(named) : named;

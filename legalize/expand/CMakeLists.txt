@@ -5,6 +5,8 @@ lanewise_rules(generic
   booleans.rules
   narrow.rules
   arithmetic.rules
+  carries.rules
+  dots.rules
   shifts.rules
   bits.rules
   division.rules

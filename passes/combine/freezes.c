@@ -34,6 +34,7 @@ static bool is_always_specified(const Function *function, const Node *node) {
     case OP_PERMUTE: return is_below(function, node->args[1], lane_count(first));
     case OP_INSERT: return is_below(function, node->args[2], lane_count(first));
     case OP_SLICE: return node->aux + lane_count(node->type) <= lane_count(first);
+    case OP_SPLICE:
     case OP_FPTOSI:
     case OP_FPTOUI:
     case OP_COMPRESS:

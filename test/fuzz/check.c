@@ -132,7 +132,7 @@ static bool run_interpreter(Trial *trial, const lw_module *module, Output *outpu
                                    .buffers = buffers,
                                    .buffer_count = COUNT_OF(buffers),
                                    .step_limit = STEP_LIMIT,
-                                   .scalable_lanes = trial->fuzzer->dialect.scalable_lanes,
+                                   .scale = trial->fuzzer->dialect.scale,
                                    .may_flush = module->target && module->target->machine.flushes_denormals,
                                    .choice = choice};
     if (setjmp(failure.landing)) {

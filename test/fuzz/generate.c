@@ -1,6 +1,8 @@
 // Control flow, calls and whole programs. A value that nothing has used is stored when it goes out of scope.
 #include "test/fuzz/generator.h"
 
+#include <stdlib.h>
+
 static void generate_statements(Generator *generator, unsigned count);
 
 static void close_scope(Generator *generator, uint32_t outer_count) {
@@ -227,11 +229,14 @@ static Lane pick_lane(Generator *generator) {
 }
 
 static const char *with_scalable_types(Generator *generator, const char *text) {
-    const char *fixed = format(generator, "v%u", generator->dialect.scalable_lanes);
     Text renamed = {.arena = generator->text.arena};
-    for (const char *type; (type = strstr(text, fixed)); text = type + strlen(fixed)) {
-        text_bytes(&renamed, text, (size_t)(type - text));
-        text_string(&renamed, "vx");
+    for (const char *type; (type = strpbrk(text, " ("));) {
+        const char *digits = type + 1 + (type[1] == 'v');
+        text_bytes(&renamed, text, (size_t)(digits - text));
+        text = digits + (type[1] == 'v' ? strspn(digits, "0123456789") : 0);
+        if (text > digits) text_char(&renamed, 'x');
+        if (text > digits && generator->has_vscale)
+            text_unsigned(&renamed, strtoul(digits, NULL, 10) / generator->dialect.scale.vscale);
     }
     text_string(&renamed, text);
     return text_finish(&renamed);
@@ -242,12 +247,13 @@ const char *generate_program(uint64_t seed, Dialect dialect, Arena *arena) {
                            .dialect = dialect,
                            .text.arena = arena,
                            .output_used = WITNESS_SIZE};
-    generator.is_scalable = chance(&generator, 12);
+    generator.is_scalable = chance(&generator, 8);
+    generator.has_vscale = generator.is_scalable && !chance(&generator, 3);
     generator.name = format(&generator, "p%llu", (unsigned long long)seed);
     for (unsigned i = 0; i < COUNT_OF(generator.lanes); i++) {
         generator.lanes[i] = i && chance(&generator, 3) ? generator.lanes[0] : pick_lane(&generator);
         generator.widths[i] = i && chance(&generator, 2) ? generator.widths[0] : pick_width(&generator);
-        if (generator.is_scalable && generator.widths[i]) generator.widths[i] = dialect.scalable_lanes;
+        if (generator.is_scalable && generator.widths[i]) generator.widths[i] = pick_scalable_width(&generator);
     }
     generator.predicate_odds = chance(&generator, 3) ? 1000 : 3 + below(&generator, 4);
     if (generator.lanes[0] != LANE_I1 && chance(&generator, 10)) generate_table(&generator);

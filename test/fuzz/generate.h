@@ -1,7 +1,7 @@
 // Random programs and their inputs. A seed fixes both.
 #pragma once
 
-#include "ir/type.h"
+#include "ir/scalable.h"
 #include "support/arena.h"
 #include "test/fuzz/program.h"
 
@@ -23,7 +23,7 @@ static inline bool one_in(Random *random, unsigned odds) { return !random_below(
 typedef struct {
     TypeSet refused; // these are left out
     bool refuses_fma;
-    unsigned scalable_lanes;
+    Scale scale; // of the interpreter, and so of the machine
 } Dialect;
 
 const char *generate_program(uint64_t seed, Dialect dialect, Arena *arena);

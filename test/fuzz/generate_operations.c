@@ -123,9 +123,9 @@ static void generate_cast(Generator *generator, Type from) {
 static void generate_bitcast(Generator *generator, Type from) {
     Lane lane = pick_other_lane(generator);
     unsigned count = type_bits(from) / lane_bits(lane);
-    if (generator->is_scalable && (!is_vector(from) || count != lane_count(from))) return;
-    Type to = count == 1 && !chance(generator, 4) ? lane : vector_of(lane, count);
-    if (!count || count > 300 || type_bits(to) != type_bits(from) || !is_allowed(generator, to)) return;
+    if (generator->is_scalable && !is_vector(from)) return;
+    Type to = count == 1 && !generator->is_scalable && !chance(generator, 4) ? lane : vector_of(lane, count);
+    if (!has_width(generator, count) || type_bits(to) != type_bits(from) || !is_allowed(generator, to)) return;
     Term a = any_term(generator, from);
     share(generator, define(generator, to, a.is_exact && !is_float(from), "bitcast %s %s", TYPE(to), a.text));
 }
@@ -160,8 +160,8 @@ static unsigned shuffled_lane(Generator *generator, unsigned pattern, unsigned i
 }
 
 static Type with_other_width(Generator *generator, Type vector) {
-    unsigned width =
-        generator->is_scalable || chance(generator, 2) ? lane_count(vector) : PICK(generator, generator->widths);
+    unsigned width = chance(generator, 2) ? lane_count(vector) : PICK(generator, generator->widths);
+    if (!width && generator->is_scalable) return vector;
     return vector_of(vector, width ? width : (lane_count(vector) + 1) / 2);
 }
 
@@ -215,7 +215,7 @@ static void generate_lane_move(Generator *generator, Type vector) {
         break;
     }
     case 5:
-        if (count + lane_count(other) > 300) other = vector_of(lane, 1);
+        if (count + lane_count(other) > MOST_WIDTH) other = vector_of(lane, 1);
         b = any_term(generator, other);
         other = vector_of(lane, count + lane_count(other));
         c = define(generator, other, is_exact && b.is_exact, "concat %s %s, %s", TYPE(other), a.text, b.text);
@@ -227,6 +227,41 @@ static void generate_lane_move(Generator *generator, Type vector) {
         break;
     }
     share(generator, c);
+}
+
+static void generate_patterned_move(Generator *generator, Type vector) {
+    Op op = OP_ZIP_LOW + below(generator, OP_SPLICE - OP_ZIP_LOW + 1);
+    Term a = any_term(generator, vector), b = op == OP_REVERSE ? a : any_term(generator, vector);
+    const char *operands = op == OP_REVERSE ? a.text : format(generator, "%s, %s", a.text, b.text);
+    if (op == OP_SPLICE) {
+        Term offset = small_term(generator, LANE_I32, 2 * (uint64_t)lane_count(vector));
+        offset = define(generator, LANE_I32, true, "sub i32 %s, %u", offset.text, lane_count(vector));
+        operands = format(generator, "%s, %s", operands, offset.text);
+    }
+    share(generator, define(generator, vector, a.is_exact && b.is_exact, "%s %s %s", generic_ops[op].name, TYPE(vector),
+                            operands));
+}
+
+static void generate_dot(Generator *generator, Type vector) {
+    Type sums = pick_integers(generator, vector), lane = LANE_I8 + below(generator, 3);
+    Type factors = vector_of(lane, type_bits(sums) / lane_bits(lane));
+    if (lane >= lane_of(sums) || !has_width(generator, lane_count(factors)) || !is_allowed(generator, factors)) return;
+    Term sum = any_term(generator, sums), b = any_term(generator, factors);
+    Term a = chance(generator, 4) ? small_term(generator, factors, low_bits(5 + below(generator, 3)))
+                                  : any_term(generator, factors);
+    bool swaps = chance(generator, 2);
+    share(generator, define(generator, sums, sum.is_exact && a.is_exact && b.is_exact, "%s %s %s, %s, %s",
+                            generic_ops[OP_SDOT + below(generator, 3)].name, TYPE(sums), sum.text, (swaps ? b : a).text,
+                            (swaps ? a : b).text));
+}
+
+static void generate_checksum(Generator *generator, Type type) {
+    type = with_lane(type, LANE_I32);
+    if (!is_allowed(generator, type)) return;
+    Term crc = any_term(generator, type), data = any_term(generator, pick_integers(generator, type));
+    Settings settings = pick_predicate(generator, type, type);
+    share(generator, define(generator, type, crc.is_exact && data.is_exact && settings.is_exact, "crc32c %s %s, %s%s",
+                            TYPE(type), crc.text, data.text, settings.text));
 }
 
 // Small whole numbers, which keep every promise and can be summed in any order.
@@ -253,7 +288,7 @@ static void generate_reduction(Generator *generator, Type vector) {
 
 static void generate_vector(Generator *generator, Type vector) {
     if (generator->is_scalable && chance(generator, 3))
-        share(generator, define(generator, LANE_I32, true, "width i32"));
+        share(generator, define(generator, LANE_I32, true, "%s i32", generator->has_vscale ? "vscale" : "width"));
     if (is_integer(vector) && chance(generator, 3)) {
         share(generator, define(generator, vector, true, "iota %s", TYPE(vector)));
         return;
@@ -323,11 +358,15 @@ void generate_operation(Generator *generator) {
         bool needs_vector;
         unsigned weight;
     } kinds[] = {
-        {generate_arithmetic, false, 12},   {generate_test, false, 3},           {generate_select, false, 3},
-        {generate_cast, false, 5},          {generate_bitcast, false, 2},        {generate_widened, false, 1},
-        {generate_mask_operation, true, 1}, {generate_shuffle, true, 3},         {generate_lane_move, true, 4},
-        {generate_reduction, true, 2},      {generate_vector, true, 1},          {generate_copy, false, 2},
+        {generate_arithmetic, false, 12},   {generate_test, false, 3},
+        {generate_select, false, 3},        {generate_cast, false, 5},
+        {generate_bitcast, false, 2},       {generate_widened, false, 1},
+        {generate_mask_operation, true, 1}, {generate_shuffle, true, 3},
+        {generate_lane_move, true, 4},      {generate_reduction, true, 2},
+        {generate_vector, true, 1},         {generate_copy, false, 2},
         {generate_witness, false, 1},       {generate_sum_of_product, false, 1},
+        {generate_patterned_move, true, 1}, {generate_dot, true, 1},
+        {generate_checksum, false, 1},
     };
     unsigned kind;
     do kind = below(generator, COUNT_OF(kinds));

@@ -40,6 +40,23 @@ Term share(Generator *generator, Term term) {
 
 bool is_allowed(const Generator *generator, Type type) { return !type_in(type, generator->dialect.refused); }
 
+bool has_width(const Generator *generator, unsigned count) {
+    Scale scale = generator->dialect.scale;
+    if (!count || count > MOST_WIDTH) return false;
+    if (!generator->is_scalable) return true;
+    return generator->has_vscale ? count % scale.vscale == 0 && count / scale.vscale <= MAX_SCALED_LANES
+                                 : count == scale.lanes;
+}
+
+unsigned pick_scalable_width(Generator *generator) {
+    Scale scale = generator->dialect.scale;
+    if (!generator->has_vscale) return scale.lanes;
+    for (;;) {
+        unsigned count = scale.vscale * (chance(generator, 4) ? 1 + below(generator, 17) : 1U << below(generator, 6));
+        if (has_width(generator, count)) return count;
+    }
+}
+
 Type pick_type(Generator *generator) {
     if (generator->scope.count && !chance(generator, 4)) {
         unsigned recent = (unsigned)min_of(generator->scope.count, 4);
@@ -53,7 +70,7 @@ Type pick_type(Generator *generator) {
 Type pick_vector_type(Generator *generator) {
     Type type = pick_type(generator);
     if (is_vector(type)) return type;
-    type = vector_of(type, generator->is_scalable ? generator->dialect.scalable_lanes : 1 + below(generator, 17));
+    type = vector_of(type, generator->is_scalable ? pick_scalable_width(generator) : 1 + below(generator, 17));
     return is_allowed(generator, type) ? type : with_lane(type, LANE_I16);
 }
 

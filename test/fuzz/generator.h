@@ -44,9 +44,10 @@ typedef struct {
     unsigned witness_count;
     bool has_table;
     bool is_scalable; // every vector is; it is made with the machine's lane count, and renamed at the end
+    bool has_vscale;  // then they are vxNT, and not vxT
 } Generator;
 
-enum { MOST_TRIPS = 5, TABLE_SIZE = 256 };
+enum { MOST_WIDTH = 300, MOST_TRIPS = 5, TABLE_SIZE = 256 };
 
 #define TYPE(type) type_name(type).text
 
@@ -62,6 +63,9 @@ Term new_name(Generator *generator, Type type, bool is_exact);
 Term define(Generator *generator, Type type, bool is_exact, const char *pattern, ...) PRINTF_LIKE(4, 5);
 Term share(Generator *generator, Term term);
 bool is_allowed(const Generator *generator, Type type);
+// Whether a vector of that many lanes has a type in this program.
+bool has_width(const Generator *generator, unsigned count);
+unsigned pick_scalable_width(Generator *generator);
 Type pick_type(Generator *generator);
 Type pick_vector_type(Generator *generator);
 // Integer lanes other than i1, in the shape of the type.

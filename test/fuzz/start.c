@@ -25,12 +25,14 @@ static void choose_target(Fuzzer *fuzzer, const char *name) {
     const Machine *machine = &target_of(fuzzer->target)->machine;
     bool refuses_fma = false;
     for (size_t i = 0; i < COUNT_OF(machine->refused_ops); i++) refuses_fma |= machine->refused_ops[i] == OP_FMA;
-    fuzzer->dialect = (Dialect){machine->refused | machine->stored_only, refuses_fma,
-                                machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32]};
+    fuzzer->dialect = (Dialect){
+        machine->refused | machine->stored_only,
+        refuses_fma,
+        {machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32], vector_register_bits(machine) / GRANULE_BITS}};
 }
 
 void start_fuzzer(Fuzzer *fuzzer, const char *target) {
-    *fuzzer = (Fuzzer){.context = lw_context_create(NULL), .dialect.scalable_lanes = 8};
+    *fuzzer = (Fuzzer){.context = lw_context_create(NULL), .dialect.scale = {8, 3}};
     lw_context_set_handler(fuzzer->context, keep_message, fuzzer);
     lw_context_set_option(fuzzer->context, LW_VERIFY_EACH, 1);
     lw_context_set_option(fuzzer->context, LW_CHECK_ALLOCATION, 1);

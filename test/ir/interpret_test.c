@@ -44,7 +44,7 @@ static const char *run_with(unsigned bits, const char *type, const char *body) {
     assert_string_equal(try_parsing(module, text_finish(&text)), "");
     Buffer buffer = {bytes, sizeof bytes, NULL};
     Value arguments[] = {{.lanes = (uint64_t[]){1, 2, 3, 4}}, {.lanes = (uint64_t[]){buffer_address(&buffer, 0)}}};
-    execution = (Execution){arguments, 2, &buffer, 1, .step_limit = 2000000, .scalable_lanes = 3};
+    execution = (Execution){arguments, 2, &buffer, 1, .step_limit = 2000000, .scale.lanes = 3};
     if (setjmp(failure.landing)) return failure_text();
     interpret(find_symbol(module, "f")->function, &execution, &arena);
     return describe(&execution.results[0]);

@@ -166,6 +166,10 @@ static Type propose_operand(Instance *instance, const Node *node, unsigned index
     case OP_COMPRESS:
     case OP_EXPAND: return index ? mask_type(instance, type) : type;
     case OP_PAIR: return narrower_lanes(type);
+    case OP_CRC32C: return index ? free_lanes(instance, type, try) : type;
+    case OP_SDOT:
+    case OP_UDOT:
+    case OP_USDOT: return index ? same_size_type(instance, type, try) : type;
     default: break;
     }
     if (is_access(node->op)) {
@@ -250,6 +254,7 @@ static bool choose_operand_types(Instance *instance, const Shape *shape, Node *n
             Ref named = named_value(instance, shape->parts[i]);
             types[i] = named                                ? type_of(builder, named)
                        : i && operands_share_type(node->op) ? types[0]
+                       : i == 2 && is_dot(node->op)         ? types[1]
                        : i && node->op == OP_CONCAT
                            ? vector_of(node->type, lane_count(node->type) - lane_count(types[0]))
                            : propose_operand(instance, node, i, data, try);

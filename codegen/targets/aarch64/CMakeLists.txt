@@ -8,6 +8,7 @@ lanewise_target(aarch64
   llvm.rules
   hashes.rules
   fp8.rules
+  carries.rules
   flags.rules
   memory.rules
   scalar.rules

@@ -212,7 +212,7 @@ static bool has_long_vectors(const Function *function) {
 void ve_pack_lanes(PassContext *context, Function *function) {
     if (!has_long_vectors(function)) return;
     Packer packer = {0};
-    // A plain walk first, after which there are no pointers, no scalable types and no dead nodes.
+    // A plain walk first, after which there are no pointers and no dead nodes.
     begin_rewrite(&packer.rewrite, context, function);
     finish_rewrite(&packer.rewrite);
 

@@ -4,10 +4,12 @@ lanewise_target(x86_avx2
   strings.rules
   llvm.rules
   flags.rules
+  carries.rules
   scalar.rules
   platform.rules
   float.rules
   integer.rules
+  dots.rules
   widths.rules
   movement.rules
   shuffles.rules

@@ -1,0 +1,12 @@
+// The operations that move lanes by a pattern which holds for any lane count: zips, unzips, `reverse` and `splice`.
+#pragma once
+
+#include "ir/builder.h"
+
+// The same value from a shuffle, or from permutes where only the running program knows which lanes move where.
+Ref expand_lane_move(Builder *builder, const Node *node);
+
+// How many lanes a vector type has, as a scalar of the type `integer`.
+Ref build_lane_count(Builder *builder, Type integer, Type vector);
+// The lanes of `a`, and then those of `b`, that `indices` picks. Both have one type.
+Ref pick_from_two(Builder *builder, Ref a, Ref b, Ref indices);

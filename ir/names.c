@@ -1,0 +1,54 @@
+#include "ir/names.h"
+
+static void set_name(Arena *arena, NameList *list, uint32_t index, const char *name) {
+    while (list->count <= index) PUSH(arena, *list, NULL);
+    list->items[index] = name;
+}
+
+static const char *name_in(const NameList *list, uint32_t index) {
+    return index < list->count ? list->items[index] : NULL;
+}
+
+static const char *copy_name(Arena *arena, const char *name) {
+    return name && *name ? arena_string(arena, name, strlen(name)) : NULL;
+}
+
+static GivenNames *names_of(Function *function) {
+    if (!function->names) function->names = NEW_ZEROED(function->arena, GivenNames, 1);
+    return function->names;
+}
+
+void name_value(Function *function, Ref value, const char *name) {
+    set_name(function->arena, &names_of(function)->values, value, copy_name(function->arena, name));
+}
+
+void name_block(Function *function, BlockId block, const char *name) {
+    set_name(function->arena, &names_of(function)->blocks, block, copy_name(function->arena, name));
+}
+
+const char *value_name(const Function *function, Ref value) {
+    return function->names ? name_in(&function->names->values, value) : NULL;
+}
+
+const char *block_name(const Function *function, BlockId block) {
+    return function->names ? name_in(&function->names->blocks, block) : NULL;
+}
+
+// Where two values have become one, the earlier name stays.
+void move_names(Function *function, const Ref *renamed) {
+    NameList old = function->names->values, *moved = &function->names->values;
+    *moved = (NameList){0};
+    for (Ref ref = old.count; ref--;)
+        if (old.items[ref] && renamed[ref]) set_name(function->arena, moved, renamed[ref], old.items[ref]);
+}
+
+static NameList copy_list(const NameList *list, Arena *arena) {
+    NameList copy = {NEW_ARRAY(arena, const char *, list->count), list->count, list->count};
+    for (uint32_t i = 0; i < list->count; i++) copy.items[i] = copy_name(arena, list->items[i]);
+    return copy;
+}
+
+GivenNames *copy_names(const GivenNames *names, Arena *arena) {
+    GivenNames copy = {copy_list(&names->values, arena), copy_list(&names->blocks, arena)};
+    return arena_copy(arena, &copy, sizeof copy);
+}

@@ -1,0 +1,22 @@
+// The names that a front end has given to values and blocks. They change no meaning, and need not be unique.
+#pragma once
+
+#include "ir/graph.h"
+
+typedef ARRAY(const char *) NameList; // may be shorter than what it names
+
+struct GivenNames {
+    NameList values, blocks;
+};
+
+// These copy the name.
+void name_value(Function *function, Ref value, const char *name);
+void name_block(Function *function, BlockId block, const char *name);
+
+// NULL if it has none.
+const char *value_name(const Function *function, Ref value);
+const char *block_name(const Function *function, BlockId block);
+
+// For a function that has names. A rewrite has made `renamed[old]` of each old node.
+void move_names(Function *function, const Ref *renamed);
+GivenNames *copy_names(const GivenNames *names, Arena *arena);

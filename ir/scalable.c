@@ -1,0 +1,72 @@
+#include "ir/scalable.h"
+
+#include "ir/lane_moves.h"
+#include "ir/rewrite.h"
+
+unsigned vector_register_bits(const Machine *machine) {
+    int64_t bits = GRANULE_BITS;
+    for (Lane lane = LANE_I8; lane < LANE_PTR; lane++)
+        bits = max_of(bits, (int64_t)machine->max_lanes[lane] * lane_bits(lane));
+    return (unsigned)bits;
+}
+
+bool narrow_vscale_range(Module *module, uint64_t least, uint64_t most) {
+    uint64_t limit = module->most_vscale ? module->most_vscale : MAX_VSCALE;
+    if (most > limit) most = limit;
+    if (least < module->least_vscale) least = module->least_vscale;
+    if (!least) least = 1;
+    if (least > most) return false;
+    module->least_vscale = (unsigned)least;
+    module->most_vscale = (unsigned)most;
+    return true;
+}
+
+unsigned vscale_for(const Module *module, unsigned bits) {
+    int64_t vscale = max_of(bits / GRANULE_BITS, module->least_vscale);
+    return (unsigned)(module->most_vscale ? min_of(vscale, module->most_vscale) : vscale);
+}
+
+Scale scale_of(const Module *module, const Machine *machine) {
+    return (Scale){machine->most_lanes ? 0 : machine->max_lanes[LANE_I32],
+                   vscale_for(module, vector_register_bits(machine))};
+}
+
+Type fixed_type(Scale scale, Type type, Failure *failure, uint32_t line) {
+    if (!is_scalable(type)) return type;
+    unsigned count = scaled_lanes(type) ? scaled_lanes(type) * scale.vscale : scale.lanes;
+    if (count > MAX_LANES)
+        fail_at(failure, line, 0, "%s would have %u lanes on this machine, and the limit is %d", type_name(type).text,
+                count, MAX_LANES);
+    return count ? vector_of(type, count) : type;
+}
+
+void fix_node(Scale scale, Node *node, Failure *failure) {
+    node->type = fixed_type(scale, node->type, failure, node->line);
+    unsigned count = node->op == OP_VSCALE ? scale.vscale : node->op == OP_WIDTH ? scale.lanes : 0;
+    if (count)
+        *node = (Node){.op = OP_CONST, .type = node->type, .args = {count & lane_ones(node->type)}, .block = NO_BLOCK};
+}
+
+// Folding has taken those on fixed types.
+static Ref expand_scalable_move(Builder *builder, const Node *node) {
+    return is_lane_move(node->op) ? expand_lane_move(builder, node) : 0;
+}
+
+void fix_scalable_types(PassContext *context, Function *function) {
+    if (!function->module->has_scalable_types || !context->machine) return;
+    Scale scale = scale_of(function->module, context->machine);
+    Failure *failure = context->scratch->failure;
+    bool must_refold = false;
+    FOR_EACH (Node, node, function->nodes) {
+        must_refold |= is_scalable(node->type) || counts_scalable_lanes(node->op);
+        fix_node(scale, node, failure);
+    }
+    FOR_EACH (Type, type, function->results) *type = fixed_type(scale, *type, failure, function->line);
+    if (!must_refold) return;
+    // Without a machine pointers stay pointers, so that a later pass can assign regions with more to go on.
+    PassContext portable = {.scratch = context->scratch, .has_regions = true};
+    Rewrite rewrite;
+    begin_rewrite(&rewrite, &portable, function);
+    rewrite.builder.rewrite = expand_scalable_move;
+    finish_rewrite(&rewrite);
+}
