@@ -23,6 +23,7 @@ target_sources(lanewise_objects PRIVATE
   numeric_intrinsics.c
   operands.c
   platform.c
+  quads.c
   reader.c
   scalable.c
   slots.c

@@ -196,10 +196,12 @@ static Value cast_irregular(Reader *reader, Op op, Value value, LlvmType type) {
     }
 }
 
-// Only its bits can be had. Void if neither type is a long float.
+// Of an x86_fp80, only the bits can be had. Void if neither type is a long float.
 APART static Value cast_long_float(Reader *reader, Op op, Value value, LlvmType type) {
     bool is_from = is_long_float(reader, value.type);
     LlvmType long_float = is_from ? value.type : type, other = is_from ? type : value.type;
+    Value converted = is_quad(reader, long_float) ? ll_convert_quad(reader, op, value, type) : (Value){0};
+    if (!is_void(converted.type)) return converted;
     if (op != OP_BITCAST || is_aggregate(other)) ll_refuse_long_float(reader, long_float);
     if (!is_long_float(reader, long_float)) return (Value){0};
     Value result = ll_new_value(reader, long_float);

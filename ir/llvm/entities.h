@@ -44,7 +44,7 @@ typedef struct {
     bool is_array;
     bool has_wide_vector; // whose limbs do not lie one after the other in memory
     bool has_array;       // or is one
-    Keyword long_float;   // x86_fp80 or fp128, if it stands for one; they are only moved
+    Keyword long_float;   // x86_fp80 or fp128, if it stands for one
     bool has_fp80, has_fp128;
     uint64_t count, size;
     uint64_t longest_buffer; // the size of the longest array of i8 that it is, or has in its structs

@@ -18,9 +18,10 @@ static Value read_binary(Reader *reader, Op op, unsigned flags, bool is_constant
     Value operands[2] = {ll_read_operand(reader)};
     LlvmType type = operands[0].type;
     bool wants_float = !op || generic_ops[op].signature == SIGNATURE_FLOAT;
-    if (wants_float ? !is_float(type.held) : !is_integer(type.held))
+    if (wants_float ? !is_float(type.held) && !is_quad(reader, type) : !is_integer(type.held))
         ll_fail_type(reader, type, wants_float ? "floats" : "integers");
     operands[1] = read_second_operand(reader, type, is_constant_expression);
+    if (is_aggregate(type)) return ll_operate_on_quads(reader, op, operands);
     if (!op) return ll_call_math(reader, "fmod", operands, 2);
     // Bits that do not overlap add up, and sums fold into addresses.
     if (op == OP_OR && flags && is_plain(type) && !is_vector(type.held) && type.bits > 1 &&
@@ -35,6 +36,7 @@ static Value read_binary(Reader *reader, Op op, unsigned flags, bool is_constant
 
 static Value read_negation(Reader *reader, unsigned flags) {
     Value operand = ll_read_operand(reader);
+    if (is_quad(reader, operand.type)) return ll_operate_on_quads(reader, OP_FNEG, &operand);
     if (!is_float(operand.type.held)) ll_fail_type(reader, operand.type, "floats");
     return ll_operate(reader, OP_FNEG, &operand, flags & FAST_MATH_FLAGS);
 }
@@ -46,14 +48,16 @@ static Value read_cast(Reader *reader, Op op, unsigned flags) {
 }
 
 Value ll_compare_by_word(Reader *reader, bool is_float_compare, Keyword word, Value a, Value b, unsigned flags) {
-    if (!a.type.held || is_float(a.type.held) != is_float_compare)
+    bool are_quads = is_float_compare && is_quad(reader, a.type);
+    if (!are_quads && (!a.type.held || is_float(a.type.held) != is_float_compare))
         ll_fail_type(reader, a.type, is_float_compare ? "floats" : "integers or pointers");
     if (is_float_compare && (word == KEYWORD_TRUE || word == KEYWORD_FALSE))
-        return ll_constant(reader, plain_type(mask_of(a.type.held)), word == KEYWORD_TRUE);
+        return ll_constant(reader, plain_type(are_quads ? LANE_I1 : mask_of(a.type.held)), word == KEYWORD_TRUE);
     if (is_float_compare ? word < KEYWORD_UGT || word > KEYWORD_UNE : word < KEYWORD_EQ || word > KEYWORD_ULE)
         REFUSE(reader, "%s has no such condition", is_float_compare ? "fcmp" : "icmp");
     // The words for unsigned conditions also name the unordered ones.
     Cond cond = ll_keywords[word].meaning & (is_float_compare ? ~COND_INTEGER : ~0);
+    if (are_quads) return plain_value(reader, ll_compare_quads(reader, cond, a, b));
     return plain_value(reader, ll_compare(reader, cond, a, b, is_float_compare ? flags & FAST_MATH_FLAGS : 0));
 }
 

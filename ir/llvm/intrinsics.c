@@ -165,6 +165,8 @@ Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name
     }
     if (!fits || !fits_letter(reader, &call, *intrinsic->signature, (Value){.type = type}, type) ||
         !fits_letters(reader, &call, intrinsic->signature + 2, 0)) {
+        Value quad = fits && !global->is_predicated ? ll_build_quad_intrinsic(reader, &call) : (Value){0};
+        if (!is_void(quad.type)) return quad;
         ll_refuse_long_float(reader, type);
         ll_refuse_long_float(reader, call.values[0].type);
         REFUSE(reader, "the arguments or result of this call do not fit %.*s", shown_length(name), name->name);

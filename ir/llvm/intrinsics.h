@@ -44,5 +44,7 @@ Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name
 Ref ll_trailing_predicate(Reader *reader, const IntrinsicCall *call);
 // Calls the C library's function, or its float form, on each lane.
 Value ll_call_math(Reader *reader, const char *name, const Value *operands, unsigned count);
+// Void unless it is an intrinsic of floats that quads.c has, called on fp128.
+Value ll_build_quad_intrinsic(Reader *reader, const IntrinsicCall *call);
 // As an i32.
 Ref ll_count_active_lanes(Reader *reader, Ref mask);

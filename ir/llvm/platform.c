@@ -23,7 +23,7 @@ struct Architecture {
     bool probes_stack, has_absolute_code; // these two are about the target too
     const char *no_vectors;               // the feature that forbids the vector registers
     bool extends_words;                   // to 64 bits, by a sign that only the front end knows
-    bool passes_fp128;                    // as a vector
+    const char *quad_suffix;              // of libm's functions on fp128; NULL unless that is passed as a vector
     VaList va_list;                       // its size is 0 if it is not supported
 };
 
@@ -37,7 +37,7 @@ static const Architecture architectures[] =
          .has_canary_of_linux = true,
          .probes_stack = true,
          .no_vectors = "-sse2",
-         .passes_fp128 = true,
+         .quad_suffix = "f128",
          .va_list = {24, 8, {16, 16}, {0, 4}, {48, 176}}},
         {{"aarch64*", "arm64*"},
          16,
@@ -46,7 +46,7 @@ static const Architecture architectures[] =
          .has_scalable_registers = true,
          .probes_stack = true,
          .no_vectors = "-neon",
-         .passes_fp128 = true,
+         .quad_suffix = "l",
          .va_list = {32, 0, {8, 16}, {24, 28}, {0, 0}}},
         {{"thumb*", "arm*"},
          4,
@@ -190,10 +190,14 @@ const VaList *ll_va_list(Reader *reader, const char *what) {
            !list->size && reader->machine ? reader->machine->name : "");
 }
 
+const char *ll_quad_suffix(const Reader *reader) {
+    return reader->platform.is_foreign ? NULL : passing_architecture(reader)->quad_suffix;
+}
+
 void ll_check_long_floats(Reader *reader, LlvmType type) {
     const Aggregate *aggregate = aggregate_of(reader, type);
     if (aggregate->has_fp80) REFUSE(reader, "passing or returning x86_fp80 is not supported");
-    if (aggregate->has_fp128 && (reader->platform.is_foreign || !passing_architecture(reader)->passes_fp128))
+    if (aggregate->has_fp128 && !ll_quad_suffix(reader))
         REFUSE(reader, "passing or returning fp128 is not supported on this platform");
 }
 

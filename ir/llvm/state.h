@@ -277,8 +277,22 @@ void ll_require_operation(Reader *reader, Op op, const char *what);
 bool ll_has_operation(Reader *reader, Op op);
 // Refuses the statement unless the target has one, for which the module was made.
 const VaList *ll_va_list(Reader *reader, const char *what);
+// What ends the names of libm's functions on fp128; NULL if the target cannot pass that type.
+const char *ll_quad_suffix(const Reader *reader);
 // Refuses a struct or array that holds a long float which the target cannot pass.
 void ll_check_long_floats(Reader *reader, LlvmType type);
+
+// Computing with fp128: quads.c.
+
+// An fp128, on a platform that can compute with it.
+static inline bool is_quad(const Reader *reader, LlvmType type) {
+    return is_long_float(reader, type) && aggregate_of(reader, type)->has_fp128 && ll_quad_suffix(reader);
+}
+// The four operations, fneg, or 0 for frem.
+Value ll_operate_on_quads(Reader *reader, Op op, const Value *operands);
+Ref ll_compare_quads(Reader *reader, Cond cond, Value a, Value b);
+// To or from one. Void if there is no such conversion.
+Value ll_convert_quad(Reader *reader, Op op, Value value, LlvmType type);
 
 // Instructions: instructions.c, memory.c, slots.c, calls.c, assembly.c, body.c, atomics.c, stack.c,
 // exceptions.c.
