@@ -175,16 +175,41 @@ void ll_mark_passed(Reader *reader, Node *node, LlvmType type, const Attributes 
     node->aux = byval_aux((uint32_t)size, floor_log2(alignment));
 }
 
+static Ref address_of_name(Reader *reader, const char *name) {
+    return build_op(&reader->builder, OP_SYMBOL, LANE_PTR, 0, 0, 0, module_symbol(reader->module, name, strlen(name)));
+}
+
 Ref ll_call_by_name(Reader *reader, const char *name, const Ref *arguments, unsigned count) {
     Builder *builder = &reader->builder;
-    Ref list = 0,
-        callee = build_op(builder, OP_SYMBOL, LANE_PTR, 0, 0, 0, module_symbol(reader->module, name, strlen(name)));
+    Ref list = 0, callee = address_of_name(reader, name);
     for (unsigned i = 0; i < count; i++) list = build_op(builder, OP_ARGUMENT, LANE_VOID, arguments[i], list, 0, 0);
     return build_op(builder, OP_CALL, LANE_VOID, callee, list, 0, 0);
 }
 
 Ref ll_call_result(Reader *reader, Ref call, Type type, unsigned index) {
     return build_op(&reader->builder, OP_RESULT, type, call, 0, 0, index);
+}
+
+static Ref append_argument(Reader *reader, Ref list, Value value, const Attributes *attributes, unsigned flags) {
+    for (uint32_t part = 0; part < ll_part_count(reader, value.type); part++) {
+        Node node = {.op = OP_ARGUMENT, .flags = (uint16_t)flags, .args = {parts_of(&value)[part], list}};
+        if (!part) ll_mark_passed(reader, &node, value.type, attributes);
+        list = build(&reader->builder, &node);
+    }
+    return list;
+}
+
+static Value results_of(Reader *reader, Ref call, LlvmType type) {
+    Value passed = ll_new_value(reader, type);
+    for (uint32_t i = 0; i < ll_part_count(reader, type); i++)
+        parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, type, i).type.held, i);
+    return passed;
+}
+
+Value ll_call_with_values(Reader *reader, const char *name, LlvmType type, const Value *arguments, unsigned count) {
+    Ref list = 0, callee = address_of_name(reader, name);
+    for (unsigned i = 0; i < count; i++) list = append_argument(reader, list, arguments[i], &(Attributes){0}, 0);
+    return results_of(reader, build_op(&reader->builder, OP_CALL, LANE_VOID, callee, list, 0, 0), type);
 }
 
 static Argument read_argument(Reader *reader) {
@@ -266,13 +291,7 @@ static Ref build_arguments(Reader *reader, uint32_t named_count) {
         if (is_void(arguments[i].value.type)) REFUSE(reader, "only an intrinsic takes metadata");
         Value value = ll_send(reader, arguments[i].value, &arguments[i].attributes);
         arguments[i].attributes.flags &= ~FLAG_NOALIAS;
-        for (uint32_t part = 0; part < ll_part_count(reader, value.type); part++) {
-            Node node = {.op = OP_ARGUMENT,
-                         .flags = i >= named_count ? FLAG_VARIADIC : 0,
-                         .args = {parts_of(&value)[part], list}};
-            if (!part) ll_mark_passed(reader, &node, value.type, &arguments[i].attributes);
-            list = build(&reader->builder, &node);
-        }
+        list = append_argument(reader, list, value, &arguments[i].attributes, i >= named_count ? FLAG_VARIADIC : 0);
     }
     return list;
 }
@@ -353,9 +372,7 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     reader->scope.keeps_slots_apart |= node.aux & CALL_RETURNS_TWICE;
     if (flags & MUST_TAIL) node.aux |= CALL_MUST_TAIL;
     Ref call = build(&reader->builder, &node);
-    Value passed = ll_new_value(reader, ll_returned_type(reader, type, &attributes));
-    for (uint32_t i = 0; i < ll_part_count(reader, passed.type); i++)
-        parts_of(&passed)[i] = ll_call_result(reader, call, ll_part(reader, passed.type, i).type.held, i);
+    Value passed = results_of(reader, call, ll_returned_type(reader, type, &attributes));
     if (flags & INVOKES) {
         Landing *landing = &reader->scope.landing;
         landing->call = call;

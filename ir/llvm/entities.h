@@ -238,7 +238,8 @@ typedef struct {
     uint64_t longest_buffer;
 } Scope;
 
-typedef enum { HELPER_COPY, HELPER_FILL, HELPER_DIVIDE, HELPER_COUNT } Helper;
+// There is a division for each power of two from 128 bits to MAX_INTEGER_BITS.
+typedef enum { HELPER_COPY, HELPER_FILL, HELPER_DIVIDE, HELPER_COUNT = HELPER_DIVIDE + 6 } Helper;
 
 typedef struct {
     Lexer lexer;

@@ -1,5 +1,6 @@
 // Internal functions that stand in for a run-time library that is missing or forbidden. A module gets those it uses.
 #include "ir/llvm/state.h"
+#include "support/text.h"
 
 // Goes backward if the target is the higher address, and by words if everything is a multiple of 4.
 static const char copy_text[] = "internal void @lanewise.copy(ptr %to, ptr %from, %lanewise.size %count) {\n"
@@ -76,7 +77,7 @@ static const char fill_text[] = "internal void @lanewise.fill(ptr %to, i32 %valu
 
 // Long division of the magnitudes. The quotient's bits enter the dividend from below as its own leave at the top.
 static const char divide_text[] =
-    "internal i128 @lanewise.divide(i128 %a, i128 %b, i1 %is_signed, i1 %wants_remainder) {\n"
+    "internal i128 @lanewise.divide.128(i128 %a, i128 %b, i1 %is_signed, i1 %wants_remainder) {\n"
     "entry:\n"
     "  %a.size = call i128 @llvm.abs.i128(i128 %a, i1 false)\n"
     "  %b.size = call i128 @llvm.abs.i128(i128 %b, i1 false)\n"
@@ -110,15 +111,27 @@ static const char divide_text[] =
 
 static const struct {
     const char *name, *text;
-} helpers[HELPER_COUNT] = {
+} helpers[] = {
     [HELPER_COPY] = {"lanewise.copy", copy_text},
     [HELPER_FILL] = {"lanewise.fill", fill_text},
-    [HELPER_DIVIDE] = {"lanewise.divide", divide_text},
+    [HELPER_DIVIDE] = {"lanewise.divide.128", divide_text},
 };
 
-Ref ll_call_helper(Reader *reader, Helper helper, const Ref *arguments, unsigned count) {
+// A wider division is the same text with its width for each "128".
+static const char *spell_helper(Reader *reader, Helper helper, bool wants_name) {
+    Helper model = helper < HELPER_DIVIDE ? helper : HELPER_DIVIDE;
+    const char *rest = wants_name ? helpers[model].name : helpers[model].text;
+    if (helper == model) return rest;
+    Text text = {.arena = reader->arena};
+    for (const char *width; (width = strstr(rest, "128")); rest = width + strlen("128"))
+        text_format(&text, "%.*s%u", (int)(width - rest), rest, 128U << (helper - model));
+    text_string(&text, rest);
+    return text_finish(&text);
+}
+
+const char *ll_use_helper(Reader *reader, Helper helper) {
     if (!reader->helper_line[helper]) reader->helper_line[helper] = reader->builder.line;
-    return ll_call_by_name(reader, helpers[helper].name, arguments, count);
+    return spell_helper(reader, helper, true);
 }
 
 void ll_add_helpers(Reader *reader) {
@@ -127,9 +140,9 @@ void ll_add_helpers(Reader *reader) {
         (NamedType){.type = plain_type(address_lane(reader)), .is_read = true};
     reader->default_attributes = reader->helper_attributes;
     for (unsigned i = 0; i < HELPER_COUNT; i++) {
-        if (!reader->helper_line[i] || find_symbol(reader->module, helpers[i].name)->function) continue;
-        ll_open_text(&reader->lexer, helpers[i].text, strlen(helpers[i].text));
-        reader->statement = helpers[i].text;
+        if (!reader->helper_line[i] || find_symbol(reader->module, spell_helper(reader, i, true))->function) continue;
+        reader->statement = spell_helper(reader, i, false);
+        ll_open_text(&reader->lexer, reader->statement, strlen(reader->statement));
         ll_read_function(reader, reader->helper_line[i]);
         arena_reset(reader->scratch);
     }

@@ -160,7 +160,7 @@ static void call_runtime(Reader *reader, const IntrinsicCall *call, Ref second, 
     Ref arguments[] = {call->values[0].ref, second,
                        ll_resize(reader, call->values[2], plain_type(address_lane(reader)), false).ref};
     if (strstr(call->intrinsic->name, ".inline") || (reader->machine && !reader->machine->has_c_library))
-        ll_call_helper(reader, helper, arguments, 3);
+        ll_call_by_name(reader, ll_use_helper(reader, helper), arguments, 3);
     else
         ll_call_by_name(reader, name, arguments, 3);
 }

@@ -63,25 +63,10 @@ static Value test_class(Reader *reader, Value quad, uint64_t classes) {
     return plain_value(reader, result);
 }
 
-static Value call_routine(Reader *reader, const char *name, LlvmType type, const Value *operands, unsigned count) {
-    Ref arguments[3];
-    unsigned argument_count = 0;
-    for (unsigned i = 0; i < count; i++) {
-        Value operand = operands[i];
-        for (uint32_t part = 0; part < ll_part_count(reader, operand.type); part++)
-            arguments[argument_count++] = parts_of(&operand)[part];
-    }
-    Ref call = ll_call_by_name(reader, name, arguments, argument_count);
-    Value result = ll_new_value(reader, type);
-    for (uint32_t i = 0; i < ll_part_count(reader, type); i++)
-        parts_of(&result)[i] = ll_call_result(reader, call, ll_part(reader, type, i).type.held, i);
-    return result;
-}
-
 static Value call_libm(Reader *reader, const char *stem, LlvmType type, const Value *operands, unsigned count) {
     char name[32];
     snprintf(name, sizeof name, "%s%s", stem, ll_quad_suffix(reader));
-    return call_routine(reader, name, type, operands, count);
+    return ll_call_with_values(reader, name, type, operands, count);
 }
 
 Value ll_operate_on_quads(Reader *reader, Op op, const Value *operands) {
@@ -94,7 +79,7 @@ Value ll_operate_on_quads(Reader *reader, Op op, const Value *operands) {
                        : op == OP_FSUB ? "__subtf3"
                        : op == OP_FMUL ? "__multf3"
                                        : "__divtf3";
-    return call_routine(reader, name, type, operands, 2);
+    return ll_call_with_values(reader, name, type, operands, 2);
 }
 
 Value ll_convert_quad(Reader *reader, Op op, Value value, LlvmType type) {
@@ -103,10 +88,10 @@ Value ll_convert_quad(Reader *reader, Op op, Value value, LlvmType type) {
     bool is_number = is_integer(other.held) && !is_vector(other.held) && other.bits <= QUAD_BITS;
     if (is_number && !is_from && (op == OP_SITOFP || op == OP_UITOFP)) {
         value = ll_resize(reader, value, bits_type(reader), is_signed);
-        return call_routine(reader, is_signed ? "__floattitf" : "__floatuntitf", type, &value, 1);
+        return ll_call_with_values(reader, is_signed ? "__floattitf" : "__floatuntitf", type, &value, 1);
     }
     if (is_number && is_from && (op == OP_FPTOSI || op == OP_FPTOUI)) {
-        value = call_routine(reader, is_signed ? "__fixtfti" : "__fixunstfti", bits_type(reader), &value, 1);
+        value = ll_call_with_values(reader, is_signed ? "__fixtfti" : "__fixunstfti", bits_type(reader), &value, 1);
         return ll_resize(reader, value, type, false);
     }
     const char *narrowing = other.held == LANE_F64   ? "__trunctfdf2"
@@ -115,7 +100,7 @@ Value ll_convert_quad(Reader *reader, Op op, Value value, LlvmType type) {
                                                      : NULL;
     if (!narrowing || op != (is_from ? OP_FPTRUNC : OP_FPEXT)) return (Value){0};
     if (!is_from) value = plain_value(reader, build_cast(&reader->builder, OP_FPEXT, LANE_F64, value.ref));
-    return call_routine(reader, is_from ? narrowing : "__extenddftf2", type, &value, 1);
+    return ll_call_with_values(reader, is_from ? narrowing : "__extenddftf2", type, &value, 1);
 }
 
 // `letters` has one for the result and for each argument: q for fp128, i and l for 32 and 64 bits, and b for one.

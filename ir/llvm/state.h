@@ -350,6 +350,7 @@ void ll_check_definition(Reader *reader, const Header *header);
 _Noreturn void ll_refuse_homebound(Reader *reader, const Homebound *function);
 // Returns the call node.
 Ref ll_call_by_name(Reader *reader, const char *name, const Ref *arguments, unsigned count);
+Value ll_call_with_values(Reader *reader, const char *name, LlvmType type, const Value *arguments, unsigned count);
 Ref ll_call_result(Reader *reader, Ref call, Type type, unsigned index);
 // Starts a function in the scratch arena.
 void ll_begin_function(Reader *reader, SymbolId symbol, uint32_t expected_nodes);
@@ -378,5 +379,6 @@ void ll_open_reader(Reader *reader, const char *text, size_t size);
 void ll_read_entity(Reader *reader);
 // Resolves aliases and comdats, and checks that every name was declared.
 void ll_finish_globals(Reader *reader);
-Ref ll_call_helper(Reader *reader, Helper helper, const Ref *arguments, unsigned count);
+// The name of a function that the module will get.
+const char *ll_use_helper(Reader *reader, Helper helper);
 void ll_add_helpers(Reader *reader);

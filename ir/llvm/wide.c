@@ -141,20 +141,19 @@ static Value reverse(Reader *reader, Op op, Value a) {
 
 static Value divide(Reader *reader, Op op, Value a, Value b) {
     static const char *const routines[] = {"__divti3", "__udivti3", "__modti3", "__umodti3"};
-    if (a.type.bits > 128 || is_vector(a.type.held))
-        REFUSE(reader, "division of %s is not supported", ll_type_name(reader, a.type).text);
+    if (is_vector(a.type.held)) REFUSE(reader, "division of %s is not supported", ll_type_name(reader, a.type).text);
     bool is_signed = op == OP_SDIV || op == OP_SREM, wants_remainder = op == OP_SREM || op == OP_UREM;
-    Ref arguments[6];
-    for (unsigned i = 0; i < 4; i++) arguments[i] = extended_limb(reader, i < 2 ? a : b, i % 2, is_signed);
-    arguments[4] = build_const(&reader->builder, LANE_I1, is_signed);
-    arguments[5] = build_const(&reader->builder, LANE_I1, wants_remainder);
+    unsigned doublings = floor_log2((a.type.bits - 1) / 64);
+    LlvmType whole = {LANE_I64, 128 << doublings}, truth = plain_type(LANE_I1);
+    Value arguments[] = {ll_wide_resize(reader, a, whole, is_signed), ll_wide_resize(reader, b, whole, is_signed),
+                         ll_constant(reader, truth, is_signed), ll_constant(reader, truth, wants_remainder)};
     // Only the run-time libraries of 64-bit machines have these routines.
-    bool has_routine = reader->machine && reader->machine->has_c_library && reader->machine->integer_bits == 64;
-    Ref call = has_routine ? ll_call_by_name(reader, routines[wants_remainder * 2 + !is_signed], arguments, 4)
-                           : ll_call_helper(reader, HELPER_DIVIDE, arguments, 6);
-    Value result = ll_new_value(reader, a.type);
-    for (unsigned i = 0; i < 2; i++) result.parts[i] = ll_call_result(reader, call, LANE_I64, i);
-    return wrapped(reader, result);
+    bool has_routine =
+        !doublings && reader->machine && reader->machine->has_c_library && reader->machine->integer_bits == 64;
+    const char *name =
+        has_routine ? routines[wants_remainder * 2 + !is_signed] : ll_use_helper(reader, HELPER_DIVIDE + doublings);
+    return ll_wide_resize(reader, ll_call_with_values(reader, name, whole, arguments, has_routine ? 2 : 4), a.type,
+                          false);
 }
 
 Value ll_wide_operate(Reader *reader, Op op, const Value *operands) {
