@@ -31,6 +31,7 @@ target_sources(lanewise_objects PRIVATE
   survey.c
   target_intrinsics.c
   types.c
+  usual.c
   vector_intrinsics.c
   wide.c
 )

@@ -3,7 +3,7 @@
 // A block is read only after an edge from a block already read has reached it. All that dominate it then come first,
 // so every value is defined before it is used, and blocks that nothing reaches are never read. The operands of phis are
 // the exception: they are looked up when the function ends. Only then is it known that a definition dominates its uses.
-#include "ir/llvm/state.h"
+#include "ir/llvm/scanner.h"
 
 typedef struct {
     Token value;    // a local name, or the first token of a constant
@@ -38,7 +38,6 @@ typedef struct {
     Function *function;
     Header header;
     bool takes_phis;
-    uint64_t next_number; // of the next value or block that has no name
     ARRAY(Label) labels;
     ARRAY(Phi) phis;
     ARRAY(Incoming) incomings;
@@ -53,26 +52,9 @@ void ll_begin_function(Reader *reader, SymbolId symbol, uint32_t expected_nodes)
     add_block(function);
 }
 
-// Passes the present token and the mark after it, without making a token of the mark if it can.
-static inline void pass_name_and(Reader *reader, char mark) {
-    const char *next = reader->lexer.next + (*reader->lexer.next == ' ');
-    if (*next == mark) reader->lexer.next = next + 1;
-    advance(reader);
-    if (*next != mark) expect(reader, mark);
-}
-
 static Token numbered_name(const Body *body) {
     const char *start = peek(body->reader)->start;
-    return (Token){.is_numbered = true, .number = body->next_number, .start = start, .name = start};
-}
-
-static void define_value(Body *body, const Token *name, Value value) {
-    Local *local = local_named(body->reader, name);
-    if (!is_void(local->value.type) || local->label)
-        ll_fail_at(&body->reader->lexer, name->start, "%%%.*s is defined twice", shown_length(name), name->name);
-    local->value = value;
-    local->block = body->reader->builder.block;
-    if (name->is_numbered) body->next_number = name->number + 1;
+    return (Token){.is_numbered = true, .number = body->reader->scope.next_number, .start = start, .name = start};
 }
 
 static uint32_t label_named(Body *body, const Token *name) {
@@ -112,6 +94,25 @@ static Edge *add_edge_to(Body *body, uint32_t index) {
 static Edge *read_edge(Body *body) { return add_edge_to(body, read_label(body)); }
 
 static Block *present_block(const Body *body) { return block_at(body->function, body->reader->builder.block); }
+
+// From the word `br`. EXIT_NONE if the scanner gives up.
+static ExitKind scan_branch(Body *body) {
+    Reader *reader = body->reader;
+    Scanner scanner = scanner_at(reader, reader->lexer.next);
+    Ref condition = scan_if(&scanner, " i1 ") ? ll_scan_value(&scanner, LANE_I1) : 0;
+    Token labels[2];
+    for (unsigned i = 0; i <= !!condition; i++) {
+        if (condition) scan(&scanner, ",");
+        scan(&scanner, " label ");
+        labels[i] = scan_name(&scanner, '%');
+    }
+    if (!is_at_end(&scanner)) return EXIT_NONE;
+    present_block(body)->value = condition;
+    RESERVE(reader->scratch, present_block(body)->edges, 2);
+    for (unsigned i = 0; i <= !!condition; i++) add_edge_to(body, label_named(body, &labels[i]));
+    advance_to(reader, scanner.at);
+    return condition ? EXIT_BRANCH : EXIT_JUMP;
+}
 
 static ExitKind read_branch(Body *body) {
     Reader *reader = body->reader;
@@ -256,6 +257,8 @@ static ExitKind read_resume(Reader *reader) {
 static ExitKind read_terminator(Body *body) {
     Keyword keyword = peek(body->reader)->keyword;
     body->reader->statement = peek(body->reader)->start;
+    ExitKind scanned = keyword == KEYWORD_BR ? scan_branch(body) : EXIT_NONE;
+    if (scanned) return scanned;
     advance(body->reader);
     return keyword == KEYWORD_BR           ? read_branch(body)
            : keyword == KEYWORD_SWITCH     ? read_switch(body)
@@ -272,6 +275,39 @@ static Value add_params(Reader *reader, LlvmType type) {
     return value;
 }
 
+static void read_incoming(Body *body) {
+    Reader *reader = body->reader;
+    expect(reader, '[');
+    Incoming incoming = {.value = *peek(reader)};
+    if (accept(reader, TOKEN_LOCAL))
+        expect(reader, ',');
+    else
+        while (!accept(reader, ',')) ll_skip_group(&reader->lexer);
+    incoming.label = read_label_name(body);
+    expect(reader, ']');
+    PUSH(reader->scratch, body->incomings, incoming);
+}
+
+// Reads those that are a local value or one token of a constant, and returns whether there were any.
+static bool scan_incomings(Body *body) {
+    Reader *reader = body->reader;
+    Scanner scanner = scanner_at(reader, peek(reader)->start);
+    const char *end = NULL;
+    do {
+        scan(&scanner, "[ ");
+        Token value = *scanner.at == '%' ? scan_name(&scanner, '%') : (Token){.start = scanner.at};
+        while (is_name_character(*scanner.at)) scanner.at++;
+        value.line = peek(reader)->line;
+        scan(&scanner, ", ");
+        Token label = scan_name(&scanner, '%');
+        if (!scan_if(&scanner, " ]")) break;
+        PUSH(reader->scratch, body->incomings, (Incoming){value, label_named(body, &label)});
+        end = scanner.at;
+    } while (scan_if(&scanner, ", "));
+    if (end) advance_to(reader, end);
+    return end;
+}
+
 static Value read_phi(Body *body) {
     Reader *reader = body->reader;
     Phi phi = {.at = reader->statement = peek(reader)->start, .first_incoming = body->incomings.count};
@@ -279,17 +315,9 @@ static Value read_phi(Body *body) {
     advance(reader);
     read_flags(reader);
     phi.type = read_type(reader);
-    for (bool more = peek(reader)->kind == '['; more; more = accept_operand_comma(reader), phi.incoming_count++) {
-        expect(reader, '[');
-        Incoming incoming = {.value = *peek(reader)};
-        if (incoming.value.kind == TOKEN_LOCAL)
-            pass_name_and(reader, ',');
-        else
-            while (!accept(reader, ',')) ll_skip_group(&reader->lexer);
-        incoming.label = read_label_name(body);
-        expect(reader, ']');
-        PUSH(reader->scratch, body->incomings, incoming);
-    }
+    for (bool more = peek(reader)->kind == '['; more; more = accept_operand_comma(reader))
+        if (!scan_incomings(body)) read_incoming(body);
+    phi.incoming_count = body->incomings.count - phi.first_incoming;
     PUSH(reader->scratch, body->phis, phi);
     return add_params(reader, phi.type);
 }
@@ -307,28 +335,18 @@ static Value read_landing_pad(Body *body) {
     return add_params(reader, type);
 }
 
-static void read_attachments(Reader *reader, Ref first_node) {
-    while (peek(reader)->kind == ',') {
-        const char *next = reader->lexer.next;
-        uint64_t ignored;
-        if (skip_text(&next, " !tbaa !") && is_decimal_digit(*next)) {
-            advance_to(reader, scan_digits(next, &ignored));
-        } else {
-            advance(reader);
-            ll_read_attachment(reader);
-        }
-    }
-    if (!reader->scope.source_line || reader->scope.source_line == reader->builder.line) return;
-    Function *function = reader->builder.function;
-    reader->builder.line = reader->scope.source_line;
-    for (Ref ref = first_node; ref < function->nodes.count; ref++) node_at(function, ref)->line = reader->builder.line;
+static inline void pass_name_and_sign(Reader *reader) {
+    const char *next = reader->lexer.next;
+    bool has_sign = skip_text(&next, " =");
+    advance_to(reader, next);
+    if (!has_sign) expect(reader, '=');
 }
 
 static void read_statement(Body *body) {
     Reader *reader = body->reader;
     Token name = *peek(reader);
     bool is_named = name.kind == TOKEN_LOCAL;
-    if (is_named) pass_name_and(reader, '=');
+    if (is_named) pass_name_and_sign(reader);
     bool is_phi = peek(reader)->keyword == KEYWORD_PHI;
     Value value = is_phi                                        ? read_phi(body)
                   : peek(reader)->keyword == KEYWORD_LANDINGPAD ? read_landing_pad(body)
@@ -339,7 +357,7 @@ static void read_statement(Body *body) {
         return;
     }
     if (!is_named) name = numbered_name(body);
-    define_value(body, &name, value);
+    define_value(reader, &name, value);
 }
 
 // With typed pointers, a bitcast may come between.
@@ -351,6 +369,11 @@ static void check_after_tail_call(Reader *reader) {
         ll_fail_expecting(&reader->lexer, "ret after a musttail call");
 }
 
+static bool is_phi_next(Reader *reader) {
+    Scanner scanner = scanner_at(reader, reader->lexer.next);
+    return scan_if(&scanner, " = phi ");
+}
+
 static void read_block(Body *body, uint32_t label) {
     Reader *reader = body->reader;
     reader->builder.block = body->labels.items[label].block;
@@ -359,6 +382,8 @@ static void read_block(Body *body, uint32_t label) {
     uint32_t first_phi = body->phis.count;
     ExitKind exit = EXIT_NONE;
     while (!exit) {
+        bool may_be_usual = !reader->scope.has_tail_call && !(body->takes_phis && is_phi_next(reader));
+        if (may_be_usual && ll_read_usual_statements(reader)) body->takes_phis = false;
         if (peek(reader)->kind == '#') { // a debug record
             ll_leave_line(&reader->lexer, peek(reader)->line);
             continue;
@@ -371,7 +396,7 @@ static void read_block(Body *body, uint32_t label) {
         else
             read_statement(body);
         if (reader->scope.is_invoking) exit = finish_invoke(body);
-        read_attachments(reader, first_node);
+        ll_read_attachments(reader, first_node);
     }
     present_block(body)->exit = exit;
     present_block(body)->line = reader->builder.line;
@@ -384,7 +409,7 @@ static uint32_t start_block(Body *body) {
     Reader *reader = body->reader;
     Token name = peek(reader)->kind == TOKEN_LABEL ? *peek(reader) : numbered_name(body);
     accept(reader, TOKEN_LABEL);
-    if (name.is_numbered) body->next_number = name.number + 1;
+    if (name.is_numbered) reader->scope.next_number = name.number + 1;
     uint32_t label = label_named(body, &name);
     if (body->labels.items[label].position.at || !is_void(local_named(reader, &name)->value.type))
         ll_fail_at(&reader->lexer, name.start, "%%%.*s is defined twice", shown_length(&name), name.name);
@@ -524,7 +549,7 @@ static void define_signature(Body *body) {
     }
     for (uint32_t i = 0; i < body->header.parameters.count; i++) {
         Token name = parameters[i].name.kind ? parameters[i].name : numbered_name(body);
-        define_value(body, &name, ll_receive(reader, passed[i], parameters[i].type));
+        define_value(reader, &name, ll_receive(reader, passed[i], parameters[i].type));
     }
 }
 
@@ -557,6 +582,8 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     ll_check_definition(reader, &body.header);
     uint32_t line_count = ll_global(reader, &result->name)->line_count;
     ll_begin_function(reader, symbol, line_count + line_count / 2 + 16);
+    reader->scope.numbered.count = reader->scope.numbered.capacity = line_count + body.header.parameters.count;
+    reader->scope.numbered.items = NEW_ZEROED(reader->scratch, Local, reader->scope.numbered.count);
     body.function = reader->builder.function;
     body.function->line = reader->builder.line = reader->scope.source_line ? reader->scope.source_line : line;
     symbol_at(reader->module, symbol)->line = body.function->line;

@@ -220,6 +220,7 @@ typedef struct {
 typedef struct {
     ARRAY(Local) numbered, named;
     Interner names;
+    uint64_t next_number; // of the next value or block that has no name
     ARRAY(DistantUse) distant_uses;
     ARRAY(Argument) arguments; // of the present call
     uint32_t source_line;      // the latest from debug information; 0 without it

@@ -86,6 +86,12 @@ static Global *index_entity(Reader *reader, Position line, const char *line_end)
     return NULL;
 }
 
+// False for most instructions and labels.
+static inline bool may_start_entity(const char *line) {
+    if (!skip_text(&line, "  ")) return *line != '\n' && !is_decimal_digit(*line);
+    return *line != '%' && *line != 'b' && *line != 's';
+}
+
 void ll_index_text(Reader *reader) {
     const char *end = reader->lexer.end;
     Global *function = NULL; // whose body the line is in
@@ -96,8 +102,7 @@ void ll_index_text(Reader *reader) {
             function->line_count++;
             if (*line.at == '}') function = NULL;
         }
-        bool is_instruction = line.at[0] == ' ' && line.at[1] == ' ' && line.at[2] == '%';
-        Global *defined = is_instruction ? NULL : index_entity(reader, line, line_end);
+        Global *defined = may_start_entity(line.at) ? index_entity(reader, line, line_end) : NULL;
         if (defined) function = defined;
         line.at = line_end + (line_end < end);
     }

@@ -23,15 +23,8 @@ static Value read_binary(Reader *reader, Op op, unsigned flags, bool is_constant
     operands[1] = read_second_operand(reader, type, is_constant_expression);
     if (is_aggregate(type)) return ll_operate_on_quads(reader, op, operands);
     if (!op) return ll_call_math(reader, "fmod", operands, 2);
-    // Bits that do not overlap add up, and sums fold into addresses.
-    if (op == OP_OR && flags && is_plain(type) && !is_vector(type.held) && type.bits > 1 &&
-        is_known(reader, operands[1]))
-        op = OP_ADD;
-    bool can_wrap = op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL;
-    return ll_operate(reader, op, operands,
-                      flags & (wants_float ? FAST_MATH_FLAGS
-                               : can_wrap  ? FLAG_NSW | FLAG_NUW
-                                           : 0));
+    Node node = binary_node(reader, op, flags, operands[1]);
+    return ll_operate(reader, node.op, operands, node.flags);
 }
 
 static Value read_negation(Reader *reader, unsigned flags) {
@@ -119,16 +112,6 @@ static void read_shuffle_lanes(Reader *reader, int16_t *lanes, unsigned count, u
             lanes[i] = (int16_t)(all->op == OP_UNDEF ? ANY_LANE : (int)const_bits(all));
         return;
     }
-    const uint64_t any = UINT64_MAX;
-    uint64_t *numbers = NEW_ARRAY(reader->scratch, uint64_t, count);
-    if (ll_scan_lanes(&reader->lexer, 32, count, numbers, &any)) {
-        for (unsigned i = 0; i < count; i++) {
-            if (numbers[i] >= limit && numbers[i] != any)
-                REFUSE(reader, "the operands have no lane %u", (unsigned)numbers[i]);
-            lanes[i] = (int16_t)(numbers[i] == any ? ANY_LANE : (int)numbers[i]);
-        }
-        return;
-    }
     for (unsigned i = 0; i < count; i++) {
         expect(reader, i ? ',' : '<');
         ll_expect_type(reader, index_type);
@@ -153,8 +136,13 @@ static Ref splatted_scalar(const Reader *reader, Ref source, const int16_t *lane
     return insert->args[1];
 }
 
+Ref ll_shuffle(Reader *reader, Ref a, Ref b, const int16_t *lanes, unsigned count) {
+    Ref scalar = splatted_scalar(reader, a, lanes, count);
+    if (!scalar) return build_shuffle(&reader->builder, a, b, lanes, count);
+    return build_cast(&reader->builder, OP_SPLAT, vector_of(node_for(reader, a)->type, count), scalar);
+}
+
 static Value read_shuffle(Reader *reader) {
-    Builder *builder = &reader->builder;
     Value a = read_vector_operand(reader), b = read_second_operand(reader, a.type, true);
     expect(reader, ',');
     LlvmType mask = read_type(reader), type = {with_lane(mask.held, a.type.held), a.type.bits};
@@ -171,10 +159,9 @@ static Value read_shuffle(Reader *reader) {
     read_shuffle_lanes(reader, lanes, count, 2 * lane_count(a.type.held));
     Value result = ll_new_value(reader, type);
     for (unsigned i = 0; i < limb_count(type); i++) {
-        Ref source = parts_of(&a)[i], scalar = splatted_scalar(reader, source, lanes, count);
-        parts_of(&result)[i] = scalar ? build_cast(builder, OP_SPLAT, type.held, scalar)
-                                      : ll_wrap(reader, ll_part(reader, type, i).type,
-                                                build_shuffle(builder, source, parts_of(&b)[i], lanes, count));
+        Ref limb = ll_shuffle(reader, parts_of(&a)[i], parts_of(&b)[i], lanes, count);
+        bool may_have_junk = node_for(reader, limb)->op != OP_SPLAT;
+        parts_of(&result)[i] = may_have_junk ? ll_wrap(reader, ll_part(reader, type, i).type, limb) : limb;
     }
     return result;
 }

@@ -10,15 +10,10 @@ const KeywordInfo ll_keywords[KEYWORD_COUNT] = {
 #undef KEYWORD
 };
 
-// What a byte can start: d a number, l a word, p a one-byte token. Those of d and l also go on in a name.
-static const char byte_classes[256] = "                                "
-                                      "   pl   ppp pdl ddddddddddp  pp "
-                                      " llllllllllllllllllllllllllp ppl"
-                                      " llllllllllllllllllllllllllppp  ";
-
-static inline char class_of(char c) { return byte_classes[(unsigned char)c]; }
-// One bit is in both 'd' and 'l', and in neither 'p' nor the space.
-static inline bool is_name_character(char c) { return class_of(c) & ('d' & 'l' & ~'p'); }
+const char ll_byte_classes[256] = "                                "
+                                  "   pl   ppp pdl ddddddddddp  pp "
+                                  " llllllllllllllllllllllllllp ppl"
+                                  " llllllllllllllllllllllllllppp  ";
 
 void ll_lexer_init(Lexer *lexer, Failure *failure) {
     *lexer = (Lexer){.failure = failure};
@@ -60,7 +55,7 @@ void ll_fail_expecting(const Lexer *lexer, const char *expected) {
     ll_fail_at(lexer, start, "expected %s, not '%.*s'", expected, length, start);
 }
 
-static inline const char *scan_name(Token *token, const char *name, const char *at) {
+static inline const char *finish_name(Token *token, const char *name, const char *at) {
     while (is_name_character(*at)) at++;
     token->name = name;
     token->length = (size_t)(at - name);
@@ -89,7 +84,7 @@ static inline void scan_after_sigil(Lexer *lexer, unsigned kind, const char *nam
         scan_string(lexer, kind, name);
         return;
     }
-    const char *digits_end = scan_digits(name, &token->number), *end = scan_name(token, name, digits_end);
+    const char *digits_end = scan_digits(name, &token->number), *end = finish_name(token, name, digits_end);
     token->is_numbered = end == digits_end && token->length - 1 < 9;
     finish_token(lexer, kind, end);
 }
@@ -99,7 +94,7 @@ APART static void scan_any_word(Lexer *lexer, const char *start) {
     // Only a label or a comdat goes on past a minus sign, so `i16-1` is a type and a number.
     const char *end = start + 1;
     while (is_name_character(*end) && *end != '-') end++;
-    const char *name_end = scan_name(token, start, end);
+    const char *name_end = finish_name(token, start, end);
     if (*name_end == ':') {
         finish_token(lexer, TOKEN_LABEL, name_end + 1);
         return;
@@ -111,32 +106,10 @@ APART static void scan_any_word(Lexer *lexer, const char *start) {
     token->keyword = (uint8_t)find_keyword(lexer, start, token->length);
 }
 
-// The first byte is the lowest.
-static inline uint64_t eight_bytes(const char *at) {
-    uint64_t bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
-}
-
-// All ones in the bytes before the first that is not from a to z.
-static inline uint64_t leading_letters(uint64_t bytes) {
-    const uint64_t each = UINT64_C(0x0101010101010101);
-    uint64_t others = (~(bytes + (0x80 - 'a') * each) | (bytes + (0x7f - 'z') * each) | bytes) & 0x80 * each;
-    return ((others & -others) >> 7) - 1;
-}
-
-// Most words are of lower-case letters, which need no loop, and have a bucket to themselves.
 static inline bool scan_plain_word(Lexer *lexer, const char *start) {
-    if (lexer->end - start < 16) return false;
-    uint64_t head = eight_bytes(start), tail = eight_bytes(start + 8), letters = leading_letters(head);
-    size_t length = trailing_zeros(~letters) / 8;
-    uint64_t more = length == 8 ? leading_letters(tail) : 0;
-    length += trailing_zeros(~more) / 8;
-    if (!length || is_name_character(start[length]) || start[length] == ':') return false;
-    Keyword keyword = lexer->keywords[hash_word(start, length)];
-    const char *spelling = ll_keywords[keyword].spelling;
-    bool is_listed = eight_bytes(spelling) == (head & letters) && eight_bytes(spelling + 8) == (tail & more);
-    if ((keyword && !is_listed) || length == 16) return false;
+    size_t length;
+    Keyword keyword = start < lexer->last_lines ? find_plain_keyword(lexer, start, &length) : KEYWORD_NONE;
+    if (!keyword || is_name_character(start[length]) || start[length] == ':') return false;
     lexer->token.name = start;
     lexer->token.length = length;
     lexer->token.keyword = (uint8_t)keyword;
@@ -180,7 +153,8 @@ static inline void scan_integer_type(Lexer *lexer, const char *start) {
 APART static void scan_number(Lexer *lexer, const char *start) {
     Token *token = &lexer->token;
     bool has_sign = !is_decimal_digit(*start);
-    const char *digits_end = scan_digits(start + has_sign, &token->number), *end = scan_name(token, start, digits_end);
+    const char *digits_end = scan_digits(start + has_sign, &token->number),
+               *end = finish_name(token, start, digits_end);
     if (*end == ':') {
         token->is_numbered = !has_sign && end == digits_end && token->length < 10;
         finish_token(lexer, TOKEN_LABEL, end + 1);
@@ -189,7 +163,7 @@ APART static void scan_number(Lexer *lexer, const char *start) {
         token->length = (size_t)(digits_end - start); // without the x of `<8x i16>`
         finish_token(lexer, TOKEN_INTEGER, digits_end);
     } else {
-        finish_token(lexer, TOKEN_FLOAT, *end == '+' ? scan_name(token, start, end + 1) : end);
+        finish_token(lexer, TOKEN_FLOAT, *end == '+' ? finish_name(token, start, end + 1) : end);
     }
 }
 
@@ -231,6 +205,7 @@ static const char *skip_block_comment(Lexer *lexer, const char *start) {
 
 APART static void skip_space_and_advance(Lexer *lexer, const char *at) {
     for (;;) {
+        while (at < lexer->last_lines && !memcmp(at, "        ", 8)) at += 8;
         while (*at == ' ') at++;
         if (*at == ';')
             at = end_of_line(lexer, at);
@@ -285,22 +260,17 @@ void ll_advance(Lexer *lexer) {
         scan_other(lexer, at);
 }
 
-bool ll_scan_lanes(Lexer *lexer, unsigned bits, unsigned count, uint64_t *lanes, const uint64_t *undefined) {
+bool ll_scan_lanes(Lexer *lexer, unsigned bits, unsigned count, uint64_t *lanes) {
     const char *at = lexer->token.start;
     for (unsigned i = 0; i < count; i++) {
         uint64_t width;
         if (!(i ? skip_text(&at, ", i") : skip_text(&at, "<i"))) return false;
         at = scan_digits(at, &width);
         if (width != bits || !skip_text(&at, " ")) return false;
-        bool is_negative = !undefined && skip_text(&at, "-");
-        if (is_decimal_digit(*at)) {
-            at = scan_digits(at, &lanes[i]);
-            lanes[i] = (is_negative ? -lanes[i] : lanes[i]) & low_bits(bits);
-        } else if (undefined && skip_text(&at, "poison")) {
-            lanes[i] = *undefined;
-        } else {
-            return false;
-        }
+        bool is_negative = skip_text(&at, "-");
+        if (!is_decimal_digit(*at)) return false;
+        at = scan_digits(at, &lanes[i]);
+        lanes[i] = (is_negative ? -lanes[i] : lanes[i]) & low_bits(bits);
     }
     if (*at != '>') return false;
     lexer->next = at + 1;
@@ -317,6 +287,9 @@ void ll_seek(Lexer *lexer, Position position) {
 void ll_open_text(Lexer *lexer, const char *text, size_t size) {
     lexer->text = text;
     lexer->end = text + size;
+    const char *last = text + (size > LOOKAHEAD ? size - LOOKAHEAD : 0);
+    while (last > text && last[-1] != '\n') last--;
+    lexer->last_lines = last;
     ll_seek(lexer, (Position){text, 1});
 }
 

@@ -35,6 +35,12 @@ static Ref add_scaled_index(Reader *reader, Ref address, Value index, uint64_t s
     return build_binary(builder, OP_PTRADD, address, spread_to(builder, offset, type_of(builder, address)));
 }
 
+Ref ll_element_address(Reader *reader, Ref address, LlvmType element, Value index, unsigned flags) {
+    uint64_t size = ll_size_of(reader, element);
+    if (!is_known(reader, index)) return add_scaled_index(reader, address, index, size, flags);
+    return address_plus(reader, address, (uint64_t)const_signed(node_for(reader, index.ref)) * size);
+}
+
 // How many elements a step of the first index passes, where the element is a scalable vector.
 static Value scale_by_width(Reader *reader, Value index) {
     Builder *builder = &reader->builder;
@@ -212,14 +218,6 @@ void ll_store(Reader *reader, Value value, Ref address) { store_value(reader, va
 static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
     expect(reader, ',');
     Place place = {.address = read_address(reader), .flags = flags};
-    const char *next = reader->lexer.next;
-    uint64_t stated = 0;
-    if (peek(reader)->kind == ',' && skip_text(&next, " align ")) next = scan_digits(next, &stated);
-    if (is_power_of_two(stated) && stated <= 1 << 30) {
-        place.alignment = (uint32_t)stated;
-        advance_to(reader, next);
-        return place;
-    }
     bool has_alignment = accept_operand_comma(reader);
     if (has_alignment) expect_keyword(reader, KEYWORD_ALIGN);
     place.alignment = has_alignment ? ll_read_alignment(reader) : ll_alignment_of(reader, type);

@@ -100,7 +100,8 @@ void ll_read_attachment(Reader *reader) {
     const Token *token = peek(reader);
     if (token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
     bool is_location = spells(token, "dbg");
-    if (!is_location && !spells(token, "llvm.loop")) ll_accept_construct(&reader->lexer, KIND_ATTACHMENT, token);
+    if (!is_location && !spells(token, "tbaa") && !spells(token, "llvm.loop"))
+        ll_accept_construct(&reader->lexer, KIND_ATTACHMENT, token);
     advance(reader);
     if (token->kind != TOKEN_METADATA) ll_fail_expecting(&reader->lexer, "metadata");
     uint32_t line = is_location && token->is_numbered ? ll_source_line(reader, token->number) : 0;
@@ -109,4 +110,12 @@ void ll_read_attachment(Reader *reader) {
     bool is_inline = !token->is_numbered;
     advance(reader);
     if (is_inline) ll_skip_group(&reader->lexer);
+}
+
+void ll_read_attachments(Reader *reader, Ref first_node) {
+    while (accept(reader, ',')) ll_read_attachment(reader);
+    if (!reader->scope.source_line || reader->scope.source_line == reader->builder.line) return;
+    Function *function = reader->builder.function;
+    reader->builder.line = reader->scope.source_line;
+    for (Ref ref = first_node; ref < function->nodes.count; ref++) node_at(function, ref)->line = reader->builder.line;
 }

@@ -36,13 +36,8 @@ APART static Value use_unknown(Reader *reader, const Token *name, LlvmType type)
                ll_type_name(reader, value.type).text, ll_type_name(reader, type).text);
 }
 
-APART static void note_distant_use(Reader *reader, BlockId defined_in, const char *at) {
+void ll_note_distant_use(Reader *reader, BlockId defined_in, const char *at) {
     PUSH(reader->scratch, reader->scope.distant_uses, (DistantUse){defined_in, reader->builder.block, at});
-}
-
-// The entry block dominates all others.
-static inline void note_use(Reader *reader, const Local *local, const char *at) {
-    if (local->block != reader->builder.block && local->block) note_distant_use(reader, local->block, at);
 }
 
 void ll_check_distant_uses(Reader *reader) {
@@ -194,7 +189,7 @@ static Value read_vector_constant(Reader *reader, LlvmType type) {
     Builder *builder = &reader->builder;
     unsigned count = lane_count(type.held), first_number = count;
     uint64_t *lanes = NEW_ARRAY(reader->scratch, uint64_t, count);
-    if (is_integer(type.held) && ll_scan_lanes(&reader->lexer, type.bits, count, lanes, NULL))
+    if (is_integer(type.held) && ll_scan_lanes(&reader->lexer, type.bits, count, lanes))
         return value_of(type, build_lanes(builder, type.held, lanes));
     Ref *others = NEW_ZEROED(reader->scratch, Ref, count);
     for (unsigned i = 0; i < count; i++) {
@@ -339,7 +334,7 @@ static Value read_constant(Reader *reader, LlvmType type) {
     fail_expecting_value(reader, type);
 }
 
-static inline Value read_value(Reader *reader, LlvmType type) {
+Value ll_read_value(Reader *reader, LlvmType type) {
     const Token *name = peek(reader);
     if (name->kind != TOKEN_LOCAL) return read_constant(reader, type);
     Value value = use_local(reader, name, type);
@@ -347,34 +342,9 @@ static inline Value read_value(Reader *reader, LlvmType type) {
     return value;
 }
 
-Value ll_read_value(Reader *reader, LlvmType type) { return read_value(reader, type); }
-
-// Passes the present token and a numbered value of the type after it, if that is what comes.
-static inline const Value *accept_numbered(Reader *reader, LlvmType type) {
-    const char *digits = reader->lexer.next;
-    if (!skip_text(&digits, " %")) return NULL;
-    uint64_t number;
-    const char *end = scan_digits(digits, &number);
-    bool is_whole = (size_t)(end - digits) - 1 < 9 && (*end == ',' || *end == '\n' || *end == ' ' || *end == ')');
-    if (!is_whole || number >= reader->scope.numbered.count) return NULL;
-    const Local *local = &reader->scope.numbered.items[number];
-    if (!same_type(local->value.type, type)) return NULL;
-    note_use(reader, local, digits - 1);
-    advance_to(reader, end);
-    return &local->value;
-}
-
-APART static Value read_other_operand(Reader *reader) { return read_value(reader, read_type(reader)); }
-
-Value ll_read_operand(Reader *reader) {
-    LlvmType type = lone_type(reader);
-    const Value *value = type.held ? accept_numbered(reader, type) : NULL;
-    return value ? *value : read_other_operand(reader);
-}
+Value ll_read_operand(Reader *reader) { return ll_read_value(reader, read_type(reader)); }
 
 Value ll_read_next_value(Reader *reader, LlvmType type) {
-    const Value *value = peek(reader)->kind == ',' ? accept_numbered(reader, type) : NULL;
-    if (value) return *value;
     expect(reader, ',');
-    return read_value(reader, type);
+    return ll_read_value(reader, type);
 }

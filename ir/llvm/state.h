@@ -175,6 +175,19 @@ static inline Local *local_named(Reader *reader, const Token *name) {
     bool is_listed = name->is_numbered && name->number < reader->scope.numbered.count;
     return is_listed ? &reader->scope.numbered.items[name->number] : ll_add_local(reader, name);
 }
+static inline void define_value(Reader *reader, const Token *name, Value value) {
+    Local *local = local_named(reader, name);
+    if (!is_void(local->value.type) || local->label)
+        ll_fail_at(&reader->lexer, name->start, "%%%.*s is defined twice", shown_length(name), name->name);
+    local->value = value;
+    local->block = reader->builder.block;
+    if (name->is_numbered) reader->scope.next_number = name->number + 1;
+}
+void ll_note_distant_use(Reader *reader, BlockId defined_in, const char *at);
+// The entry block dominates all others.
+static inline void note_use(Reader *reader, const Local *local, const char *at) {
+    if (local->block != reader->builder.block && local->block) ll_note_distant_use(reader, local->block, at);
+}
 Value ll_local_value(Reader *reader, const Token *name, LlvmType type);
 // Refuses the present function if a definition does not dominate one of its uses.
 void ll_check_distant_uses(Reader *reader);
@@ -215,6 +228,16 @@ Value ll_operate(Reader *reader, Op op, const Value *operands, unsigned flags);
 static inline Value combine(Reader *reader, Op op, Value a, Value b) {
     return ll_operate(reader, op, (Value[]){a, b}, 0);
 }
+// The operation and flags of a binary instruction. Bits that do not overlap add up, and sums fold into addresses.
+static inline Node binary_node(const Reader *reader, Op op, unsigned flags, Value second) {
+    LlvmType type = second.type;
+    if (op == OP_OR && flags && is_plain(type) && !is_vector(type.held) && type.bits > 1 && is_known(reader, second))
+        op = OP_ADD;
+    bool can_wrap = op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL;
+    return (Node){.op = op,
+                  .flags = flags & (is_float(type.held) ? FAST_MATH_FLAGS : can_wrap * (FLAG_NSW | FLAG_NUW))};
+}
+Ref ll_shuffle(Reader *reader, Ref a, Ref b, const int16_t *lanes, unsigned count);
 Ref ll_compare(Reader *reader, Cond cond, Value a, Value b, unsigned flags);
 Value ll_select(Reader *reader, Ref condition, Value a, Value b, unsigned flags);
 // The index is a scalar integer.
@@ -266,6 +289,8 @@ void ll_read_module_flags(Reader *reader, Position list);
 void ll_pass_metadata(Reader *reader);
 // One `!name !node`. The debug location sets the source line of what follows.
 void ll_read_attachment(Reader *reader);
+// All that follow a statement, whose nodes from `first_node` on get their line.
+void ll_read_attachments(Reader *reader, Ref first_node);
 void ll_set_platform(Reader *reader, const Token *triple);
 // Whether a feature that reserves registers or forbids instructions is about the target.
 bool ll_heeds_limit(const Reader *reader, const Token *feature);
@@ -301,6 +326,8 @@ Value ll_convert_quad(Reader *reader, Op op, Value value, LlvmType type);
 Value ll_read_instruction(Reader *reader, bool is_constant_expression);
 // The result of an icmp or fcmp whose condition is the keyword.
 Value ll_compare_by_word(Reader *reader, bool is_float_compare, Keyword word, Value a, Value b, unsigned flags);
+// For a scalar address and index.
+Ref ll_element_address(Reader *reader, Ref address, LlvmType element, Value index, unsigned flags);
 Value ll_read_element_address(Reader *reader, unsigned flags);
 Value ll_read_alloca(Reader *reader);
 Value ll_read_load(Reader *reader, unsigned flags);
