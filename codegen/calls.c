@@ -94,7 +94,7 @@ static void receive(Passage *passage, VReg vreg, Place place) {
         if (place.piece)
             take_piece(selector, vreg, whole, place.piece);
         else
-            selector->alias_of.items[vreg] = whole;
+            make_alias(selector, vreg, whole);
     } else if (place.kind == PLACE_WORDS) {
         for (unsigned i = 0, count = count_pieces(selector, vreg); i < count; i++) {
             VReg word = new_vreg(selector, LANE_I32);
@@ -137,7 +137,7 @@ static void fill_shared_registers(Passage *passage) {
     for (const Sharer *at = first; at != end; at++) {
         VReg whole = passage->shared[reg_number(at->place.reg)];
         selector->code->vregs.items[whole].is_undefined = true;
-        if (!at->place.piece) selector->alias_of.items[whole] = at->vreg;
+        if (!at->place.piece) make_alias(selector, whole, at->vreg);
     }
 }
 

@@ -41,6 +41,6 @@ void finish_step(Selector *selector) {
     append_operands(selector, inst, &old, 1);
     for (Operand *operand = inst->operands; operand < inst->operands + inst->operand_count; operand++)
         if (operand->vreg == selector->vreg_of[selector->stepped]) operand->tied = (uint8_t)inst->operand_count;
-    selector->writes_above[selector->stepped] = ALREADY_SELECTED;
+    selector->is_stepped[selector->stepped] = true;
     selector->stepped = 0;
 }

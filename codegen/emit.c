@@ -2,18 +2,30 @@
 #include "codegen/syntax.h"
 
 // A byte of a form grows to at most FORM_GROWTH bytes of text, unless it is part of an operand that is no register.
-enum { MAX_PREFIX = 8, REGISTER_TEXT_SIZE = MAX_PREFIX + REGISTER_NAME_SIZE, FORM_GROWTH = 6 };
+enum { USUAL_LINE = 28, REGISTER_TEXT_SIZE = MAX_PREFIX + REGISTER_NAME_SIZE, FORM_GROWTH = 6 };
+
+static void learn_register_names(Printer *printer) {
+    const char *prefix = printer->syntax->register_prefix;
+    printer->prefix_length = (unsigned)strnlen(prefix, sizeof printer->prefix);
+    memcpy(printer->prefix, prefix, printer->prefix_length);
+    for (unsigned class = 1; class < REG_CLASSES; class ++) {
+        const RegisterView *view = class_at(printer->target, class)->views, *last = view + MAX_VIEWS - 1;
+        for (unsigned log2 = 0; log2 < WIDTH_LEVELS; log2++) {
+            while (view->bits < 1U << log2 && view < last && view[1].bits) view++;
+            printer->views[class][log2] = view;
+        }
+    }
+}
 
 // Returns the end of the name, but may write all of REGISTER_TEXT_SIZE.
 static inline char *write_register(char *to, const Printer *printer, Reg reg, unsigned bits, unsigned piece) {
-    const RegisterView *view = class_at(printer->target, reg_class(reg))->views, *last = view + MAX_VIEWS - 1;
-    while (view->bits < bits && view < last && view[1].bits) view++;
-    const char *prefix = printer->syntax->register_prefix;
-    for (unsigned i = 0; prefix[i] && i < MAX_PREFIX; i++) *to++ = prefix[i];
+    const RegisterView *view = printer->views[reg_class(reg)][floor_log2(2 * bits - !!bits) % WIDTH_LEVELS];
     uint64_t name;
     memcpy(&name, view->names[view->pieces ? reg_number(reg) * view->pieces + piece : reg_number(reg)], sizeof name);
-    memcpy(to, &name, sizeof name);
-    return to + (bit_width(name) + 7) / 8;
+    char *after_prefix = to + printer->prefix_length;
+    memcpy(to, printer->prefix, sizeof printer->prefix);
+    memcpy(after_prefix, &name, sizeof name);
+    return after_prefix + floor_log2(name) / 8 + 1;
 }
 
 void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned piece) {
@@ -21,11 +33,19 @@ void print_register_piece(Printer *printer, Reg reg, unsigned bits, unsigned pie
     text_written_to(out, write_register(text_reserve(out, REGISTER_TEXT_SIZE), printer, reg, bits, piece));
 }
 
+static void learn_label_start(Printer *printer) {
+    Text start = {.bytes = printer->label_start, .capacity = sizeof printer->label_start};
+    text_string(&start, ".LB");
+    text_unsigned(&start, printer->function->source->symbol);
+    text_char(&start, '_');
+    printer->label_start_length = (unsigned)start.length;
+}
+
 static void print_label(Printer *printer, char kind, Label label) {
     Text *out = printer->out;
-    text_bytes(out, (const char[]){'.', 'L', kind}, 3);
-    text_unsigned(out, printer->function->source->symbol);
-    text_char(out, '_');
+    printer->label_start[2] = kind;
+    memcpy(text_reserve(out, sizeof printer->label_start), printer->label_start, sizeof printer->label_start);
+    out->length += printer->label_start_length;
     text_unsigned(out, label);
 }
 
@@ -243,6 +263,9 @@ void emit_function(const Listing *listing, bool line_comments, Text *out, PoolUs
                        .function = function,
                        .out = out,
                        .frame = listing->frame};
+    learn_register_names(&printer);
+    learn_label_start(&printer);
+    text_reserve(out, (size_t)listing->insts.count * USUAL_LINE);
     if (printer.syntax->language) {
         printer.syntax->language->print_function(&printer, line_comments);
         return;

@@ -41,7 +41,7 @@ void note_candidate(Selector *selector, const Node *node, uint32_t position) {
                 inst->operands[1].vreg == selector->vreg_of[node->args[0]] &&
                 selected_node(selector, node->args[1])->op == OP_CONST;
     if (adds || (node->op != OP_ADD && simple_address(inst)))
-        PUSH(selector->code->arena, selector->candidates, (Candidate){selector->reversed.count - 1, position, adds});
+        PUSH(selector->code->scratch, selector->candidates, (Candidate){selector->reversed.count - 1, position, adds});
 }
 
 static bool conflict(const Function *function, const Node *access, Ref other) {

@@ -119,6 +119,7 @@ typedef struct {
     bool has_run : 1;
     bool is_tail_call : 1; // its last operand is the number of bytes that it passes on the stack
     bool returns_twice : 1;
+    bool is_plain : 1;         // by the allocator: at most one result, and no register is fixed or limited
     bool catches : 1;          // its last operand is the number of its list of clauses
     uint8_t throwing_edge : 2; // 1 + the edge that its block takes just if it has caught something, or 0
     uint32_t line;
@@ -147,9 +148,10 @@ typedef struct {
     Type type;
     uint8_t class;
     bool is_undefined;
-    uint32_t spill_offset; // after allocation, if it has a spill slot
-    const Inst *rebuild;   // its only register operands are the def and scratch registers
-    const Operand *memory; // where a constant can also be read, or NULL
+    uint8_t memory_operand; // 1 + the operand of `rebuild` where a constant can also be read, or 0
+    uint32_t spill_offset;  // after allocation, if it has a spill slot
+    VReg alias;             // during selection: the one that it turned out to be, or 0
+    const Inst *rebuild;    // its only register operands are the def and scratch registers
 } VRegInfo;
 
 // Bytes that the code reads. Only entries that the printed code names are emitted.
@@ -165,6 +167,7 @@ typedef struct {
     Function *source; // for its symbol and slots
     const Cfg *cfg;
     Arena *arena;
+    Arena *scratch;       // the driver may reset it between two steps
     ARRAY(MBlock) blocks; // unreachable ones are empty
     ARRAY(VRegInfo) vregs;
     ARRAY(PoolEntry) pool;

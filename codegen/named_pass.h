@@ -19,6 +19,7 @@ struct Pass {
     void (*run)(PassContext *context, Function *function, const Step *step); // NULL for a part of the legalizer
     unsigned actions;                                                        // and then, which part
     bool needs_target, is_serial;
+    bool keeps_marks; // it changes no node in place; see Rewrite.skips
     const char *summary;
     PassOption options[MAX_PASS_OPTIONS];
     // In the place of `run`. Such passes run in their order once registers are allocated, wherever they are listed.

@@ -30,7 +30,7 @@ static bool take_offset(const Selector *selector, const Node *node, const Addres
 }
 
 // The log2 of the scale if `value` is a shift that the mode can do, else 0.
-static unsigned scale_of(const Selector *selector, Ref value, const AddressMode *mode, unsigned bytes) {
+static inline unsigned scale_of(const Selector *selector, Ref value, const AddressMode *mode, unsigned bytes) {
     const Node *node = selected_node(selector, value);
     if (!is_plain(node, OP_SHL) || !is_in_this_loop(selector, node)) return 0;
     const Node *count = selected_node(selector, node->args[1]);
@@ -52,11 +52,12 @@ static IndexExtension extension_of(const Selector *selector, Ref value, const Ad
 static bool take_index(const Selector *selector, const Node *node, const AddressMode *mode, unsigned bytes,
                        Address *address) {
     if (!is_plain(node, OP_ADD) || !mode->scales || (mode->index_excludes_offset && address->offset)) return false;
-    bool swap = scale_of(selector, node->args[0], mode, bytes) > scale_of(selector, node->args[1], mode, bytes) ||
-                selected_node(selector, node->args[1])->op == OP_SLOT;
+    unsigned first = scale_of(selector, node->args[0], mode, bytes),
+             second = scale_of(selector, node->args[1], mode, bytes);
+    bool swap = first > second || selected_node(selector, node->args[1])->op == OP_SLOT;
     address->base = node->args[swap];
     address->index = node->args[!swap];
-    address->scale_log2 = scale_of(selector, address->index, mode, bytes);
+    address->scale_log2 = swap ? first : second;
     if (address->scale_log2) address->index = selected_node(selector, address->index)->args[0];
     address->extension = extension_of(selector, address->index, mode);
     if (address->extension) address->index = selected_node(selector, address->index)->args[0];
@@ -113,27 +114,36 @@ static unsigned operand_bytes(const Target *target, Type type) {
     return (unsigned)max_of(register_bytes(target, type), class_at(target, class_for(target, type))->views[0].bits / 8);
 }
 
+// The load that can stand for the value, or NULL.
+static inline const Node *foldable_load(Selector *selector, Ref value) {
+    while (selected_node(selector, value)->op == OP_BITCAST && can_fold(selector, value))
+        value = selected_node(selector, value)->args[0];
+    const Node *node = selected_node(selector, value);
+    return is_plain(node, OP_LOAD) && can_fold(selector, value) ? node : NULL;
+}
+
+static inline Operand register_or_load(Selector *selector, Ref value, unsigned bytes, bool commutes) {
+    const Node *load = foldable_load(selector, value);
+    if (load && type_bytes(load->type) >= bytes) return address_operand_in(selector, load->args[0], 0, bytes);
+    VReg vreg = vreg_for(selector, value);
+    return (Operand){.commutes = commutes,
+                     .memory_bytes = (uint8_t)bytes,
+                     .type = selector->code->vregs.items[vreg].type,
+                     .vreg = vreg};
+}
+
 Operand register_or_bytes(Selector *selector, Ref value, unsigned bytes) {
-    Ref source = value;
-    while (selected_node(selector, source)->op == OP_BITCAST && can_fold(selector, source))
-        source = selected_node(selector, source)->args[0];
-    const Node *node = selected_node(selector, source);
-    if (is_plain(node, OP_LOAD) && type_bytes(node->type) >= bytes && can_fold(selector, source))
-        return address_operand_in(selector, node->args[0], 0, bytes);
-    Operand operand = use_operand(selector, value);
-    operand.memory_bytes = (uint8_t)bytes;
-    return operand;
+    return register_or_load(selector, value, bytes, false);
 }
 
 Operand register_or_memory(Selector *selector, Ref value) {
-    return register_or_bytes(selector, value, operand_bytes(selector->target, selected_node(selector, value)->type));
+    return register_or_load(selector, value, operand_bytes(selector->target, selected_node(selector, value)->type),
+                            false);
 }
 
 Operand either_or_memory(Selector *selector, Ref value) {
-    Operand operand = register_or_memory(selector, value);
-    operand.commutes = operand.kind == OPERAND_REGISTER &&
-                       has_trait(source_of(selector), selected_node(selector, selector->root), TRAIT_COMMUTES);
-    return operand;
+    return register_or_load(selector, value, operand_bytes(selector->target, selected_node(selector, value)->type),
+                            has_trait(source_of(selector), selected_node(selector, selector->root), TRAIT_COMMUTES));
 }
 
 static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
@@ -143,13 +153,17 @@ static PoolEntry lay_out_constant(Selector *selector, const Node *constant) {
     if (is_mask(type)) size = (unsigned)max_of((int64_t)ceil_power_of_two(type_bytes(type)), 4);
     uint8_t *bytes = NEW_ZEROED(selector->code->arena, uint8_t, size);
     unsigned step = (unsigned)max_of(is_vector(type) ? held_lane_bits(&target->machine, type) : lane_bits(type), 8) / 8;
-    unsigned count = constant->op == OP_CONST && !is_mask(type) ? size / step : lane_count(type);
-    for (unsigned lane = 0; lane < count; lane++) {
+    if (constant->op == OP_CONST && !is_mask(type)) {
+        write_little_endian(bytes, const_bits(constant), step);
+        for (unsigned done = step; done < size; done *= 2) memcpy(bytes + done, bytes, done);
+        return (PoolEntry){bytes, size};
+    }
+    for (unsigned lane = 0; lane < lane_count(type); lane++) {
         uint64_t bits = constant_lane(source_of(selector), constant, lane);
         if (is_mask(type))
             bytes[lane / 8] |= (uint8_t)(bits << lane % 8);
         else
-            for (unsigned i = 0; i < step; i++) bytes[lane * step + i] = (uint8_t)(bits >> 8 * i);
+            write_little_endian(bytes + lane * step, bits, step);
     }
     return (PoolEntry){bytes, size};
 }

@@ -52,14 +52,7 @@ void select_field(Selector *selector, Ref ref) {
     if ((load->op != OP_LOAD_FIELDS && load->op < OP_FIRST_TARGET) || count > MAX_TUPLE ||
         selector->code->vregs.items[*first].type != node->type)
         fail_to_select(selector, node);
-    selector->alias_of.items[selector->vreg_of[ref]] = *first + node->aux;
-}
-
-bool gives_records(const Selector *selector, Ref ref) {
-    const Node *node = selected_node(selector, ref);
-    VReg vreg = selector->vreg_of[ref];
-    return node->op == OP_LOAD_FIELDS ||
-           (node->op >= OP_FIRST_TARGET && vreg && selector->code->vregs.items[vreg].type != node->type);
+    make_alias(selector, selector->vreg_of[ref], *first + node->aux);
 }
 
 // An instruction that reads a run and gives records overwrites that run with their last fields.

@@ -164,7 +164,7 @@ static void place_effects(Scheduler *scheduler, const Ref *refs, uint32_t count)
     const Function *function = scheduler->function;
     for (uint32_t i = 0, after_call = 0, after_write = 0; i < count; i++) {
         const Node *node = node_at(function, refs[i]);
-        if (!has_effect(function, node)) continue;
+        if (!node->is_effect) continue;
         // What is computed before a call stays there, lest its operands have to outlive the call.
         for (; node->op == OP_CALL && after_call < i; after_call++) require(scheduler, refs[after_call]);
         require_operands(scheduler, refs[i]);

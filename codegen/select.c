@@ -11,34 +11,52 @@
 
 #include <assert.h>
 
-Builder *selector_builder(Selector *selector) { return &selector->builder; }
+enum { OPERANDS_IN_A_RUN = 256, USUAL_BLOCK = 64 };
 
-VReg new_vreg(Selector *selector, Type type) {
+static inline VReg add_vreg(Selector *selector, Type type) {
     MFunction *code = selector->code;
     PUSH(code->arena, code->vregs, (VRegInfo){.type = type, .class = (uint8_t)class_for(selector->target, type)});
-    PUSH(code->arena, selector->alias_of, 0);
     return code->vregs.count - 1;
 }
 
-Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count) {
-    Arena *arena = selector->code->arena;
-    Operand *operands = NEW_ARRAY(arena, Operand, operand_count);
-    PUSH(arena, selector->reversed,
-         (Inst){.operands = operands,
-                .operand_count = (uint16_t)operand_count,
-                .kind = (uint8_t)kind,
-                .line = selector->builder.line});
+VReg new_vreg(Selector *selector, Type type) { return add_vreg(selector, type); }
+
+void make_alias(Selector *selector, VReg alias, VReg original) {
+    selector->code->vregs.items[alias].alias = original;
+    selector->has_aliases = true;
+}
+
+APART static void add_operand_run(Selector *selector, uint32_t capacity) {
+    OperandRun *run = arena_allocate(selector->code->arena, sizeof *run + capacity * sizeof(Operand));
+    *run = (OperandRun){selector->operands, 0, capacity};
+    selector->operands = run;
+}
+
+static inline Operand *new_operands(Selector *selector, unsigned count) {
+    if (selector->operands->capacity - selector->operands->count < count)
+        add_operand_run(selector, count + OPERANDS_IN_A_RUN);
+    OperandRun *run = selector->operands;
+    run->count += count;
+    return run->items + run->count - count;
+}
+
+static inline Operand *add_inst_of(Selector *selector, InstKind kind, const Form *form, unsigned operand_count) {
+    Operand *operands = new_operands(selector, operand_count);
+    PUSH(selector->code->scratch, selector->reversed,
+         (Inst){form, operands, (uint16_t)operand_count, (uint8_t)kind, .line = selector->builder.line});
     return operands;
+}
+
+Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count) {
+    return memset(add_inst_of(selector, kind, NULL, operand_count), 0, operand_count * sizeof(Operand));
 }
 
 Operand *select_form(Selector *selector, const Form *form, unsigned operand_count) {
-    Operand *operands = add_inst(selector, selector->root_kind, operand_count);
-    selector->reversed.items[selector->reversed.count - 1].form = form;
-    return operands;
+    return add_inst_of(selector, selector->root_kind, form, operand_count);
 }
 
 void append_operands(Selector *selector, Inst *inst, const Operand *operands, unsigned count) {
-    Operand *all = NEW_ARRAY(selector->code->arena, Operand, inst->operand_count + count);
+    Operand *all = new_operands(selector, inst->operand_count + count);
     for (unsigned i = 0; i < inst->operand_count; i++) all[i] = inst->operands[i];
     for (unsigned i = 0; i < count; i++) all[inst->operand_count++] = operands[i];
     inst->operands = all;
@@ -55,23 +73,24 @@ _Noreturn void fail_to_select(const Selector *selector, const Node *node) {
 static void tie_pass_through(Selector *selector, Ref otherwise) {
     Operand use = use_operand(selector, otherwise);
     Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
-    Operand *operands = NEW_ARRAY(selector->code->arena, Operand, inst->operand_count + 1);
-    inst->operands = memcpy(operands, inst->operands, inst->operand_count * sizeof *operands);
-    operands[inst->operand_count++] = use;
-    operands[0].tied = (uint8_t)inst->operand_count;
+    append_operands(selector, inst, &use, 1);
+    inst->operands[0].tied = (uint8_t)inst->operand_count;
 }
 
-void select_node(Selector *selector, Ref ref) {
+static inline void select_by_rule(Selector *selector, Ref ref) {
     const Node *node = selected_node(selector, ref);
     const Machine *machine = &selector->target->machine;
     selector->root = ref;
     selector->root_kind = INST_FORM;
-    Ref otherwise = machine->has_length ? predicate_part(source_of(selector), node, PREDICATE_ELSE) : 0;
+    Ref otherwise =
+        node->predicate && machine->has_length ? predicate_part(source_of(selector), node, PREDICATE_ELSE) : 0;
     bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
     bool fits = fits_register(machine, node->type) || gives_records(selector, ref);
     if (!fits || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
     if (otherwise) tie_pass_through(selector, otherwise);
 }
+
+void select_node(Selector *selector, Ref ref) { select_by_rule(selector, ref); }
 
 // Whether an instruction writes all of the value. Otherwise its register may be that of a narrower or undefined value,
 // whose other bits a spill and reload would change.
@@ -96,8 +115,10 @@ static void select_freeze(Selector *selector, Ref ref) {
 static void select_root(Selector *selector, Ref ref, uint32_t position) {
     Op op = selected_node(selector, ref)->op;
     uint32_t before = selector->reversed.count;
-    if (selector->root_writes == ALREADY_SELECTED) return;
-    if (op == OP_FIELD)
+    if (selector->is_stepped[ref]) return;
+    if (op <= OP_SCATTER && !freezes(op))
+        select_by_rule(selector, ref);
+    else if (op == OP_FIELD)
         select_field(selector, ref);
     else if (freezes(op))
         select_freeze(selector, ref);
@@ -113,7 +134,7 @@ static void select_root(Selector *selector, Ref ref, uint32_t position) {
 
 // Records how to build a constant. Its rule runs while the first user is being selected, and the instruction that it
 // adds to the block is moved into the recipe.
-static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
+APART static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
     const Node *node = selected_node(selector, ref);
     Arena *arena = selector->code->arena;
     // Where a mask has several bits for a lane, even an unspecified one cannot be just any.
@@ -132,23 +153,29 @@ static void describe_constant(Selector *selector, Ref ref, VReg vreg) {
     for (unsigned i = 0; i < info->rebuild->operand_count; i++) {
         const Operand *operand = &info->rebuild->operands[i];
         if (operand->kind == OPERAND_ADDRESS && operand->base == BASE_POOL && !is_mask(node->type))
-            info->memory = operand;
+            info->memory_operand = (uint8_t)(i + 1);
     }
 }
 
-VReg vreg_for(Selector *selector, Ref value) {
-    if (value >= selector->vreg_of_count) adopt_constant(selector, value); // a select rule has built it
-    if (selector->vreg_of[value]) return selector->vreg_of[value];
+APART static VReg add_vreg_for(Selector *selector, Ref value) {
+    adopt_constant(selector, value); // a select rule may have built it
     const Node *node = selected_node(selector, value);
     assert(node->block == NO_BLOCK || dominates(selector->code->cfg, node->block, selector->builder.block));
-    VReg vreg = selector->vreg_of[value] = new_vreg(selector, node->type);
+    VReg vreg = selector->vreg_of[value] = add_vreg(selector, node->type);
     if (node->block == NO_BLOCK) describe_constant(selector, value, vreg);
     return vreg;
 }
 
+static inline VReg find_vreg(Selector *selector, Ref value) {
+    return value < selector->vreg_of_count && selector->vreg_of[value] ? selector->vreg_of[value]
+                                                                       : add_vreg_for(selector, value);
+}
+
+VReg vreg_for(Selector *selector, Ref value) { return find_vreg(selector, value); }
+
 Ref adopt_constant(Selector *selector, Ref constant) {
     if (constant >= selector->vreg_of_count) {
-        VReg *grown = NEW_ZEROED(selector->code->arena, VReg, constant * 2);
+        VReg *grown = NEW_ZEROED(selector->code->scratch, VReg, constant * 2);
         selector->vreg_of = memcpy(grown, selector->vreg_of, selector->vreg_of_count * sizeof *grown);
         selector->vreg_of_count = constant * 2;
     }
@@ -159,11 +186,17 @@ Ref add_constant(Selector *selector, Type type, uint64_t bits) {
     return adopt_constant(selector, build_const(&selector->builder, type, bits));
 }
 
+void set_use(Selector *selector, Operand *operand, Ref value) {
+    *operand = register_operand(selector, find_vreg(selector, value), ROLE_USE);
+}
+void set_result(Selector *selector, Operand *operand) {
+    *operand = register_operand(selector, find_vreg(selector, selector->root), ROLE_DEF);
+}
 Operand use_operand(Selector *selector, Ref value) {
-    return register_operand(selector, vreg_for(selector, value), ROLE_USE);
+    return register_operand(selector, find_vreg(selector, value), ROLE_USE);
 }
 Operand result_operand(Selector *selector) {
-    return register_operand(selector, vreg_for(selector, selector->root), ROLE_DEF);
+    return register_operand(selector, find_vreg(selector, selector->root), ROLE_DEF);
 }
 Operand scratch_operand(Selector *selector, Type type) {
     return register_operand(selector, new_vreg(selector, type), ROLE_EARLY_DEF);
@@ -184,15 +217,15 @@ Operand named_word(Selector *selector, uint32_t hash) {
 }
 
 void select_alias(Selector *selector, Ref value) {
-    VReg original = vreg_for(selector, value), alias = vreg_for(selector, selector->root);
-    selector->alias_of.items[alias] = original;
+    VReg original = find_vreg(selector, value);
+    make_alias(selector, find_vreg(selector, selector->root), original);
 }
 
 bool can_fold(Selector *selector, Ref ref) {
     const Node *node = selected_node(selector, ref);
     if (ref >= selector->node_count || selector->uses[ref] != 1 || node->block != selector->builder.block) return false;
     if (!has_trait(source_of(selector), node, TRAIT_READS)) return true;
-    return !has_effect(source_of(selector), node) && selector->writes_above[ref] == selector->root_writes;
+    return !node->is_effect && selector->writes_above[ref] == selector->root_writes;
 }
 
 static void select_edges(Selector *selector, const Block *block, MBlock *code) {
@@ -235,7 +268,7 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
     selector->root_writes = selector->reversed.count = selector->candidates.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         selector->writes_above[refs[i]] = selector->root_writes;
-        selector->root_writes += has_effect(function, node_at(function, refs[i]));
+        selector->root_writes += node_at(function, refs[i])->is_effect;
     }
     select_exit(selector, block, code);
 
@@ -245,7 +278,7 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
         selector->root_writes = selector->writes_above[refs[i]];
         if (node->op == OP_CALL)
             select_call(selector, refs[i], &refs[i + 1], results);
-        else if (node->op != OP_RESULT && (selector->vreg_of[refs[i]] || has_effect(function, node)))
+        else if (node->op != OP_RESULT && (selector->vreg_of[refs[i]] || node->is_effect))
             select_root(selector, refs[i], i);
         results = node->op == OP_RESULT ? results + 1 : 0;
     }
@@ -264,23 +297,18 @@ static void select_block(Selector *selector, BlockId id, const Ref *refs, uint32
 
 static void resolve_aliases(Selector *selector) {
     MFunction *code = selector->code;
-    VReg *final = selector->alias_of.items;
-    bool any = false;
-    for (VReg vreg = 0; vreg < code->vregs.count; vreg++) {
-        any |= final[vreg];
-        if (!final[vreg]) final[vreg] = vreg;
-    }
-    if (!any) return;
+    VReg *final = NEW_ARRAY(selector->code->scratch, VReg, code->vregs.count);
+    for (VReg vreg = 0; vreg < code->vregs.count; vreg++)
+        final[vreg] = code->vregs.items[vreg].alias ? code->vregs.items[vreg].alias : vreg;
     for (VReg vreg = code->vregs.count; vreg--;)
         while (final[vreg] != final[final[vreg]]) final[vreg] = final[final[vreg]];
+    for (OperandRun *run = selector->operands; run; run = run->earlier)
+        for (Operand *operand = run->items, *end = operand + run->count; operand < end; operand++) {
+            operand->vreg = final[operand->vreg];
+            operand->index = final[operand->index];
+        }
     for (BlockId id = 0; id < code->blocks.count; id++) {
         MBlock *block = &code->blocks.items[id];
-        FOR_EACH (Inst, inst, block->insts) {
-            for (Operand *operand = inst->operands; operand != inst->operands + inst->operand_count; operand++) {
-                operand->vreg = final[operand->vreg];
-                operand->index = final[operand->index];
-            }
-        }
         for (uint32_t e = 0; e < block->edges.count; e++) {
             VRegs *args = &block->edges.items[e].args;
             for (uint32_t i = 0; i < args->count; i++) args->items[i] = final[args->items[i]];
@@ -288,24 +316,26 @@ static void resolve_aliases(Selector *selector) {
     }
 }
 
-MFunction *select_instructions(const Target *target, Function *function, Arena *arena, RuleLog *log) {
+MFunction *select_instructions(const Target *target, Function *function, Arena *scratch, RuleLog *log) {
     const Cfg *cfg = current_cfg(function);
-    uint32_t *uses = count_uses(function, cfg, arena), count = function->nodes.count;
-    BlockNodes nodes = list_block_nodes(function, uses, arena);
-    schedule_blocks(target, function, cfg, uses, &nodes, arena);
+    uint32_t *uses = count_uses(function, cfg, scratch), count = function->nodes.count;
+    BlockNodes nodes = list_block_nodes(function, uses, scratch);
+    schedule_blocks(target, function, cfg, uses, &nodes, scratch);
 
+    Arena *arena = function->arena;
     MFunction *code = NEW_ARRAY(arena, MFunction, 1);
-    *code = (MFunction){.target = target, .source = function, .cfg = cfg, .arena = arena};
+    *code = (MFunction){.target = target, .source = function, .cfg = cfg, .arena = arena, .scratch = scratch};
     code->blocks.items = NEW_ZEROED(arena, MBlock, function->blocks.count);
     code->blocks.count = code->blocks.capacity = function->blocks.count;
-    code->vregs.items = NEW_ARRAY(arena, VRegInfo, count);
-    code->vregs.capacity = count;
+    RESERVE(arena, code->vregs, count + 1);
     Selector selector = {.target = target, .code = code, .uses = uses, .node_count = count};
-    selector.vreg_of = NEW_ZEROED(arena, VReg, count);
+    selector.vreg_of = NEW_ZEROED(scratch, VReg, count);
     selector.vreg_of_count = count;
-    selector.writes_above = NEW_ARRAY(arena, uint32_t, count);
-    selector.alias_of = (VRegs){NEW_ARRAY(arena, VReg, count), 0, count};
-    builder_init(&selector.builder, function, arena, 0);
+    selector.writes_above = NEW_ARRAY(scratch, uint32_t, count);
+    selector.is_stepped = NEW_ZEROED(scratch, bool, count);
+    RESERVE(scratch, selector.reversed, USUAL_BLOCK);
+    add_operand_run(&selector, OPERANDS_IN_A_RUN);
+    builder_init(&selector.builder, function, arena, 0); // rules keep the text of operands in its scratch memory
     selector.builder.machine = &target->machine;
     selector.builder.log = log;
     selector.builder.uses = (Refs){uses, count, count};
@@ -316,7 +346,7 @@ MFunction *select_instructions(const Target *target, Function *function, Arena *
         BlockId id = cfg->order[position];
         select_block(&selector, id, nodes.refs + nodes.start[id], nodes.start[id + 1] - nodes.start[id]);
     }
-    resolve_aliases(&selector);
+    if (selector.has_aliases) resolve_aliases(&selector);
     for (unsigned i = 0; i < MAX_STATES && target->states[i].reg; i++) place_state(code, &target->states[i]);
     return code;
 }

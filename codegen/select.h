@@ -4,11 +4,11 @@
 #include "codegen/target.h"
 #include "ir/builder.h"
 
-// `function` must be legal for the target. The result lives in `arena`.
-MFunction *select_instructions(const Target *target, Function *function, Arena *arena, RuleLog *log);
+// `function` must be legal for the target. The result lives in its arena.
+MFunction *select_instructions(const Target *target, Function *function, Arena *scratch, RuleLog *log);
 
 // For guards, and the externs that take a builder.
-Builder *selector_builder(Selector *selector);
+static inline Builder *selector_builder(Selector *selector) { return (Builder *)selector; }
 
 // Whether a node below the matched one can become part of its instruction. Asked for every inner operation that reads
 // memory (`once` is implied) or is marked `:once`.
@@ -23,6 +23,9 @@ void select_alias(Selector *selector, Ref value);
 Ref adopt_constant(Selector *selector, Ref constant);
 Operand use_operand(Selector *selector, Ref value);
 Operand result_operand(Selector *selector);
+// The same two in place, which is much faster than copying what was written a moment ago.
+void set_use(Selector *selector, Operand *operand, Ref value);
+void set_result(Selector *selector, Operand *operand);
 Operand scratch_operand(Selector *selector, Type type);
 // The opcode or word that a rule has computed, by the hash of its name.
 Operand named_opcode(Selector *selector, uint32_t hash);

@@ -11,21 +11,27 @@ typedef struct {
     bool is_step;
 } Candidate;
 
-// In `writes_above`, for a node that a later instruction computes.
-enum { ALREADY_SELECTED = INT32_MAX };
+// Operands lie side by side, so that one flat loop can visit them all.
+typedef struct OperandRun {
+    struct OperandRun *earlier;
+    uint32_t count, capacity;
+    Operand items[];
+} OperandRun;
 
 struct Selector {
-    Builder builder;
+    Builder builder; // first, for selector_builder
     const Target *target;
     MFunction *code;
     const uint32_t *uses;
     uint32_t node_count, vreg_of_count; // add_constant can make the second greater
     VReg *vreg_of;                      // by node; 0 while no instruction has asked for the value
     uint32_t *writes_above;             // by node: how many writes come before it in its block
-    VRegs alias_of;                     // by vreg
-    Insts reversed;                     // the instructions of the current block, last first
-    Ref root;                           // the node being selected, or 0 for the block's exit
-    uint32_t root_writes;               // its `writes_above`
+    bool *is_stepped;                   // by node: a later instruction also computes it
+    OperandRun *operands;
+    bool has_aliases;
+    Insts reversed;       // the instructions of the current block, last first
+    Ref root;             // the node being selected, or 0 for the block's exit
+    uint32_t root_writes; // its `writes_above`
     InstKind root_kind;
     Ref stepped;              // a sum that the instruction being selected also computes, or 0
     Ref scratch_slot;         // or 0
@@ -44,6 +50,8 @@ static inline Type pointer_type(const Selector *selector) { return pointer_integ
 
 // select.c
 VReg new_vreg(Selector *selector, Type type);
+// Whatever reads or writes `alias` gets `original` instead.
+void make_alias(Selector *selector, VReg alias, VReg original);
 VReg vreg_for(Selector *selector, Ref value);
 Ref add_constant(Selector *selector, Type type, uint64_t bits);
 Operand *add_inst(Selector *selector, InstKind kind, unsigned operand_count);
@@ -74,7 +82,11 @@ static inline void add_copy_inst(Selector *selector, InstKind kind, VReg value, 
 void select_field(Selector *selector, Ref ref);
 void finish_run(Selector *selector, Ref ref);
 // Whether only `field` reads the node, whose registers are then those of its fields.
-bool gives_records(const Selector *selector, Ref ref);
+static inline bool gives_records(const Selector *selector, Ref ref) {
+    const Node *node = selected_node(selector, ref);
+    if (node->op < OP_FIRST_TARGET) return node->op == OP_LOAD_FIELDS;
+    return selector->vreg_of[ref] && selector->code->vregs.items[selector->vreg_of[ref]].type != node->type;
+}
 
 // merge_accesses.c
 // For the node that has just got the latest instruction.

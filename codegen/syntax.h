@@ -4,6 +4,8 @@
 #include "codegen/codegen.h"
 #include "codegen/finalize.h"
 
+enum { MAX_PREFIX = 8, WIDTH_LEVELS = 20 };
+
 typedef struct {
     const Target *target;
     const Syntax *syntax;
@@ -12,6 +14,10 @@ typedef struct {
     Text *out;
     Frame frame;
     bool *reads_pool_entry;
+    const RegisterView *views[REG_CLASSES][WIDTH_LEVELS]; // by the log2 of the bits that a register holds, rounded up
+    char prefix[MAX_PREFIX];                              // of a register
+    char label_start[16];                                 // ".LB", the function's number and "_"
+    unsigned prefix_length, label_start_length;
     bool target_flag;   // for the hooks of one function to share
     void *target_state; // likewise
 } Printer;

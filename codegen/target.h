@@ -131,6 +131,8 @@ typedef struct {
 
 struct Target {
     Machine machine;
+    TypeSet stored_only;              // types that it moves, but whose arithmetic it may refuse
+    bool flushes_denormals;           // of f32, in vectors
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
     RegisterClass classes[REG_CLASSES - 1];
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load

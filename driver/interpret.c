@@ -110,7 +110,7 @@ static Scale interpreted_scale(const lw_module *module) {
 static void run_function(lw_module *module, const char *name, const lw_argument *arguments, size_t argument_count,
                          lw_outcome *outcome) {
     Arena *arena = &module->context->call;
-    Execution execution = {.may_flush = module->target && module->target->machine.flushes_denormals,
+    Execution execution = {.may_flush = module->target && module->target->flushes_denormals,
                            .step_limit = module->context->options[LW_STEP_LIMIT],
                            .scale = interpreted_scale(module),
                            .choice = module->context->options[LW_FREEZE_SEED]};

@@ -96,12 +96,13 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
     return function;
 }
 
-static bool may_refuse(const Machine *machine, const Probe *probe) {
+static bool may_refuse(const Target *target, const Probe *probe) {
+    const Machine *machine = &target->machine;
     for (unsigned i = 0; i < COUNT_OF(machine->refused_ops); i++)
         if (machine->refused_ops[i] == probe->op) return true;
     bool computes = probe->op < OP_SELECT || (probe->op >= OP_TRUNC && probe->op < OP_BITCAST) ||
                     probe->op == OP_REDUCE || probe->op == OP_ACCUMULATE;
-    TypeSet refused = machine->refused | (computes ? machine->stored_only : 0);
+    TypeSet refused = machine->refused | (computes ? target->stored_only : 0);
     return type_in(shaped(probe->lane, probe->count), refused) || type_in(shaped(probe->source, probe->count), refused);
 }
 
@@ -128,8 +129,7 @@ static Verdict compile_probe(Prober *prober, Function *function) {
 static Verdict try_probe(Prober *prober, const Probe *probe) {
     arena_reset(&prober->arena);
     if (setjmp(prober->failure.landing))
-        return prober->failure.kind == FAILURE_BAD_INPUT && may_refuse(&prober->target->machine, probe) ? REFUSED
-                                                                                                        : MISSING;
+        return prober->failure.kind == FAILURE_BAD_INPUT && may_refuse(prober->target, probe) ? REFUSED : MISSING;
     Function *function = build_probe(prober, probe);
     return function ? compile_probe(prober, function) : INVALID;
 }

@@ -53,7 +53,7 @@ static const Pass built_in_passes[] = {
     {"inline", run_inline, .summary = "Replaces calls to `inline` functions by their bodies. It must come first."},
     {"promote-slots", run_promote_slots, .summary = "Turns stack slots whose address does not escape into values."},
     {"simplify-cfg", run_simplify_cfg, .summary = "Merges blocks and removes needless jumps."},
-    {"dag-combine", run_dag_combine, .summary = "Folds, simplifies and finds idioms.",
+    {"dag-combine", run_dag_combine, .keeps_marks = true, .summary = "Folds, simplifies and finds idioms.",
      .options = {{"legal-only", false, true, "make only what the target has"}}},
     {"legalize-length", LEGALIZER_PART(LEGALIZE_LENGTH),
      .summary = "Keeps an active length where the hardware has one, else folds it into the mask."},

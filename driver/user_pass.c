@@ -44,11 +44,12 @@ static Ref offer_node(Builder *builder, const Node *node) {
 static void run_user_pass(PassContext *context, Function *function, const Step *step) {
     Walk walk = {.pass = (const UserPass *)step->pass};
     walk.handle = (lw_builder){.ir = &walk.rewrite.builder, .failure = context->scratch->failure};
-    walk.handle.has_masks_in_lanes = context->legalized & LEGALIZE_MASKS && context->machine->masks == MASKS_IN_LANES;
+    walk.handle.has_masks_in_lanes =
+        context->stage.legalized & LEGALIZE_MASKS && context->machine->masks == MASKS_IN_LANES;
     begin_rewrite(&walk.rewrite, context, function);
     walk.rewrite.builder.rewrite = offer_node;
     finish_rewrite(&walk.rewrite);
-    context->is_legal = false;
+    context->stage.is_legal = false;
     verify_function(function, context->scratch);
 }
 

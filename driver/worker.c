@@ -1,6 +1,7 @@
 #include "driver/worker.h"
 
 #include "codegen/select.h"
+#include "codegen/syntax.h"
 #include "ir/print.h"
 #include "ir/scalable.h"
 #include "ir/verify.h"
@@ -113,24 +114,31 @@ static void run_passes(Worker *worker, PassContext *context, Function *function)
     for (uint32_t left = pipeline->steps.count; left; left--, step++) {
         if (step->pass->run_allocated) continue;
         const Step *first = step;
-        unsigned rewrites = context->rewrites;
         if (step->pass->run) {
             step->pass->run(context, function, step);
+            context->stage.has_marks &= step->pass->keeps_marks;
         } else {
             unsigned actions = step->pass->actions;
             for (; left > 1 && step[1].pass->actions; left--) actions |= (++step)->pass->actions;
             legalize(context, function, actions);
         }
-        context->has_marks &= context->rewrites != rewrites;
         end_pass(worker, function, name_steps(worker, first, step));
     }
+}
+
+// Only a target that writes another language looks at them again.
+static void forget_nodes(Function *function, Arena *scratch) {
+    arena_hand_over(function->arena, scratch, function->nodes.items);
+    function->nodes.items = NULL;
+    function->nodes.count = function->nodes.capacity = 0;
 }
 
 static void generate_code(Worker *worker, PassContext *context, Function *function, Product *product) {
     const Request *request = worker->request;
     finish_legalizing(context, function, request->pipeline.strict);
     end_pass(worker, function, "finishing legalization");
-    MFunction *code = select_instructions(request->module->target, function, &worker->function, context->log);
+    MFunction *code = select_instructions(request->module->target, function, &worker->scratch, context->log);
+    if (!request->module->target->syntax->language) forget_nodes(function, &worker->scratch);
     end_step(worker, "selection");
     allocate_registers(code);
     end_step(worker, "allocation");

@@ -16,6 +16,15 @@
 enum { KEY_SIZE = offsetof(Node, block) };
 enum { WINDOW_BITS = 13, NEAR_PROBES = 4 };
 
+void reserve_nodes(Builder *builder, uint64_t capacity) {
+    Function *function = builder->function;
+    if (capacity > UINT32_MAX / 4) fail_out_of_memory(function->arena->failure);
+    Node *nodes = NEW_ARRAY(function->arena, Node, capacity);
+    arena_hand_over(function->arena, builder->scratch, function->nodes.items);
+    function->nodes.items = memcpy(nodes, function->nodes.items, function->nodes.count * sizeof(Node));
+    function->nodes.capacity = (uint32_t)capacity;
+}
+
 void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t expected_nodes) {
     uint32_t size = (uint32_t)ceil_power_of_two(expected_nodes * UINT64_C(2) + 32);
     *builder = (Builder){.function = function,
@@ -24,18 +33,14 @@ void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t
                          .table_mask = size - 1,
                          .table_room = size / 2};
     uint32_t capacity = function->nodes.count + expected_nodes;
-    if (capacity <= function->nodes.capacity) return;
-    Node *nodes = NEW_ARRAY(function->arena, Node, capacity);
-    function->nodes.items = memcpy(nodes, function->nodes.items, function->nodes.count * sizeof(Node));
-    function->nodes.capacity = capacity;
+    if (capacity > function->nodes.capacity) reserve_nodes(builder, capacity);
 }
 
 // The first operand, which is mostly recent, picks a window of the table, so a long function's stays in the cache.
 static inline uint32_t hash_node(const Node *node) {
-    uint32_t first = node->args[0] + (node->args[2] << 11) + ((uint32_t)node->op << 24) + node->predicate;
-    uint32_t second = node->args[1] + node->aux * 0x10101U + (node->type << 14);
-    uint64_t mixed = first * UINT64_C(0x9e3779b97f4a7c15) + second * UINT64_C(0xc2b2ae3d27d4eb4f);
-    return node->args[0] * 4 + (uint32_t)(mixed >> (64 - WINDOW_BITS));
+    uint32_t rest = node->args[1] + (node->args[2] << 11) + node->predicate + (node->aux << 5) + (node->type << 14);
+    uint32_t mixed = (node->args[0] + ((uint32_t)node->op << 24) + rest * 0xc2b2ae3dU) * 0x9e3779b9U;
+    return node->args[0] * 4 + (mixed >> (32 - WINDOW_BITS));
 }
 
 static inline Ref *find_bucket(const Builder *builder, const Node *node, uint32_t hash) {
@@ -78,8 +83,8 @@ static inline bool can_share(const Builder *builder, Ref ref) {
 static inline bool is_floating(const Node *node) { return node->op < OP_PARAM; }
 static inline bool has_room(const Function *function) { return function->nodes.count < function->nodes.capacity; }
 
-RARE static void grow_nodes(Function *function) {
-    function->nodes.items = arena_grow(function->arena, function->nodes.items, &function->nodes.capacity, sizeof(Node));
+RARE static void grow_nodes(Builder *builder) {
+    reserve_nodes(builder, builder->function->nodes.capacity * UINT64_C(2));
 }
 
 static inline Ref append(Builder *builder, const Node *node, BlockId block) {
@@ -90,6 +95,7 @@ static inline Ref append(Builder *builder, const Node *node, BlockId block) {
     Node *added = memcpy(node_at(function, ref), node, KEY_SIZE);
     added->block = block;
     added->line = builder->line;
+    added->is_effect = false;
     added->marks = builder->marks;
     return ref;
 }
@@ -99,7 +105,7 @@ APART static Ref grow_and_build(Builder *builder, const Node *node) {
     if (has_room(builder->function))
         grow_table(builder);
     else
-        grow_nodes(builder->function);
+        grow_nodes(builder);
     return build_verbatim(builder, node);
 }
 
@@ -126,14 +132,15 @@ Ref build_verbatim(Builder *builder, const Node *node) {
 
 Ref build_unshared(Builder *builder, const Node *node) {
     Function *function = builder->function;
-    if (!has_room(function)) grow_nodes(function);
-    if (node->op >= OP_LOAD && has_effect(function, node))
-        block_at(function, builder->block)->last_write = function->nodes.count;
-    return append(builder, node, builder->block);
+    if (!has_room(function)) grow_nodes(builder);
+    Ref ref = append(builder, node, builder->block);
+    if (node->op < OP_LOAD || !has_effect(function, node)) return ref;
+    node_at(function, ref)->is_effect = true;
+    return block_at(function, builder->block)->last_write = ref;
 }
 
 static bool is_effect_here(const Builder *builder, Ref ref) {
-    return node_of(builder, ref)->block == builder->block && has_effect(builder->function, node_of(builder, ref));
+    return node_of(builder, ref)->block == builder->block && node_of(builder, ref)->is_effect;
 }
 
 void retract_effects(Builder *builder, Ref first) {
@@ -211,7 +218,7 @@ Ref build_predicate(Builder *builder, Ref mask, Ref length, Ref otherwise) {
 }
 
 Ref build_param(Builder *builder, BlockId block, Type type) {
-    if (!has_room(builder->function)) grow_nodes(builder->function);
+    if (!has_room(builder->function)) grow_nodes(builder);
     Ref param = append(builder, &(Node){.op = OP_PARAM, .type = type}, block);
     PUSH(builder->function->arena, block_at(builder->function, block)->params, param);
     return param;

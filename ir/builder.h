@@ -19,6 +19,7 @@ typedef struct KnownBits KnownBits;
 typedef struct {
     Arena *arena;
     struct ShufflePlans *shuffle_plans;
+    const struct TypeTable *types;
 } Memo;
 
 struct Builder {
@@ -41,6 +42,9 @@ struct Builder {
 
 // `scratch` must last as long as the builder. The function's present nodes are not shared with new ones.
 void builder_init(Builder *builder, Function *function, Arena *scratch, uint32_t expected_nodes);
+
+// The outgrown array lasts as long as the scratch memory, so pointers to nodes stay good.
+void reserve_nodes(Builder *builder, uint64_t capacity);
 
 // The value of `node`, which needs no block or line. For a store or call, the node itself.
 // The first form leaves `node` in its canonical form, and saves a copy.

@@ -48,6 +48,7 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena);
 typedef struct {
     Ref *refs;
     uint32_t *start;
+    Refs constants; // the live ones, which are in no block
 } BlockNodes;
 
 BlockNodes list_block_nodes(const Function *function, const uint32_t *uses, Arena *arena);

@@ -110,8 +110,9 @@ struct Node {
         Access access;
     };
     BlockId block; // NO_BLOCK for a constant
-    uint32_t line : 30;
-    uint32_t marks : 2; // see Rewrite.skips
+    uint32_t line : 29;
+    uint32_t is_effect : 1; // has_effect, noted by the builder
+    uint32_t marks : 2;     // see Rewrite.skips
 };
 
 enum { MARK_COMBINED = 1, MARK_LEGAL = 2 };

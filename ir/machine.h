@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct ShuffleTable ShuffleTable;
 typedef struct PassContext PassContext;
-typedef struct Reducer Reducer;
+typedef struct LoopHooks LoopHooks;
 
 // A type is legal if one register holds it. It need not fill the register: a short vector sits in the first lanes,
 // a narrow integer in the low bits, and the rest is junk.
@@ -21,13 +21,11 @@ typedef struct {
     const char *name;
     unsigned pointer_bits;
     unsigned integer_bits;          // the widest scalar integer; a wider one becomes a pair
-    unsigned lane_integer_bits;     // the same for the lanes of vectors, if that is less
     unsigned narrowest_lane_bits;   // narrower lanes are held in lanes of this width
     unsigned spread_bits;           // if not 0, but only as far as they then spread over this many bits
     uint16_t max_lanes[LANE_KINDS]; // a power of two; 0 if no vector register holds the lane type
     TypeSet refused;                // types that the target may refuse to compute with
     uint16_t refused_ops[2];        // and operations
-    TypeSet stored_only;            // types that it moves, but whose arithmetic it may refuse
     // Of a machine that comes in several sizes, else 0. Its scalable vectors learn their width at run time.
     uint16_t fewest_lanes, most_lanes;
     MaskForm masks;
@@ -35,16 +33,13 @@ typedef struct {
     bool has_remote_lanes;  // scalars are on another processor, which must never compute for the lanes
     bool has_length;        // an active length needs no mask
     bool counts_elements;   // and it goes in a register, for which count-elements makes it legal
-    bool flushes_denormals; // of f32, in vectors
-    bool counts_lanes;     // without a length, `first` is an instruction, so the mask of a length costs next to nothing
-    bool groups_arguments; // its calls keep the parts of a value together
-    bool extends_to_64;    // its calls extend a narrow integer to 64 bits, not to 32
-    bool has_c_library;    // memcpy and the like can be called
-    bool has_exceptions;   // a call can catch them
-    bool has_assembly;     // it takes inline assembly
-    bool has_float_state;  // its scalar instructions follow the rounding mode, and raise IEEE's exceptions
-    unsigned index_scales; // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
-    bool has_loop_counter; // one instruction counts down and branches
+    bool groups_arguments;  // its calls keep the parts of a value together
+    bool extends_to_64;     // its calls extend a narrow integer to 64 bits, not to 32
+    bool has_c_library;     // memcpy and the like can be called
+    bool has_exceptions;    // a call can catch them
+    bool has_assembly;      // it takes inline assembly
+    bool has_float_state;   // its scalar instructions follow the rounding mode, and raise IEEE's exceptions
+    unsigned index_scales;  // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free
     unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
@@ -57,8 +52,7 @@ typedef struct {
     const ShuffleTable *shuffles;
     // Optional: a walk of its own before wide vectors are split, for what needs more than a rule.
     void (*before_splitting)(PassContext *context, Function *function);
-    // Optional: sees each loop, inner ones first, before optimize-loops reduces its addresses.
-    void (*before_reducing)(Reducer *reducer);
+    const LoopHooks *loops; // optional: its own part in optimize-loops
     // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
     Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
     // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider lanes (of
@@ -71,10 +65,16 @@ typedef struct {
     RuleSet *combine; // tried before the generic combines
     RuleSet *split;   // for a node that is too wide, tried before splitting it
     RuleSet *expand;  // for a node that is no instruction, tried before the generic expansions
+    // By operation: the result types that some selection rule takes; and of integer and float arithmetic, those that
+    // one takes whatever the operands are.
+    TypeSet selected_types[OP_FIRST_TARGET], native_types[OP_FIRST_TARGET];
     bool (*is_native)(Builder *builder, const Node *node); // whether a selection rule takes the node
 } Machine;
 
 static inline Type pointer_integer(const Machine *machine) { return integer_lane(machine->pointer_bits); }
+
+// Whether `first` is an instruction, so that the mask of a length costs next to nothing.
+static inline bool counts_lanes(const Machine *machine) { return machine->selected_types[OP_FIRST]; }
 
 // The width of the lanes that hold those of a vector in a register.
 static inline unsigned held_lane_bits(const Machine *machine, Type type) {
@@ -90,5 +90,6 @@ static inline bool pads_lanes(const Machine *machine, Type type) {
 
 // The widest integer that a register of scalars or of vectors holds, whichever `type` is.
 static inline unsigned widest_integer_like(const Machine *machine, Type type) {
-    return is_vector(type) && machine->lane_integer_bits ? machine->lane_integer_bits : machine->integer_bits;
+    if (!is_vector(type) || machine->max_lanes[LANE_I64] || !machine->max_lanes[LANE_I16]) return machine->integer_bits;
+    return (unsigned)min_of(machine->integer_bits, machine->max_lanes[LANE_I32] ? 32 : 16);
 }

@@ -3,6 +3,14 @@
 
 #include "ir/builder.h"
 
+// How far a function has come. It starts as zeros.
+typedef struct {
+    bool has_regions;   // assign_regions has run
+    bool has_marks;     // the nodes' marks hold; the driver clears this after any pass that does not keep them
+    unsigned legalized; // the legalizer's actions that have run
+    bool is_legal;      // they all have, and nothing that needs them was made since; a pass that makes nodes clears it
+} Stage;
+
 typedef struct PassContext {
     Arena *scratch;                                                 // the driver may reset it between passes
     const Machine *machine;                                         // NULL without a target
@@ -10,13 +18,5 @@ typedef struct PassContext {
     Memo *memo;                                                     // may be NULL
     void (*remark)(void *user, uint32_t line, const char *message); // may be NULL
     void *user;
-
-    // The rest starts as zeros.
-    unsigned legalized; // the legalizer's actions that have run
-    bool is_legal;      // they all have, and nothing that needs them was made since; a pass that makes nodes clears it
-    bool has_regions;   // assign_regions has run
-    bool has_marks;     // a rewrite has set the nodes' marks, and nothing was changed in place since
-    unsigned rewrites;  // how many have run
-    Node *spare_nodes;  // the array that the last rewrite left behind, for the next one
-    uint32_t spare_capacity;
+    Stage stage;
 } PassContext;

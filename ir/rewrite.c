@@ -1,6 +1,7 @@
 #include "ir/rewrite.h"
 
 #include "ir/alias.h"
+#include "ir/fold.h"
 #include "ir/names.h"
 #include "ir/rule_log.h"
 
@@ -9,8 +10,8 @@ void fail_rule_depth(const Rewrite *rewrite) { fail_rule_loop(rewrite->builder.l
 void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     Arena *scratch = context->scratch;
     uint32_t count = function->nodes.count;
-    if (!context->has_regions) assign_regions(function, scratch);
-    context->has_regions = true;
+    if (!context->stage.has_regions) assign_regions(function, scratch);
+    context->stage.has_regions = true;
     *rewrite = (Rewrite){.context = context, .old = *function, .cfg = current_cfg(function)};
     rewrite->old_uses = count_uses(function, rewrite->cfg, scratch);
     rewrite->renamed = NEW_ZEROED(scratch, Ref, count);
@@ -18,20 +19,18 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
 
     function->blocks.items = NEW_ZEROED(function->arena, Block, function->blocks.count);
     function->blocks.capacity = function->blocks.count;
-    function->nodes.items = context->spare_nodes;
-    function->nodes.capacity = context->spare_capacity;
-    function->nodes.count = 0;
-    PUSH(function->arena, function->nodes, (Node){.block = NO_BLOCK});
-    context->spare_nodes = rewrite->old.nodes.items;
-    context->spare_capacity = rewrite->old.nodes.capacity;
+    arena_hand_over(function->arena, scratch, rewrite->old.blocks.items);
+    function->nodes.count = 1;
 
     Builder *builder = &rewrite->builder;
-    builder_init(builder, function, scratch, count);
+    uint32_t room = count + count / 2;
+    function->nodes.capacity = 0;
+    builder_init(builder, function, scratch, room);
     builder->machine = context->machine;
     builder->log = context->log;
     builder->memo = context->memo;
     builder->cfg = rewrite->cfg;
-    builder->uses = (Refs){NEW_ZEROED(scratch, Ref, count), count, count};
+    builder->uses = (Refs){NEW_ZEROED(scratch, Ref, room + 1), room + 1, room + 1};
 }
 
 static inline Type for_machine(const Builder *builder, Type type) {
@@ -40,17 +39,14 @@ static inline Type for_machine(const Builder *builder, Type type) {
 
 RARE static void grow_uses(Builder *builder) {
     Refs *uses = &builder->uses;
-    uint32_t count = (uint32_t)max_of(builder->function->nodes.count, uses->count) * 2;
+    uint32_t count = (uint32_t)max_of(builder->function->nodes.capacity, uses->count + 1);
     Ref *items = NEW_ZEROED(builder->scratch, Ref, count);
     *uses = (Refs){memcpy(items, uses->items, uses->count * sizeof *items), count, count};
 }
 
-static inline void note_uses(Rewrite *rewrite, Ref old, Ref value) {
+static inline void note_value(Rewrite *rewrite, Ref old, Ref value) {
     Refs *uses = &rewrite->builder.uses;
     if (value >= uses->count) grow_uses(&rewrite->builder);
-    // A node that folds to its operand takes over that one use.
-    const Node *node = node_at(&rewrite->old, old);
-    if (uses->items[value] && node->op != OP_CONST && value == rewrite->renamed[node->args[0]]) uses->items[value]--;
     uses->items[value] += rewrite->old_uses[old];
     rewrite->renamed[old] = value;
 }
@@ -60,18 +56,13 @@ APART static Ref retype_constant(Builder *builder, Node node, Type type) {
     return node.op == OP_CONST ? build_const(builder, type, const_bits(&node)) : build_verbatim(builder, &node);
 }
 
-APART static Ref rebuild_constant(Rewrite *rewrite, Ref old) {
+static inline void rebuild_constant(Rewrite *rewrite, Ref old) {
     const Node *node = node_at(&rewrite->old, old);
     Builder *builder = &rewrite->builder;
     Type type = for_machine(builder, node->type);
-    Ref value = type == node->type ? build_verbatim(builder, node) : retype_constant(builder, *node, type);
-    note_uses(rewrite, old, value);
-    return value;
-}
-
-static inline Ref renamed(Rewrite *rewrite, Ref old) {
-    Ref value = rewrite->renamed[old];
-    return value || !old ? value : rebuild_constant(rewrite, old);
+    builder->line = node->line;
+    note_value(rewrite, old,
+               type == node->type ? build_verbatim(builder, node) : retype_constant(builder, *node, type));
 }
 
 APART static void fit_to_machine(Builder *builder, Node *node) {
@@ -89,65 +80,93 @@ APART static void fit_to_machine(Builder *builder, Node *node) {
 APART static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
     Builder *builder = &rewrite->builder;
     const Ref *parts = node_at(&rewrite->old, user->predicate)->args;
-    Ref mask = renamed(rewrite, parts[PREDICATE_MASK]), length = renamed(rewrite, parts[PREDICATE_LENGTH]);
+    Ref mask = rewrite->renamed[parts[PREDICATE_MASK]], length = rewrite->renamed[parts[PREDICATE_LENGTH]];
     Type shape = is_vector(user->type) ? user->type : type_of(builder, user->args[user->op == OP_ACCUMULATE]);
     const Node *limit = node_of(builder, length);
     if (limit->op == OP_CONST && !is_scalable(shape) && const_bits(limit) >= lane_count(shape)) length = 0;
-    return build_predicate(builder, mask, length, renamed(rewrite, parts[PREDICATE_ELSE]));
+    return build_predicate(builder, mask, length, rewrite->renamed[parts[PREDICATE_ELSE]]);
 }
 
-static inline bool needs_fitting(const Node *node) {
-    static const bool ops[OP_FIRST_TARGET] = {[OP_PTRADD] = true, [OP_PTRTOINT] = true};
-    return is_pointer(node->type) || (node->op < OP_FIRST_TARGET && ops[node->op]);
+static inline bool needs_fitting(const Node *node) { return is_pointer(node->type) || node->op == OP_PTRTOINT; }
+
+APART static void note_replacement(Rewrite *rewrite, Ref old, Ref value) {
+    Refs *uses = &rewrite->builder.uses;
+    // A node that folds to its operand takes over that one use.
+    if (value == rewrite->renamed[node_at(&rewrite->old, old)->args[0]] && value < uses->count && uses->items[value])
+        uses->items[value]--;
+    rewrite->has_changed[old] = true;
+    note_value(rewrite, old, value);
 }
 
-static inline void build_anew(Rewrite *rewrite, Ref old, Node *node, bool has_changed) {
+static inline bool has_changed_operand(const bool *has_changed, const Node *node) {
+    return has_changed[node->args[0]] | has_changed[node->args[1]] | has_changed[node->args[2]] | !!node->predicate;
+}
+
+static inline void rename_operands(const Ref *renamed, Node *to, const Node *from) {
+    Ref a = renamed[from->args[0]], b = renamed[from->args[1]], c = renamed[from->args[2]];
+    *to = *from;
+    to->args[0] = a;
+    to->args[1] = b;
+    to->args[2] = c;
+}
+
+static inline void build_anew(Rewrite *rewrite, Ref old, const Node *original, bool has_changed) {
     Builder *builder = &rewrite->builder;
-    const Node *original = node_at(&rewrite->old, old);
     unsigned marks = has_changed ? 0 : original->marks & rewrite->kept_marks;
+    Node node;
+    rename_operands(rewrite->renamed, &node, original);
+    builder->line = original->line;
     rewrite->current = old;
-    if (node->predicate) node->predicate = rebuild_predicate(rewrite, node);
-    if (needs_fitting(node) && builder->machine) fit_to_machine(builder, node);
-    Ref value = marks ? build_folded(builder, node) : build_in_place(builder, node);
-    Node *built = node_at(builder->function, value);
-    has_changed = has_changed || built->op != original->op || built->type != original->type ||
-                  built->args[0] != node->args[0] || built->args[1] != node->args[1] || built->aux != original->aux;
-    rewrite->has_changed[old] = has_changed;
-    if (marks && !has_changed) built->marks |= marks;
-    note_uses(rewrite, old, value);
-}
-
-static inline void rebuild_node(Rewrite *rewrite, Ref old) {
-    Builder *builder = &rewrite->builder;
-    const Node *original = node_at(&rewrite->old, old);
-    if (original->op == OP_PREDICATE) return;
-    Node node = *original;
-    builder->line = node.line;
-    bool has_changed = node.predicate;
-#pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++) {
-        Ref operand = node.args[i];
-        if (i && !operand) continue;
-        node.args[i] = renamed(rewrite, operand);
-        has_changed |= rewrite->has_changed[operand];
+    if (node.predicate) node.predicate = rebuild_predicate(rewrite, &node);
+    if (needs_fitting(&node) && builder->machine) {
+        fit_to_machine(builder, &node);
+        has_changed = true;
     }
-    unsigned marks = node.marks & rewrite->kept_marks;
-    if (has_changed || !(marks & rewrite->skips)) {
-        build_anew(rewrite, old, &node, has_changed);
+    Ref value = marks ? 0 : fold_node(builder, &node);
+    if (!value && builder->rewrite) value = builder->rewrite(builder, &node);
+    if (value) {
+        note_replacement(rewrite, old, value);
         return;
     }
-    Ref copy = rewrite->renamed[old] = build_unshared(builder, &node);
-    if (copy >= builder->uses.count) grow_uses(builder);
-    builder->uses.items[copy] = rewrite->old_uses[old];
-    node_at(builder->function, copy)->marks = builder->marks | marks;
+    value = build_verbatim(builder, &node);
+    node_at(builder->function, value)->marks |= marks;
+    rewrite->has_changed[old] = has_changed | (node.aux != original->aux);
+    note_value(rewrite, old, value);
+}
+
+static inline void copy_unseen(Rewrite *rewrite, Ref old, const Node *original) {
+    Builder *builder = &rewrite->builder;
+    Function *function = builder->function;
+    if (function->nodes.count == function->nodes.capacity) reserve_nodes(builder, function->nodes.count * UINT64_C(2));
+    Ref ref = function->nodes.count++;
+    Node *copy = node_at(function, ref);
+    rename_operands(rewrite->renamed, copy, original);
+    copy->block = builder->block;
+    copy->marks |= builder->marks;
+    if (copy->is_effect) block_at(function, builder->block)->last_write = ref;
+    note_value(rewrite, old, ref);
 }
 
 APART static void rebuild_nodes(Rewrite *rewrite, const Ref *refs, uint32_t count) {
-    for (const Ref *end = refs + count; refs < end; refs++) rebuild_node(rewrite, *refs);
+    const Node *old_nodes = rewrite->old.nodes.items;
+    unsigned skips = rewrite->skips & rewrite->kept_marks;
+    for (const Ref *end = refs + count; refs < end; refs++) {
+        const Node *original = &old_nodes[*refs];
+        if (original->op == OP_PREDICATE) continue;
+        bool has_changed = has_changed_operand(rewrite->has_changed, original);
+        if (original->marks & skips && !has_changed)
+            copy_unseen(rewrite, *refs, original);
+        else
+            build_anew(rewrite, *refs, original, has_changed);
+    }
 }
 
 void rewrite_node(Rewrite *rewrite, Ref old) { rebuild_nodes(rewrite, &old, 1); }
-Ref rewritten(Rewrite *rewrite, Ref old) { return renamed(rewrite, old); }
+
+Ref rewritten(Rewrite *rewrite, Ref old) {
+    if (old && !rewrite->renamed[old]) rebuild_constant(rewrite, old);
+    return rewrite->renamed[old];
+}
 
 static void rebuild_params(Rewrite *rewrite, BlockId id) {
     Builder *builder = &rewrite->builder;
@@ -160,30 +179,29 @@ static void rebuild_params(Rewrite *rewrite, BlockId id) {
         const Node *node = node_at(&rewrite->old, old);
         Type type = for_machine(builder, node->type);
         builder->line = node->line;
-        Ref value = rewrite->receive ? rewrite->receive(rewrite, old, type) : build_param(builder, id, type);
+        bool is_received = rewrite->receive && !(id && type_in(type, rewrite->crossing_as_they_are));
+        Ref value = is_received ? rewrite->receive(rewrite, old, type) : build_param(builder, id, type);
         if (node->flags && node_of(builder, value)->op == OP_PARAM) {
             node_at(builder->function, value)->flags = node->flags;
             node_at(builder->function, value)->aux = node->aux;
         }
         rewrite->has_changed[old] = node_of(builder, value)->op != OP_PARAM;
-        note_uses(rewrite, old, value);
+        note_value(rewrite, old, value);
     }
 }
 
-static Edge rebuild_edge(Rewrite *rewrite, const Edge *old) {
-    Builder *builder = &rewrite->builder;
-    Edge edge = {.target = old->target, .value = old->value};
-    edge.args = (Refs){NEW_ARRAY(builder->function->arena, Ref, old->args.count), 0, old->args.count};
-    for (uint32_t i = 0; i < old->args.count; i++) {
-        Ref param = old->target == NO_BLOCK ? 0 : block_at(&rewrite->old, old->target)->params.items[i];
-        if (param && !rewrite->old_uses[param]) continue;
-        Ref value = renamed(rewrite, rewrite->sent = old->args.items[i]);
-        if (rewrite->send)
-            rewrite->send(rewrite, param, value, &edge.args);
+static void rebuild_edge(Rewrite *rewrite, const Edge *old, Edge *edge) {
+    const Ref *params = old->target == NO_BLOCK ? NULL : block_at(&rewrite->old, old->target)->params.items;
+    uint32_t count = old->args.count;
+    *edge = (Edge){old->target, {NEW_ARRAY(rewrite->builder.function->arena, Ref, count), 0, count}, old->value};
+    for (uint32_t i = 0; i < count; i++) {
+        if (params && !rewrite->old_uses[params[i]]) continue;
+        Ref value = rewrite->renamed[rewrite->sent = old->args.items[i]];
+        if (rewrite->send && !(params && type_in(type_of(&rewrite->builder, value), rewrite->crossing_as_they_are)))
+            rewrite->send(rewrite, params ? params[i] : 0, value, &edge->args);
         else
-            edge.args.items[edge.args.count++] = value;
+            PUSH(rewrite->builder.function->arena, edge->args, value);
     }
-    return edge;
 }
 
 static uint32_t edge_taken(const Block *block, uint64_t value) {
@@ -199,7 +217,7 @@ static void rebuild_exit(Rewrite *rewrite, BlockId id) {
     Block *block = block_at(builder->function, builder->block);
     builder->line = block->line = old->line;
     block->exit = old->exit;
-    block->value = renamed(rewrite, old->value);
+    block->value = rewrite->renamed[old->value];
     uint32_t first = 0, count = old->edges.count, flip = 0;
     const Node *value = node_of(builder, block->value);
     if (value->op == OP_CONST) {
@@ -215,7 +233,7 @@ static void rebuild_exit(Rewrite *rewrite, BlockId id) {
     block->edges.items = NEW_ARRAY(builder->function->arena, Edge, count);
     block->edges.count = block->edges.capacity = count;
     for (uint32_t i = 0; i < count; i++)
-        block->edges.items[i ^ flip] = rebuild_edge(rewrite, &old->edges.items[first + i]);
+        rebuild_edge(rewrite, &old->edges.items[first + i], &block->edges.items[i ^ flip]);
 }
 
 // Results are sent like any other values, so their new types are those of a return that sends undefined ones.
@@ -240,10 +258,10 @@ void finish_rewrite(Rewrite *rewrite) {
     Builder *builder = &rewrite->builder;
     const Cfg *cfg = rewrite->cfg;
     PassContext *context = rewrite->context;
-    rewrite->kept_marks = context->has_marks && builder->marks ? ~0U : 0;
-    context->has_marks = true;
-    context->rewrites++;
+    rewrite->kept_marks = context->stage.has_marks && builder->marks ? ~0U : 0;
+    context->stage.has_marks = true;
     BlockNodes nodes = list_block_nodes(&rewrite->old, rewrite->old_uses, builder->scratch);
+    for (uint32_t i = 0; i < nodes.constants.count; i++) rebuild_constant(rewrite, nodes.constants.items[i]);
     for (BlockId id = 0; id < cfg->block_count; id++) block_at(builder->function, id)->exit = EXIT_UNREACHABLE;
     for (uint32_t position = 0; position < cfg->reachable_count; position++) {
         BlockId id = builder->block = cfg->order[position];

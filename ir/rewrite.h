@@ -29,6 +29,7 @@ struct Rewrite {
     // For passes that change how values cross edges; both may be NULL. `old_param` is 0 for a result.
     Ref (*receive)(Rewrite *rewrite, Ref old_param, Type type);
     void (*send)(Rewrite *rewrite, Ref old_param, Ref value, Refs *args);
+    TypeSet crossing_as_they_are; // between blocks, so that those two need not see them
 };
 
 // Between these two, the pass may look at `old` and set its hooks.

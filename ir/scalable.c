@@ -64,7 +64,7 @@ void fix_scalable_types(PassContext *context, Function *function) {
     FOR_EACH (Type, type, function->results) *type = fixed_type(scale, *type, failure, function->line);
     if (!must_refold) return;
     // Without a machine pointers stay pointers, so that a later pass can assign regions with more to go on.
-    PassContext portable = {.scratch = context->scratch, .has_regions = true};
+    PassContext portable = {.scratch = context->scratch, .stage.has_regions = true};
     Rewrite rewrite;
     begin_rewrite(&rewrite, &portable, function);
     rewrite.builder.rewrite = expand_scalable_move;

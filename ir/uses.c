@@ -24,7 +24,7 @@ static inline void mark_incoming(Marker *marker, Ref param) {
             block_at(marker->function, from->block)->edges.items[from->edge].args.items[marker->param_index[param]]);
 }
 
-APART static void follow_param(Marker *marker, Ref param) {
+static inline void follow_param(Marker *marker, Ref param) {
     marker->sweep = param;
     mark_incoming(marker, param);
     while (marker->woken_count) {
@@ -63,7 +63,7 @@ uint32_t *count_uses(const Function *function, const Cfg *cfg, Arena *arena) {
     bool has_calls = false;
     const Node *node = node_at(function, count - 1);
     for (Ref ref = count - 1; ref; ref--, node--) {
-        if (node->op >= OP_LOAD && has_effect(function, node) && is_reachable(cfg, node->block)) {
+        if (node->is_effect && is_reachable(cfg, node->block)) {
             uses[ref]++;
             has_calls |= node->op == OP_CALL;
         }
@@ -90,22 +90,24 @@ typedef struct {
 } Run;
 
 BlockNodes list_block_nodes(const Function *function, const uint32_t *uses, Arena *arena) {
-    uint32_t node_count = function->nodes.count, count = 0, run_count = 0;
-    Ref *live = NEW_ARRAY(arena, Ref, node_count);
-    const Node *nodes = function->nodes.items;
-    for (Ref ref = 1; ref < node_count; ref++) {
-        live[count] = ref;
-        count += (uses[ref] != 0) & (nodes[ref].op > OP_PARAM);
-    }
-    Run *runs = NEW_ARRAY(arena, Run, count + 1);
-    // Counted two places ahead, so that filling moves each entry to its final value.
-    uint32_t *start = NEW_ZEROED(arena, uint32_t, function->blocks.count + 2);
-    for (uint32_t i = 0; i < count;) {
-        Run run = runs[run_count++] = (Run){nodes[live[i]].block, i};
-        while (++i < count && nodes[live[i]].block == run.block) continue;
-        start[run.block + 2] += i - run.first;
+    uint32_t node_count = function->nodes.count, count = 0, run_count = 0, constant_count = 0;
+    Ref *live = NEW_ARRAY(arena, Ref, node_count), *constants = NEW_ARRAY(arena, Ref, node_count);
+    Run *runs = NEW_ARRAY(arena, Run, node_count);
+    const Node *node = function->nodes.items + 1;
+    BlockId block = NO_BLOCK;
+    for (Ref ref = 1; ref < node_count; ref++, node++) {
+        if (!uses[ref]) continue;
+        if (node->op > OP_PARAM) {
+            if (node->block != block) runs[run_count++] = (Run){block = node->block, count};
+            live[count++] = ref;
+        } else if (node->op != OP_PARAM) {
+            constants[constant_count++] = ref;
+        }
     }
     runs[run_count].first = count;
+    // Counted two places ahead, so that filling moves each entry to its final value.
+    uint32_t *start = NEW_ZEROED(arena, uint32_t, function->blocks.count + 2);
+    for (const Run *run = runs; run < runs + run_count; run++) start[run->block + 2] += run[1].first - run->first;
     for (BlockId id = 0; id < function->blocks.count; id++) start[id + 2] += start[id + 1];
     Ref *refs = NEW_ARRAY(arena, Ref, count);
     for (const Run *run = runs; run < runs + run_count; run++) {
@@ -113,5 +115,5 @@ BlockNodes list_block_nodes(const Function *function, const uint32_t *uses, Aren
         memcpy(refs + start[run->block + 1], live + run->first, length * sizeof *refs);
         start[run->block + 1] += length;
     }
-    return (BlockNodes){refs, start};
+    return (BlockNodes){refs, start, {constants, constant_count, constant_count}};
 }

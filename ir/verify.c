@@ -165,6 +165,9 @@ static const uint32_t *count_uses_of_listed(const Verifier *verifier, const bool
     Function copy = *function;
     copy.nodes.items = arena_copy(verifier->scratch, function->nodes.items, function->nodes.count * sizeof(Node));
     for (Ref ref = 1; ref < copy.nodes.count; ref++)
+        if (node_at(&copy, ref)->is_effect != has_effect(&copy, node_at(&copy, ref)))
+            reject(verifier, node_at(&copy, ref)->line, "a node has gained or lost an effect since it was built");
+    for (Ref ref = 1; ref < copy.nodes.count; ref++)
         if (node_at(&copy, ref)->op == OP_PARAM && !is_param[ref]) node_at(&copy, ref)->op = OP_UNDEF;
     const uint32_t *uses = count_uses(&copy, verifier->cfg, verifier->scratch);
     for (Ref ref = 1; ref < copy.nodes.count; ref++)

@@ -67,19 +67,30 @@ Ref expand_node(Builder *builder, const Node *node) {
 
 enum { HAS_MASK = 1, HAS_WIDE_VECTOR = 2, HAS_WIDE_INTEGER = 4, HAS_REFUSED = 8, HAS_UNDEF = 16 };
 
-static void tabulate_types(Legalizer *legalizer, const Machine *machine) {
+static void tabulate_types(TypeTable *table, const Machine *machine) {
+    *table = (TypeTable){.machine = machine};
     for (Type kind = 0; kind < TYPE_KINDS; kind++) {
         bool is_real = lane_of(kind) < LANE_KINDS, is_paired = needs_pair(machine, kind);
-        legalizer->kinds[kind].facts = (is_mask(kind) ? HAS_MASK : 0) | (is_paired ? HAS_WIDE_INTEGER : 0) |
-                                       (type_in(kind, machine->refused) ? HAS_REFUSED : 0);
-        legalizer->kinds[kind].widest =
+        table->kinds[kind].facts = (is_mask(kind) ? HAS_MASK : 0) | (is_paired ? HAS_WIDE_INTEGER : 0) |
+                                   (type_in(kind, machine->refused) ? HAS_REFUSED : 0);
+        table->kinds[kind].widest =
             is_real && is_vector(kind) && !is_paired ? vector_of(kind, machine->max_lanes[lane_of(kind)]) : UINT32_MAX;
+        if (!table->kinds[kind].facts) table->ordinary |= 1U << kind;
     }
 }
 
+static const TypeTable *type_table(const PassContext *context) {
+    Memo *memo = context->memo;
+    if (memo && memo->types && memo->types->machine == context->machine) return memo->types;
+    TypeTable *table = NEW_ARRAY(memo ? memo->arena : context->scratch, TypeTable, 1);
+    tabulate_types(table, context->machine);
+    if (memo) memo->types = table;
+    return table;
+}
+
 static inline unsigned classify_type(const Legalizer *legalizer, Type type) {
-    return legalizer->kinds[type % TYPE_KINDS].facts |
-           (type > legalizer->kinds[type % TYPE_KINDS].widest) * HAS_WIDE_VECTOR;
+    return legalizer->types.kinds[type % TYPE_KINDS].facts |
+           (type > legalizer->types.kinds[type % TYPE_KINDS].widest) * HAS_WIDE_VECTOR;
 }
 
 static inline unsigned classify(Builder *builder, const Node *node) {
@@ -182,7 +193,7 @@ APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, u
     return value ? value : facts & HAS_WIDE_INTEGER ? split_words(builder, node) : split_lanes(builder, node);
 }
 
-static Ref legalize_node(Builder *builder, const Node *node) {
+APART static Ref legalize_in_general(Builder *builder, const Node *node) {
     Legalizer *legalizer = legalizer_of(builder);
     bool is_ordinary = !node->predicate;
     if (node->op >= OP_LOAD_FIELDS) {
@@ -199,6 +210,19 @@ static Ref legalize_node(Builder *builder, const Node *node) {
         is_ordinary && !facts ? legalize_operation(builder, node, actions) : take_step(builder, node, facts, actions);
     assert(!value || !node->type || type_of(builder, value) == node->type);
     return leave_rules(&legalizer->rewrite, value);
+}
+
+// Most nodes are arithmetic that the machine's table has for any operands.
+static Ref legalize_node(Builder *builder, const Node *node) {
+    const Legalizer *legalizer = legalizer_of(builder);
+    bool is_listed = node->op < OP_FIRST_TARGET && !node->predicate &&
+                     type_in(node->type, builder->machine->native_types[node->op] & legalizer->types.ordinary);
+    if (!is_listed || node->type > legalizer->types.kinds[node->type % TYPE_KINDS].widest)
+        return legalize_in_general(builder, node);
+    bool may_absorb = legalizer->actions & LEGALIZE_SETCC && (node->op == OP_AND || node->op == OP_OR);
+    bool has_undef = is_undef_value(builder, node->args[0]) | is_undef_value(builder, node->args[1]) |
+                     is_undef_value(builder, node->args[2]);
+    return may_absorb | has_undef ? legalize_in_general(builder, node) : 0;
 }
 
 // An action may build what only those before it can finish, so it brings them along.
@@ -222,33 +246,34 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     if (function->lane_mask_line && machine->masks != MASKS_IN_LANES)
         fail_at(context->scratch->failure, function->lane_mask_line, 0,
                 "%s does not support integer lanes in the place of a mask; use lanes of i1", machine->name);
-    unsigned fresh = with_prerequisites(machine, actions) & ~context->legalized;
+    unsigned fresh = with_prerequisites(machine, actions) & ~context->stage.legalized;
     // These walks need lengths and masks as they were written, so they come before the first action that changes any.
     if (fresh & LEGALIZE_LENGTH) {
         if (machine->before_splitting) machine->before_splitting(context, function);
         loop_over_wide_vectors(context, function);
         if (!machine->has_length) separate_full_trips(context, function);
     }
-    Legalizer legalizer = {.actions = context->legalized |= fresh};
-    tabulate_types(&legalizer, machine);
+    Legalizer legalizer = {.actions = context->stage.legalized |= fresh};
+    legalizer.types = *type_table(context);
     begin_rewrite(&legalizer.rewrite, context, function);
     legalizer.rewrite.builder.rewrite = legalize_node;
     legalizer.rewrite.builder.marks = legalizer.actions & LEGALIZE_OPS ? MARK_LEGAL : 0;
     legalizer.rewrite.skips = MARK_LEGAL;
     legalizer.rewrite.receive = receive_param;
     legalizer.rewrite.send = send_value;
+    legalizer.rewrite.crossing_as_they_are = legalizer.types.ordinary & low_bits(TYPE_VECTOR); // scalars
     if (legalizer.actions & LEGALIZE_MASKS && machine->masks == MASKS_IN_LANES)
         legalizer.param_mask_bits = choose_param_mask_bits(&legalizer.rewrite);
     if (actions & LEGALIZE_SHUFFLES) reorder_webs(&legalizer.rewrite);
     finish_rewrite(&legalizer.rewrite);
     if (legalizer.actions != LEGALIZE_ALL) unmark_unlowered(function);
-    context->is_legal = legalizer.actions == LEGALIZE_ALL;
+    context->stage.is_legal = legalizer.actions == LEGALIZE_ALL;
 }
 
 void finish_legalizing(PassContext *context, Function *function, bool strict) {
     bool had_switches = lower_switches(function, context->machine, context->scratch);
-    context->has_marks = false;
-    if (had_switches || (!strict && !context->is_legal)) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
+    context->stage.has_marks = false;
+    if (had_switches || (!strict && !context->stage.is_legal)) legalize(context, function, strict ? 0 : LEGALIZE_ALL);
     count_elements(context, function);
     if (function->has_frozen) thaw_loads(function);
     if (!strict) pack_constants(context, function, true);

@@ -94,7 +94,7 @@ static void build_version(Versioner *versioner, const Ref *nodes, uint32_t count
 
 // Where one instruction makes a length's mask, that is cheap until the parts of a split vector each need their own.
 static bool makes_masks_dear(const Machine *machine, const Node *node) {
-    if (!machine->counts_lanes) return true;
+    if (!counts_lanes(machine)) return true;
     if (!is_vector(node->type)) return false;
     return !fits_register(machine, needs_pair(machine, node->type) ? narrower_lanes(node->type) : node->type);
 }

@@ -10,13 +10,20 @@
 #include "legalize/parts.h"
 #include "legalize/slot_table.h"
 
-typedef struct {
-    Rewrite rewrite;
-    unsigned actions;
+// What a machine makes of each kind of type.
+typedef struct TypeTable {
+    const Machine *machine;
     struct {
         Type widest; // that fits a register
         unsigned facts;
     } kinds[TYPE_KINDS];
+    TypeSet ordinary; // those with no facts
+} TypeTable;
+
+typedef struct {
+    Rewrite rewrite;
+    unsigned actions;
+    TypeTable types;
     uint8_t *param_mask_bits; // by old node: the lane width of a mask that is a block parameter
     Ref dummy_address;        // where the lanes that are off load and store
     struct {

@@ -12,7 +12,6 @@ target_sources(lanewise_objects PRIVATE
   inline.c
   promote_slots.c
   slot_variables.c
-  loops/counter.c
   loops/exit_test.c
   loops/hoist.c
   loops/induction.c

@@ -111,5 +111,5 @@ void dag_combine(PassContext *context, Function *function, bool legal_only) {
         combiner.has_fired = true;
     }
     finish_rewrite(&combiner.rewrite);
-    if (combiner.has_fired) context->is_legal = false;
+    if (combiner.has_fired) context->stage.is_legal = false;
 }

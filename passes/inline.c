@@ -190,7 +190,7 @@ static bool calls_inline_function(const Function *function) {
 void inline_calls(PassContext *context, Function *function) {
     if (!calls_inline_function(function)) return;
     // Without a machine, pointers keep the type that callees expect. Regions wait until the callees' accesses are seen.
-    PassContext portable = {.scratch = context->scratch, .has_regions = true};
+    PassContext portable = {.scratch = context->scratch, .stage.has_regions = true};
     Inliner inliner = {.results = NEW_ZEROED(context->scratch, const Ref *, function->nodes.count)};
     begin_rewrite(&inliner.rewrite, &portable, function);
     inliner.rewrite.visit_block = inline_in_block;

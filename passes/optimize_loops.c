@@ -5,8 +5,8 @@
 
 void optimize_loops(PassContext *context, Function *function) {
     if (function->blocks.count == 1) return;
-    if (!context->has_regions) assign_regions(function, context->scratch);
-    context->has_regions = true;
+    if (!context->stage.has_regions) assign_regions(function, context->scratch);
+    context->stage.has_regions = true;
     Loops loops = find_loops(context, function);
     sink_nodes(&loops);
     if (loops.count) {

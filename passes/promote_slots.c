@@ -340,7 +340,7 @@ static void remove_slots(Function *function, const bool *is_promoted, Arena *scr
 
 static void promote(Function *function, const SlotVariables *slots, Arena *scratch) {
     // Without a machine pointers stay pointers, so that a later pass can assign regions with more to go on.
-    PassContext context = {.scratch = scratch, .has_regions = true};
+    PassContext context = {.scratch = scratch, .stage.has_regions = true};
     Promoter promoter = {.slots = *slots,
                          .scratch = scratch,
                          .blocks = NEW_ZEROED(scratch, BlockState, function->blocks.count),
@@ -362,7 +362,7 @@ void promote_slots(PassContext *context, Function *function) {
         SlotVariables slots = find_slot_variables(function, refused, context->scratch);
         if (!slots.has_promoted) return;
         promote(function, &slots, context->scratch);
-        context->is_legal = false;
+        context->stage.is_legal = false;
         if (!slots.has_stored_address) return;
     }
 }

@@ -107,5 +107,5 @@ void simplify_cfg(PassContext *context, Function *function) {
     skip_empty_blocks(function, context->scratch);
     join_blocks(function, context->scratch);
     tidy(context, function);
-    context->is_legal = false; // new constant operands may have folded
+    context->stage.is_legal = false; // new constant operands may have folded
 }

@@ -16,7 +16,15 @@ void arena_init(Arena *arena, Allocator allocator, Failure *failure) {
     *arena = (Arena){.allocator = allocator, .failure = failure};
 }
 
+static void free_chunk(const Allocator *allocator, ArenaChunk *chunk) {
+    if (allocator->allocate)
+        allocator->release(allocator->user, chunk);
+    else
+        free(chunk);
+}
+
 void arena_reset(Arena *arena) {
+    for (ArenaChunk *chunk; (chunk = arena->large); free_chunk(&arena->allocator, chunk)) arena->large = chunk->next;
     while (arena->used) {
         ArenaChunk *chunk = arena->used;
         arena->used = chunk->next;
@@ -26,11 +34,14 @@ void arena_reset(Arena *arena) {
     arena->next = arena->end = NULL;
 }
 
-static void free_chunk(const Allocator *allocator, ArenaChunk *chunk) {
-    if (allocator->allocate)
-        allocator->release(allocator->user, chunk);
-    else
-        free(chunk);
+void arena_hand_over(Arena *from, Arena *to, const void *block) {
+    ArenaChunk **link = &from->large;
+    while (*link && (*link)->bytes != block) link = &(*link)->next;
+    ArenaChunk *chunk = *link;
+    if (!chunk) return;
+    *link = chunk->next;
+    chunk->next = to->large;
+    to->large = chunk;
 }
 
 static bool cache_chunk(ChunkCache *cache, ArenaChunk *chunk) {
@@ -74,19 +85,6 @@ void arena_release(Arena *arena) {
     }
 }
 
-// The tightest fit, so that small requests leave the large chunks to those that need them.
-static ArenaChunk *take_spare(Arena *arena, size_t size) {
-    ArenaChunk **best = NULL;
-    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
-        if ((*link)->size >= size && (!best || (*link)->size < (*best)->size)) best = link;
-        if (best && (*best)->size == size) break;
-    }
-    if (!best) return NULL;
-    ArenaChunk *chunk = *best;
-    *best = chunk->next;
-    return chunk;
-}
-
 // Without huge pages, faults and TLB misses are a fifth of the time for a very long function.
 static void *allocate_from_system(size_t size) {
 #ifdef MADV_HUGEPAGE
@@ -118,12 +116,15 @@ static bool has_grown_large(const Arena *arena) {
 }
 
 void *arena_refill(Arena *arena, size_t size) {
-    size_t wanted = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-    ArenaChunk *chunk = take_spare(arena, wanted);
-    const size_t huge = HUGE_PAGE_SIZE - sizeof(ArenaChunk);
-    if (!chunk) chunk = new_chunk(arena, wanted < huge && has_grown_large(arena) ? huge : wanted);
-    chunk->next = arena->used;
-    arena->used = chunk;
+    ArenaChunk **list = size >= CHUNK_SIZE ? &arena->large : &arena->used, *chunk = arena->spare;
+    if (size >= CHUNK_SIZE)
+        chunk = new_chunk(arena, size);
+    else if (chunk)
+        arena->spare = chunk->next;
+    else
+        chunk = new_chunk(arena, has_grown_large(arena) ? HUGE_PAGE_SIZE - sizeof(ArenaChunk) : CHUNK_SIZE);
+    chunk->next = *list;
+    *list = chunk;
     if (chunk->size - size > (size_t)(arena->end - arena->next)) {
         arena->next = chunk->bytes + size;
         arena->end = chunk->bytes + chunk->size;

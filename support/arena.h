@@ -21,14 +21,17 @@ typedef struct {
 typedef struct {
     char *next, *end;
     ArenaChunk *used, *spare;
+    ArenaChunk *large; // each of these holds just one block
     Allocator allocator;
     Failure *failure;
 } Arena;
 
 void arena_init(Arena *arena, Allocator allocator, Failure *failure);
-// Forgets every allocation, and keeps the memory for the next ones.
+// Forgets every allocation, and keeps the memory of the small ones for the next.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
+// Says that a block need last only as long as those of `to`, which must have the same allocator.
+void arena_hand_over(Arena *from, Arena *to, const void *block);
 RARE void *arena_refill(Arena *arena, size_t size);
 
 static inline void *arena_allocate(Arena *arena, size_t size) {

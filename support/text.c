@@ -18,7 +18,18 @@ static inline void append_digits(Text *text, uint64_t value, unsigned base) {
     for (; count; value /= base) digits[--count] = "0123456789abcdef"[value % base];
 }
 
-void text_unsigned(Text *text, uint64_t value) { append_digits(text, value, 10); }
+void text_unsigned(Text *text, uint64_t value) {
+    if (value >= 100) {
+        append_digits(text, value, 10);
+        return;
+    }
+    char *digits = text_reserve(text, 2);
+    unsigned tens = (unsigned)value / 10;
+    text->length += 1 + (tens != 0);
+    digits[0] = (char)('0' + tens);
+    digits[tens != 0] = (char)('0' + (unsigned)value % 10);
+}
+
 void text_hex(Text *text, uint64_t value) { append_digits(text, value, 16); }
 
 void text_signed(Text *text, int64_t value) {

@@ -13,16 +13,13 @@ static void allocate_block(Allocation *a, BlockId id) {
     enter_block(a);
     a->code = (Insts){.capacity = code->insts.count + code->insts.count / 4 + 2};
     a->code.items = NEW_ARRAY(a->arena, Inst, a->code.capacity);
-    for (uint32_t i = 0; i < code->insts.count; i++) {
-        a->now++;
-        a->line = code->insts.items[i].line;
-        allocate_instruction(a, &code->insts.items[i]);
-    }
+    allocate_instructions(a, code->insts.items, code->insts.count);
+    arena_hand_over(a->arena, a->scratch, code->insts.items);
     code->insts = a->code;
     block->exit = current_bindings(a);
     for (uint32_t i = 0; i < block->exit.count; i++) a->values[block->exit.items[i].vreg].reg = 0;
     memset(a->occupied, 0, sizeof a->occupied);
-    Arrival *arrivals = NEW_ARRAY(a->arena, Arrival, code->edges.count);
+    Arrival *arrivals = NEW_ARRAY(a->scratch, Arrival, code->edges.count);
     for (uint32_t i = 0; i < code->edges.count; i++) {
         BlockState *target = &a->blocks[code->edges.items[i].target];
         arrivals[i] = (Arrival){.from = id, .edge = &code->edges.items[i], .next = target->arrivals};
@@ -42,11 +39,15 @@ static const RegSet *cut_into_runs(const Reg *list, Arena *arena) {
 void allocate_registers(MFunction *function) {
     const Target *target = function->target;
     Traffic traffic[FIRST_SLOT_PLACE + 1] = {0};
-    Allocation a = {
-        .function = function, .target = target, .cfg = function->cfg, .arena = function->arena, .traffic = traffic};
+    Allocation a = {.function = function,
+                    .target = target,
+                    .cfg = function->cfg,
+                    .arena = function->arena,
+                    .scratch = function->scratch,
+                    .traffic = traffic};
     for (unsigned class = 1; class < REG_CLASSES; class ++) {
         a.allocatable[class] = set_of(class_at(target, class)->allocatable);
-        a.rising_runs[class] = cut_into_runs(class_at(target, class)->allocatable, a.arena);
+        a.rising_runs[class] = cut_into_runs(class_at(target, class)->allocatable, a.scratch);
         a.preserved[class] = set_of(class_at(target, class)->preserved);
         // Newlib's longjmp restores only the integer registers, so the frame keeps the others.
         if (function->returns_twice && class != class_for(target, LANE_I32)) {
@@ -60,8 +61,8 @@ void allocate_registers(MFunction *function) {
         a.allocatable[reg_class(target->abi.base_pointer)] &= ~reg_bit(target->abi.base_pointer);
     function->order = order_by_loops(function->cfg, function->arena);
     analyze_liveness(&a);
-    a.reads = NEW_ARRAY(a.arena, Read, 2 * a.most_operands);
-    a.read_values = NEW_ARRAY(a.arena, Value *, 2 * a.most_operands);
+    a.reads = NEW_ARRAY(a.scratch, Read, 2 * a.most_operands);
+    a.read_values = NEW_ARRAY(a.scratch, Value *, 2 * a.most_operands);
     a.next_call = a.calls.items;
     for (uint32_t i = 0; i < a.cfg->reachable_count; i++) allocate_block(&a, function->order[i]);
     for (unsigned class = 1; class < REG_CLASSES; class ++) function->written[class] |= a.ever_occupied[class];

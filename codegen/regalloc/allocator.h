@@ -34,10 +34,12 @@ typedef struct {
     Position refilled;   // of a loop's parameter: where the value for the next trip is defined
     VReg flows_to;       // the parameter that it becomes, and so would like to share a register with
     BlockId block, spill_block;
-    uint32_t slot;  // from 1
-    uint32_t tally; // zero between the steps that count with it
+    BlockId last_block; // of its last use
+    uint32_t slot;      // from 1
+    uint32_t tally;     // zero between the steps that count with it
     Reg reg, hint;
-    Reg arrives_in; // where the edge under study has it; otherwise 0
+    Reg arrives_in;  // where the edge under study has it; otherwise 0
+    Reg expected_in; // likewise, of a parameter: where the edge's target wants it
     uint8_t class;
     uint8_t subset;          // of its class, that some operand limits it to
     bool is_constant : 1;    // rebuilt or undefined, so never spilled
@@ -112,13 +114,13 @@ typedef struct {
     uint32_t writer; // 1 + the index of a move
 } Traffic;
 
-enum { FIRST_SLOT_PLACE = REG_CLASSES * REGS_PER_CLASS, MAX_TEMPORARIES = 6 };
+enum { FIRST_SLOT_PLACE = REG_CLASSES * REGS_PER_CLASS, MAX_TEMPORARIES = 6, MAX_HINT_STEPS = 5 };
 
 typedef struct {
     MFunction *function;
     const Target *target;
     const Cfg *cfg;
-    Arena *arena;
+    Arena *arena, *scratch; // for the code, and for all the rest
     RegSet allocatable[REG_CLASSES], preserved[REG_CLASSES];
     const RegSet *rising_runs[REG_CLASSES]; // the allocatable list, cut wherever the numbers fall
 
@@ -164,7 +166,6 @@ Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates);
 // The register among `candidates` that is cheapest to vacate, or 0.
 Reg cheapest_to_vacate(Allocation *a, unsigned class, RegSet candidates);
 void vacate(Allocation *a, unsigned class, RegSet set);
-Reg wanted_register(const Allocation *a, const Value *value);
 RegSet call_survivors(const Allocation *a, VReg vreg);
 // How long the value can do without a register.
 uint32_t idle_time(Allocation *a, Value *value);
@@ -174,7 +175,7 @@ Bindings current_bindings(Allocation *a);
 void enter_block(Allocation *a);
 
 // instruction.c
-void allocate_instruction(Allocation *a, Inst *inst);
+void allocate_instructions(Allocation *a, Inst *inst, uint32_t count);
 
 // moves.c
 // Adds to the parallel move in `a->moves`.
@@ -194,12 +195,24 @@ uint32_t reserve_spill_bytes(MFunction *function, uint32_t size, uint32_t alignm
 uint32_t assign_spill_slots(Allocation *a);
 void insert_spill_stores(Allocation *a);
 
+// The builtin is a call on the baseline of x86-64.
+static inline unsigned count_of(RegSet set) {
+    set -= set >> 1 & UINT64_C(0x5555555555555555);
+    set = (set & UINT64_C(0x3333333333333333)) + (set >> 2 & UINT64_C(0x3333333333333333));
+    return (unsigned)(((set + (set >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >> 56);
+}
 static inline const VRegInfo *info_of(const Allocation *a, VReg vreg) { return &a->function->vregs.items[vreg]; }
 static inline RegSet subset_of(const Allocation *a, const Value *value, unsigned subset) {
     return subset ? class_at(a->target, value->class)->subsets[subset] : ~(RegSet)0;
 }
 static inline RegSet free_registers(const Allocation *a, unsigned class) {
     return a->allocatable[class] & ~a->occupied[class];
+}
+
+static inline Reg wanted_register(const Allocation *a, const Value *value) {
+    for (unsigned step = 0; !value->hint && value->flows_to && step < MAX_HINT_STEPS; step++)
+        value = &a->values[value->flows_to];
+    return value->hint;
 }
 
 // Whether the block simply carries on from its one predecessor.

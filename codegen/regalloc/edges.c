@@ -19,15 +19,15 @@ static void list_moves(Allocation *a, MEdge *edge, Crossings *crossings) {
         const Value *value = &a->values[binding.vreg];
         crossing.kept[value->class] |= reg_bit(binding.reg);
         if (value->def == target->start)
-            a->values[binding.vreg].tally = binding.reg;
+            a->values[binding.vreg].expected_in = binding.reg;
         else if (value->arrives_in != binding.reg)
             add_move(a, binding.vreg, binding.reg, binding.vreg, value->arrives_in);
     }
     for (uint32_t i = 0; i < params->count; i++) {
         Value *param = &a->values[params->items[i]];
         VReg arg = edge->args.items[i];
-        Reg to = (Reg)param->tally, from = a->values[arg].arrives_in;
-        param->tally = 0;
+        Reg to = param->expected_in, from = a->values[arg].arrives_in;
+        param->expected_in = 0;
         // A spilled argument may well share the parameter's slot, which makes a store needless.
         if (!to && a->values[arg].is_spilled && a->values[arg].flows_to == params->items[i]) from = 0;
         if (param->end && (!to || to != from)) add_move(a, params->items[i], to, arg, from);
@@ -35,7 +35,7 @@ static void list_moves(Allocation *a, MEdge *edge, Crossings *crossings) {
     if (!a->moves.count) return;
     crossing.moves = a->moves;
     a->moves = (Moves){0};
-    PUSH(a->arena, *crossings, crossing);
+    PUSH(a->scratch, *crossings, crossing);
 }
 
 static bool has_joining_edge(const Allocation *a, const MBlock *block) {
@@ -56,7 +56,7 @@ void connect_blocks(Allocation *a) {
         for (uint32_t j = 0; j < block->edges.count; j++) list_moves(a, &block->edges.items[j], &crossings);
         for (uint32_t j = 0; j < exit->count; j++) a->values[exit->items[j].vreg].arrives_in = 0;
     }
-    if (a->has_spills) a->traffic = NEW_ZEROED(a->arena, Traffic, FIRST_SLOT_PLACE + assign_spill_slots(a) + 1);
+    if (a->has_spills) a->traffic = NEW_ZEROED(a->scratch, Traffic, FIRST_SLOT_PLACE + assign_spill_slots(a) + 1);
     a->line = 0;
     for (uint32_t i = 0; i < crossings.count; i++) {
         a->moves = crossings.items[i].moves;

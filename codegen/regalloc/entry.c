@@ -12,8 +12,6 @@ enum {
 // A ranking entry is a VReg under a 32-bit priority, whose top bits are one of these.
 enum { RANK_IDLE, RANK_USED, RANK_PARAMETER, RANK_SHIFT = 30, MAX_SCORE = (1 << RANK_SHIFT) - 1 };
 
-static unsigned count_of(RegSet set) { return (unsigned)__builtin_popcountll(set); }
-
 // The edge that should need no moves: the one that runs most often, as far as one can tell.
 static const Arrival *main_arrival(const Allocation *a) {
     const Arrival *best = NULL;
@@ -59,16 +57,17 @@ static void tally_arrivals(Allocation *a, int step) {
 static void keep_common_values(Allocation *a, const Bindings *arriving) {
     uint32_t arrival_count = 0;
     for (const Arrival *arrival = a->block->arrivals; arrival; arrival = arrival->next) arrival_count++;
-    tally_arrivals(a, 1);
+    bool is_only_way = arrival_count == 1;
+    if (!is_only_way) tally_arrivals(a, 1);
     for (uint32_t i = 0; i < arriving->count; i++) {
         Value *value = &a->values[arriving->items[i].vreg];
         if (!is_live_in(a, value)) continue;
         bool is_due = value->kept_until > a->now ||
                       (a->block->loop && !value->is_constant && next_use(a, value)->position <= a->block->loop->end);
-        if (value->tally == arrival_count || (is_due && *a->next_call > a->block->end))
+        if (is_only_way || value->tally == arrival_count || (is_due && *a->next_call > a->block->end))
             bind(a, arriving->items[i].vreg, arriving->items[i].reg);
     }
-    tally_arrivals(a, -1);
+    if (!is_only_way) tally_arrivals(a, -1);
 }
 
 static void enter_join(Allocation *a, const Arrival *arrival, const VRegs *params) {
@@ -91,7 +90,7 @@ static void enter_join(Allocation *a, const Arrival *arrival, const VRegs *param
 }
 
 static void rank(Allocation *a, VReg vreg, unsigned kind, uint32_t score) {
-    PUSH(a->arena, a->ranking, ((uint64_t)kind << RANK_SHIFT | score) << 32 | vreg);
+    PUSH(a->scratch, a->ranking, ((uint64_t)kind << RANK_SHIFT | score) << 32 | vreg);
 }
 
 static uint32_t sooner_is_better(uint32_t time) { return MAX_SCORE - (uint32_t)min_of(time, MAX_SCORE); }
@@ -123,7 +122,7 @@ static void score_invariants(Allocation *a, const Loop *loop) {
             rank(a, use->vreg, RANK_USED, 0);
             value->needs_register = false;
         }
-        bool folds = use->can_fold && (!value->is_constant || info_of(a, use->vreg)->memory);
+        bool folds = use->can_fold && (!value->is_constant || info_of(a, use->vreg)->memory_operand);
         uint32_t cost = folds ? 1 : value->is_constant ? 3 : 4;
         value->needs_register |= !folds;
         value->tally = (uint32_t)min_of(value->tally + (cost << 3 * (use->depth - depth)), MAX_SCORE);

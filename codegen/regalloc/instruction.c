@@ -1,4 +1,4 @@
-// Gives one instruction its registers.
+// Gives each instruction its registers.
 #include "codegen/regalloc/allocator.h"
 
 typedef struct {
@@ -176,14 +176,14 @@ static bool fold_into_operand(Allocation *a, Needs *needs, const Read *read) {
     Value *value = &a->values[read->vreg];
     const VRegInfo *info = info_of(a, read->vreg);
     if (!operand->memory_bytes || needs->has_address) return false;
-    if (value->is_constant && !info->memory) return false;
+    if (value->is_constant && !info->memory_operand) return false;
     if (operand->memory_bytes > register_bytes(a->target, info->type)) return false;
     Position horizon = (Position)min_of(*a->next_call, a->block->loop ? a->block->loop->end : NEVER - 1);
     RegSet spare = free_registers(a, value->class) & ~needs->read[value->class];
     if (spare & (spare - 1) && next_use(a, value)->position <= horizon) return false;
     if (!value->is_constant) note_reload(a, read->vreg);
-    *operand =
-        value->is_constant ? *info->memory : (Operand){.kind = OPERAND_ADDRESS, .base = BASE_SPILL, .id = read->vreg};
+    *operand = value->is_constant ? info->rebuild->operands[info->memory_operand - 1]
+                                  : (Operand){.kind = OPERAND_ADDRESS, .base = BASE_SPILL, .id = read->vreg};
     needs->has_address = true;
     return true;
 }
@@ -279,7 +279,8 @@ static void release_overwritten(Allocation *a, const Needs *needs) {
     }
 }
 
-static void allocate_in_general(Allocation *a, Inst *inst) {
+APART static void allocate_in_general(Allocation *a, Inst *inst) {
+    if (inst->has_run) place_run(a, inst);
     Needs needs = {.inst = inst};
     Operand *first = inst->operands, *end = first + inst->operand_count;
     survey(a, &needs);
@@ -311,39 +312,52 @@ static void allocate_in_general(Allocation *a, Inst *inst) {
     }
 }
 
-// Most instructions find their operands in registers, and have at most one result, which may go anywhere.
-static inline bool is_easy(const Allocation *a, const Inst *inst, Operand **def) {
-    if ((inst->kind != INST_FORM && inst->kind != INST_BRANCH) || inst->form->clobbers[0]) return false;
-    for (Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
-        if (operand->reg || operand->subset || (operand->index && !a->values[operand->index].reg)) return false;
-        if (operand->role == ROLE_USE || !operand->vreg) {
-            if (operand->vreg && !a->values[operand->vreg].reg) return false;
-        } else {
-            if (*def || operand->role != ROLE_DEF || operand->tied) return false;
-            *def = operand;
-        }
-    }
-    return true;
+// The register of the use that a plain instruction's result is tied to, if the result can simply take it over; else 0.
+static Reg inherited_register(Allocation *a, const Inst *inst, const Operand *def) {
+    const Operand *use = &inst->operands[def->tied - 1], *other = &inst->operands[def->or_tied ? def->or_tied - 1 : 0];
+    Value *value = &a->values[use->vreg];
+    if (lives_on(a, value)) return 0;
+    bool is_other_better = def->or_tied && other->kind == OPERAND_REGISTER &&
+                           other->reg == wanted_register(a, &a->values[def->vreg]) && other->reg != value->reg;
+    return is_other_better ? 0 : value->reg;
 }
 
-void allocate_instruction(Allocation *a, Inst *inst) {
-    Operand *def = NULL;
-    if (inst->has_run) place_run(a, inst);
-    if (!is_easy(a, inst, &def)) {
-        allocate_in_general(a, inst);
-        return;
-    }
+// Most instructions are plain, and find their operands in registers. False if this one does not.
+static inline bool allocate_plainly(Allocation *a, Inst *inst) {
     Value *values = a->values, **read = a->read_values;
+    Operand *def = NULL;
     for (Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
-        if (operand->vreg && operand != def) operand->reg = (*read++ = &values[operand->vreg])->reg;
-        if (operand->index) operand->index_reg = (*read++ = &values[operand->index])->reg;
+        if (operand->kind == OPERAND_ADDRESS) {
+            if (operand->vreg && !(operand->reg = (*read++ = &values[operand->vreg])->reg)) return false;
+            if (operand->index && !(operand->index_reg = (*read++ = &values[operand->index])->reg)) return false;
+        } else if (operand->kind == OPERAND_REGISTER) {
+            if (operand->role != ROLE_USE)
+                def = operand;
+            else if (!(operand->reg = (*read++ = &values[operand->vreg])->reg))
+                return false;
+        }
     }
+    if (def && def->tied && !(def->reg = inherited_register(a, inst, def))) return false;
     for (Value **value = a->read_values; value < read; value++)
         if (!lives_on(a, *value)) release(a, *value);
     PUSH(a->arena, a->code, *inst);
-    if (!def) return;
-    clear_the_way(a, def->vreg, 0);
-    def->reg = choose_register(a, def->vreg, 0);
+    if (!def) return true;
+    if (!def->tied) {
+        clear_the_way(a, def->vreg, 0);
+        def->reg = choose_register(a, def->vreg, 0);
+    }
     bind(a, def->vreg, def->reg);
     if (!values[def->vreg].end) release(a, &values[def->vreg]);
+    return true;
+}
+
+void allocate_instructions(Allocation *a, Inst *inst, uint32_t count) {
+    for (; count; count--, inst++) {
+        a->now++;
+        a->line = inst->line;
+        if (inst->is_plain && allocate_plainly(a, inst)) continue;
+        for (unsigned i = 0; inst->is_plain && i < inst->operand_count; i++)
+            inst->operands[i].reg = inst->operands[i].index_reg = 0;
+        allocate_in_general(a, inst);
+    }
 }

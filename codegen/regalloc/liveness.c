@@ -19,13 +19,13 @@ static void number_blocks(Allocation *a) {
         block->end = position + a->function->blocks.items[id].insts.count + 1;
         position = block->end + 1;
         if (header == NO_BLOCK) continue;
-        block->loop = header == id ? NEW_ZEROED(a->arena, Loop, 1) : a->blocks[header].loop;
+        block->loop = header == id ? NEW_ZEROED(a->scratch, Loop, 1) : a->blocks[header].loop;
         block->loop->end = block->end;
         block->loop->last_block = id;
     }
     a->uses.capacity = 2 * position + 64;
-    a->uses.items = NEW_ARRAY(a->arena, Use, a->uses.capacity);
-    PUSH(a->arena, a->uses, (Use){.position = NEVER});
+    a->uses.items = NEW_ARRAY(a->scratch, Use, a->uses.capacity);
+    PUSH(a->scratch, a->uses, (Use){.position = NEVER});
 }
 
 static inline void note_def(Allocation *a, VReg vreg) {
@@ -37,18 +37,18 @@ static inline void note_def(Allocation *a, VReg vreg) {
 
 static inline void reserve_uses(Allocation *a, uint32_t count) {
     while (a->uses.capacity - a->uses.count < count)
-        a->uses.items = arena_grow(a->arena, a->uses.items, &a->uses.capacity, sizeof(Use));
+        a->uses.items = arena_grow(a->scratch, a->uses.items, &a->uses.capacity, sizeof(Use));
 }
 
-// `tally` keeps the block of the last use for extend_over_loops.
 static inline void note_use(Allocation *a, VReg vreg, uint8_t depth, bool can_fold) {
     Value *value = &a->values[vreg];
     uint32_t index = a->uses.count++;
     a->uses.items[index] = (Use){.vreg = vreg, .position = a->now, .depth = depth, .can_fold = can_fold};
-    *(value->last_use ? &a->uses.items[value->last_use].next : &value->next_use) = index;
+    a->uses.items[value->last_use].next = index; // that of use 0 is never followed
+    value->next_use = value->last_use ? value->next_use : index;
     value->last_use = index;
     value->end = a->now;
-    value->tally = a->block_id;
+    value->last_block = a->block_id;
 }
 
 static void note_fixed(Loop *loop, Reg reg) {
@@ -59,50 +59,68 @@ static void note_tie(Allocation *a, const Inst *inst, const Operand *def, Ties *
     Tie tie = {.def = def->vreg, .use = inst->operands[def->tied - 1].vreg};
     if (def->or_tied && inst->operands[def->or_tied - 1].kind == OPERAND_REGISTER)
         tie.other = inst->operands[def->or_tied - 1].vreg;
-    PUSH(a->arena, *ties, tie);
+    PUSH(a->scratch, *ties, tie);
 }
 
-static void scan_instruction(Allocation *a, const Inst *inst, uint8_t depth, Ties *ties) {
-    Loop *loop = inst->kind == INST_CALL ? NULL : a->block->loop;
-    uint32_t first_use = a->uses.count;
-    bool has_address = false, commutes = false;
+static inline void scan_result(Allocation *a, const Inst *inst, const Operand *def, Ties *ties) {
+    note_def(a, def->vreg);
+    a->values[def->vreg].is_early = def->role == ROLE_EARLY_DEF;
+    if (def->tied) note_tie(a, inst, def, ties);
+}
+
+// For a register operand that is fixed, or limited to a subset.
+APART static void scan_constrained(Allocation *a, const Inst *inst, const Operand *operand, uint8_t depth, Ties *ties) {
+    Value *value = &a->values[operand->vreg];
+    if (operand->subset) value->subset = operand->subset;
+    if (operand->reg && inst->kind != INST_CALL) note_fixed(a->block->loop, operand->reg);
+    if (operand->role != ROLE_USE) {
+        scan_result(a, inst, operand, ties);
+        if (!operand->tied || !operand->reg || inst->kind != INST_BRANCH) return;
+        Value *counter = &a->values[inst->operands[operand->tied - 1].vreg];
+        counter->is_counter = true;
+        counter->hint = operand->reg;
+    } else if (!operand->reg) {
+        note_use(a, operand->vreg, depth, operand->memory_bytes);
+    } else if (!value->is_constant) { // which is as well rebuilt in place
+        note_use(a, operand->vreg, depth, false);
+        if (!value->hint && !value->is_carried) value->hint = operand->reg;
+    }
+}
+
+static inline void scan_instruction(Allocation *a, Inst *inst, uint8_t depth, Ties *ties) {
+    uint32_t first_use = a->uses.count, first_def = a->defined.count;
+    bool has_address = false, commutes = false, is_plain = inst->kind == INST_FORM || inst->kind == INST_BRANCH;
     reserve_uses(a, 2U * inst->operand_count);
     for (const Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
-        if (operand->subset) a->values[operand->vreg].subset = operand->subset;
-        if (operand->kind == OPERAND_ADDRESS) {
+        if (operand->kind == OPERAND_REGISTER) {
+            commutes |= operand->commutes;
+            if (operand->reg || operand->subset) {
+                scan_constrained(a, inst, operand, depth, ties);
+                is_plain = false;
+            } else if (operand->role == ROLE_USE) {
+                note_use(a, operand->vreg, depth, operand->memory_bytes);
+            } else {
+                scan_result(a, inst, operand, ties);
+                is_plain &= operand->role == ROLE_DEF;
+            }
+        } else if (operand->kind == OPERAND_ADDRESS) {
             has_address = true;
+            is_plain &= !operand->reg && !operand->subset;
+            if (operand->subset) a->values[operand->vreg].subset = operand->subset;
             if (operand->vreg) note_use(a, operand->vreg, depth, false);
             if (operand->index) note_use(a, operand->index, depth, false);
-        }
-        if (operand->kind != OPERAND_REGISTER) continue;
-        Value *value = &a->values[operand->vreg];
-        if (operand->reg) note_fixed(loop, operand->reg);
-        if (operand->role != ROLE_USE) {
-            note_def(a, operand->vreg);
-            value->is_early = operand->role == ROLE_EARLY_DEF;
-            if (operand->tied) note_tie(a, inst, operand, ties);
-            if (operand->tied && operand->reg && inst->kind == INST_BRANCH) {
-                Value *counter = &a->values[inst->operands[operand->tied - 1].vreg];
-                counter->is_counter = true;
-                counter->hint = operand->reg;
-            }
-        } else if (!operand->reg) {
-            note_use(a, operand->vreg, depth, operand->memory_bytes);
-            commutes |= operand->commutes;
-        } else if (!value->is_constant) { // which is as well rebuilt in place
-            note_use(a, operand->vreg, depth, false);
-            if (!value->hint && !value->is_carried) value->hint = operand->reg;
         }
     }
     for (uint32_t i = first_use; (has_address || commutes) && i < a->uses.count; i++)
         a->uses.items[i].can_fold = !has_address;
-    if (inst->has_run) hint_run(a, inst);
     if (inst->operand_count > a->most_operands) a->most_operands = inst->operand_count;
+    inst->is_plain = is_plain && a->defined.count - first_def < 2 && !inst->has_run && !inst->form->clobbers[0];
+    if (inst->is_plain) return;
+    if (inst->has_run) hint_run(a, inst);
     if (inst->kind == INST_MOVE)
-        PUSH(a->arena, *ties, (Tie){.def = inst->operands[0].vreg, .use = inst->operands[1].vreg, .is_copy = true});
-    if (loop && inst->form)
-        for (unsigned i = 0; i < MAX_CLOBBERS && inst->form->clobbers[i]; i++)
-            note_fixed(loop, inst->form->clobbers[i]);
+        PUSH(a->scratch, *ties, (Tie){.def = inst->operands[0].vreg, .use = inst->operands[1].vreg, .is_copy = true});
+    for (unsigned i = 0; inst->kind != INST_CALL && inst->form && i < MAX_CLOBBERS && inst->form->clobbers[i]; i++)
+        note_fixed(a->block->loop, inst->form->clobbers[i]);
 }
 
 static void scan_edge(Allocation *a, BlockState *block, const MEdge *edge, uint8_t depth) {
@@ -145,7 +163,7 @@ static void scan_block(Allocation *a, BlockId id, Ties *ties) {
         a->now++;
         scan_instruction(a, &code->insts.items[i], depth, ties);
         if (code->insts.items[i].kind != INST_CALL) continue;
-        PUSH(a->arena, a->calls, a->now);
+        PUSH(a->scratch, a->calls, a->now);
         block->has_call = true;
     }
     a->now++;
@@ -173,14 +191,13 @@ static void summarize_loops(Allocation *a) {
 static void extend_over_loops(Allocation *a, uint32_t value_count) {
     for (VReg vreg = 1; vreg < value_count; vreg++) {
         Value *value = &a->values[vreg];
-        BlockId header = a->cfg->blocks[value->tally].loop;
+        BlockId header = a->cfg->blocks[value->last_block].loop;
         while (header != NO_BLOCK && a->blocks[header].start > value->def) {
             const BlockFacts *facts = &a->cfg->blocks[header];
             value->end = a->blocks[header].loop->end;
             bool can_leap = facts->far_loop != header && a->blocks[facts->far_loop].start > value->def;
             header = can_leap ? facts->far_loop : facts->outer_loop;
         }
-        value->tally = 0;
         if (info_of(a, vreg)->is_undefined) value->end = 0;
     }
 }
@@ -212,7 +229,7 @@ static inline void raise_peak(int32_t *restrict peak, const int32_t *restrict li
 
 static void measure_pressure(Allocation *a) {
     typedef int32_t Counts[REG_CLASSES];
-    Counts *changes = NEW_ZEROED(a->arena, Counts, a->now + 2), live = {0};
+    Counts *changes = NEW_ZEROED(a->scratch, Counts, a->now + 2), live = {0};
     for (uint32_t i = 0; i < a->defined.count; i++) {
         const Value *value = &a->values[a->defined.items[i]];
         changes[value->def - value->is_early][value->class]++;
@@ -238,9 +255,9 @@ static void measure_pressure(Allocation *a) {
 
 void analyze_liveness(Allocation *a) {
     uint32_t value_count = a->function->vregs.count;
-    a->values = NEW_ARRAY(a->arena, Value, value_count + 1);
-    a->blocks = NEW_ZEROED(a->arena, BlockState, a->function->blocks.count);
-    a->defined.items = NEW_ARRAY(a->arena, VReg, value_count + 1);
+    a->values = NEW_ARRAY(a->scratch, Value, value_count + 1);
+    a->blocks = NEW_ZEROED(a->scratch, BlockState, a->function->blocks.count);
+    a->defined.items = NEW_ARRAY(a->scratch, VReg, value_count + 1);
     a->values[0] = (Value){.is_constant = true};
     for (VReg vreg = 1; vreg < value_count; vreg++) {
         const VRegInfo *info = info_of(a, vreg);
@@ -253,7 +270,7 @@ void analyze_liveness(Allocation *a) {
         scan_block(a, a->function->order[i], &ties);
         has_loops |= a->block->loop != NULL;
     }
-    PUSH(a->arena, a->calls, NEVER);
+    PUSH(a->scratch, a->calls, NEVER);
     if (has_loops) summarize_loops(a);
     extend_over_loops(a, value_count);
     follow_ties(a, &ties);

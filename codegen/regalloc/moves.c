@@ -200,7 +200,7 @@ void add_move(Allocation *a, VReg to_value, Reg to, VReg from_value, Reg from) {
         return;
     }
     if (!from && !a->values[from_value].is_constant) note_reload(a, from_value);
-    PUSH(a->arena, a->moves, (Move){.to_value = to_value, .from_value = from_value, .to = to, .from = from});
+    PUSH(a->scratch, a->moves, (Move){.to_value = to_value, .from_value = from_value, .to = to, .from = from});
 }
 
 void emit_moves(Allocation *a, const RegSet kept[REG_CLASSES]) {

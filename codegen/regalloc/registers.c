@@ -3,13 +3,7 @@
 
 #include <assert.h>
 
-enum { MAX_HINT_STEPS = 5, FAR_AWAY = 1 << 28 };
-
-Reg wanted_register(const Allocation *a, const Value *value) {
-    for (unsigned step = 0; !value->hint && value->flows_to && step < MAX_HINT_STEPS; step++)
-        value = &a->values[value->flows_to];
-    return value->hint;
-}
+enum { FAR_AWAY = 1 << 28 };
 
 RegSet call_survivors(const Allocation *a, VReg vreg) {
     const VRegInfo *info = info_of(a, vreg);
@@ -96,13 +90,14 @@ Reg choose_register(Allocation *a, VReg vreg, RegSet excluded) {
 }
 
 Bindings current_bindings(Allocation *a) {
-    Binding found[FIRST_SLOT_PLACE];
     uint32_t count = 0;
+    for (unsigned class = 1; class < REG_CLASSES; class ++) count += count_of(a->occupied[class]);
+    Binding *items = NEW_ARRAY(a->scratch, Binding, count), *next = items;
     for (unsigned class = 1; class < REG_CLASSES; class ++)
         for (RegSet rest = a->occupied[class]; rest; rest &= rest - 1) {
-            Reg reg = make_reg(class, trailing_zeros(rest));
+            Reg reg = make_reg(class, (unsigned)__builtin_ctzll(rest));
             assert(a->values[a->holder[reg]].reg == reg);
-            found[count++] = (Binding){a->holder[reg], reg};
+            *next++ = (Binding){a->holder[reg], reg};
         }
-    return (Bindings){arena_copy(a->arena, found, count * sizeof *found), count};
+    return (Bindings){items, count};
 }

@@ -32,7 +32,7 @@ uint32_t reserve_spill_bytes(MFunction *function, uint32_t size, uint32_t alignm
 
 static uint32_t new_slot(Allocation *a, SlotPool *pool, uint32_t size) {
     uint32_t slot = pool->slots.count;
-    PUSH(a->arena, pool->slots,
+    PUSH(a->scratch, pool->slots,
          (SpillSlot){.offset = reserve_spill_bytes(a->function, size, size), .size = size, .next = slot});
     return slot;
 }
@@ -74,7 +74,7 @@ static uint32_t choose_slot(Allocation *a, SlotPool *pool, Value *value, uint32_
 
 uint32_t assign_spill_slots(Allocation *a) {
     SlotPool pool = {0};
-    PUSH(a->arena, pool.slots, (SpillSlot){0});
+    PUSH(a->scratch, pool.slots, (SpillSlot){0});
     for (uint32_t i = 0; i < a->defined.count; i++) {
         Value *value = &a->values[a->defined.items[i]];
         if (!value->is_spilled) continue;
@@ -112,6 +112,7 @@ void insert_spill_stores(Allocation *a) {
             PUSH(a->arena, a->code, *inst);
             if (!inst->is_inserted) store_results(a, inst);
         }
+        arena_hand_over(a->arena, a->scratch, insts->items);
         *insts = a->code;
     }
 }

@@ -117,8 +117,9 @@ static void read_shuffle_lanes(Reader *reader, int16_t *lanes, unsigned count, u
         ll_expect_type(reader, index_type);
         const Token *token = peek(reader);
         bool is_any = is_keyword_in(reader, KEYWORD_UNDEF, KEYWORD_POISON);
-        if (!is_any && (token->kind != TOKEN_INTEGER || token->number >= limit))
+        if (!is_any && token->kind != TOKEN_INTEGER)
             ll_fail_expecting(&reader->lexer, "the number of a lane of the operands");
+        if (!is_any && token->number >= limit) REFUSE(reader, "the operands have no lane %d", (int)token->number);
         lanes[i] = (int16_t)(is_any ? ANY_LANE : (int)token->number);
         advance(reader);
     }

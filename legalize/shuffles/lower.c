@@ -6,18 +6,24 @@
 
 #include <limits.h>
 
-static Origin origin_of(const Builder *builder, const Node *node, unsigned lane) {
-    unsigned width = lane_count(type_of(builder, node->args[0]));
-    int pick = node->op == OP_SHUFFLE ? shuffle_lanes(builder->function, node)[lane] : (int)(lane + node->aux);
-    if (pick == ANY_LANE) return (Origin){0};
-    bool second = (unsigned)pick >= width;
-    Ref vector = node->args[second];
-    if (!vector || node_of(builder, vector)->op == OP_UNDEF) return (Origin){0};
-    lane = (unsigned)pick - (second ? width : 0);
+// What an operand is the first lanes of, and how many of its lanes there are; none if it is undefined.
+static Origin source_of(const Builder *builder, Ref vector) {
     const Node *source = node_of(builder, vector);
+    if (!vector || source->op == OP_UNDEF) return (Origin){0};
     if (source->op == OP_SLICE && !source->aux && type_fits(builder, type_of(builder, source->args[0])))
         vector = source->args[0];
-    return lane < lane_count(type_of(builder, vector)) ? (Origin){vector, lane} : (Origin){0};
+    return (Origin){vector, lane_count(type_of(builder, vector))};
+}
+
+static void find_origins(const Builder *builder, const Node *node, Origin *origins, unsigned count) {
+    unsigned width = lane_count(type_of(builder, node->args[0]));
+    const Origin ends[2] = {source_of(builder, node->args[0]), source_of(builder, node->args[1])};
+    const int16_t *picks = node->op == OP_SHUFFLE ? shuffle_lanes(builder->function, node) : NULL;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned pick = picks ? (unsigned)picks[i] : i + node->aux, second = pick >= width; // as is ANY_LANE
+        unsigned lane = pick - second * width;
+        origins[i] = lane < ends[second].lane ? (Origin){ends[second].vector, lane} : (Origin){0};
+    }
 }
 
 // A constant or a splat can have its lanes wherever they are wanted.
@@ -63,18 +69,21 @@ static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
     if (!has_shuffle_table(builder->machine)) return 0;
     Picks picks = any_picks(lane_bits(type) / 8, builder->machine->max_lanes[lane_of(type)]);
     bool has_short_sources = true;
-    Ref sources[2] = {0, 0};
-    for (unsigned i = 0; i < lane_count(type); i++) {
+    Ref sources[2] = {0, 0}, latest = 0;
+    int first_pick = PICK_ANY; // of `latest`
+    for (unsigned i = 0, count = lane_count(type); i < count; i++) {
         Ref vector = origins[i].vector;
         if (!vector) continue;
-        if (is_zero_vector(node_of(builder, vector))) {
-            picks.lanes[i] = PICK_ZERO;
-            continue;
+        if (vector != latest && is_zero_vector(node_of(builder, vector))) {
+            first_pick = PICK_ZERO;
+        } else if (vector != latest) {
+            bool second = sources[0] && sources[0] != vector;
+            sources[second] = vector;
+            first_pick = second * PICK_SECOND;
+            has_short_sources &= lane_count(type_of(builder, vector)) * 2 <= picks.count;
         }
-        bool second = sources[0] && sources[0] != vector;
-        sources[second] = vector;
-        picks.lanes[i] = (int8_t)(second * PICK_SECOND + origins[i].lane);
-        has_short_sources &= lane_count(type_of(builder, vector)) * 2 <= picks.count;
+        latest = vector;
+        picks.lanes[i] = (int8_t)(first_pick == PICK_ZERO ? PICK_ZERO : first_pick + (int)origins[i].lane);
     }
     const Step *plan = plan_shuffle(builder, &picks, has_short_sources);
     return plan ? emit_plan(builder, plan, sources, type) : 0;
@@ -84,7 +93,7 @@ Ref lower_shuffle(Builder *builder, const Node *node) {
     if (node->op == OP_SLICE && !node->aux) return 0;
     unsigned count = lane_count(node->type);
     Origin *origins = NEW_ARRAY(builder->scratch, Origin, count);
-    for (unsigned i = 0; i < count; i++) origins[i] = origin_of(builder, node, i);
+    find_origins(builder, node, origins, count);
     Ref vectors[2];
     unsigned vector_count = list_vectors(origins, count, vectors);
     if (!vector_count) return build_undef(builder, node->type);

@@ -42,7 +42,7 @@ static void join(const Webs *webs, Ref older, Ref newer) {
     webs->webs[kept].is_pinned |= webs->webs[lost].is_pinned;
 }
 
-static bool is_plain_shuffle(const Webs *webs, const Node *node) {
+static inline bool is_plain_shuffle(const Webs *webs, const Node *node) {
     return node->op == OP_SHUFFLE && !is_mask(node->type) && type_fits(webs->builder, node->type) &&
            type_fits(webs->builder, node_at(webs->function, node->args[0])->type);
 }
@@ -62,7 +62,8 @@ static void visit(const Webs *webs, Ref ref) {
     }
     bool is_member = ignores_order(webs->function, node);
     webs->webs[ref].is_pinned = !is_member;
-    for (unsigned i = 0; i < operand_count(webs->function, node); i++) {
+    for (unsigned i = 0; i < 3 && node->op > OP_PARAM; i++) {
+        if (is_uniform(node_at(webs->function, node->args[i]))) continue;
         if (is_member)
             join(webs, node->args[i], ref);
         else
@@ -138,7 +139,7 @@ void reorder_webs(Rewrite *rewrite) {
 
     webs.webs = NEW_ZEROED(builder->scratch, Web, function->nodes.count);
     for (Ref ref = 1; ref < function->nodes.count; ref++)
-        if (rewrite->old_uses[ref] || has_effect(function, node_at(function, ref))) visit(&webs, ref);
+        if (rewrite->old_uses[ref] || node_at(function, ref)->is_effect) visit(&webs, ref);
     pin_edges(&webs);
     for (uint32_t i = 0; i < shuffles.count; i++) weigh(&webs, shuffles.items[i]);
 

@@ -7,7 +7,7 @@ static inline bool keeps_masks_in_bits(const Builder *builder) {
     return builder->machine && builder->machine->masks == MASKS_IN_BITS;
 }
 static inline bool has_active_length(const Builder *builder) {
-    return builder->machine && (builder->machine->has_length || builder->machine->counts_lanes);
+    return builder->machine && (builder->machine->has_length || counts_lanes(builder->machine));
 }
 // Whether the target holds the type's lanes in wider ones, which makes a bitcast to or from it real work.
 static inline bool has_padded_lanes(const Builder *builder, Type type) {

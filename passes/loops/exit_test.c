@@ -39,8 +39,7 @@ static bool has_value(const Builder *builder, Ref value, int64_t *number) {
     return node->op == OP_CONST && *number >= 0 && *number <= (int64_t)(lane_sign_bit(node->type) / 4);
 }
 
-// The value of `next` on the trip that fails the test, or 0 if that is not known.
-static Ref build_last_value(Reducer *reducer, const ExitTest *test) {
+Ref build_last_value(Reducer *reducer, const ExitTest *test) {
     Builder *builder = in_preheader(reducer);
     Type type = type_of(builder, test->counter);
     Ref step = build_const(builder, type, (uint64_t)test->step);
@@ -113,17 +112,13 @@ static void count_down(Reducer *reducer, const ExitTest *test, Ref last) {
 // after its step, so that the old value is dead by then and the two can share a register.
 void simplify_exit_test(Reducer *reducer) {
     ExitTest test;
-    bool has_counter =
-        reducer->facts && reducer->builder.machine->has_loop_counter && !reducer->facts[reducer->header].needs_counter;
-    if ((has_counter && count_lanes(reducer)) || !find_exit_test(reducer, &test)) return;
-    Ref last = has_counter ? build_last_value(reducer, &test) : 0;
-    if (last && count_trips(reducer, &test, last)) return;
+    if (!find_exit_test(reducer, &test)) return;
     const uint32_t *uses = reducer->loops->uses;
     bool only_counts = uses[test.counter] + uses[test.next] == 3;
     const Node *limit = node_of(&reducer->builder, test.limit);
     if (test.is_next && (!only_counts || (limit->op == OP_CONST && !const_bits(limit)))) return;
     reducer->builder.line = node_of(&reducer->builder, test.compare)->line;
-    last = build_last_value(reducer, &test);
+    Ref last = build_last_value(reducer, &test);
     if (!last) return;
     if (!only_counts) {
         node_at(reducer->loops->function, test.next)->flags = 0; // the last step used to be ignored

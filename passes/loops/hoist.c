@@ -16,13 +16,13 @@ typedef struct {
 
 static void list_writes(Hoister *hoister) {
     const Loops *loops = hoister->loops;
-    for (Ref ref = 1; ref < loops->node_count; ref++) {
-        const Node *node = node_at(loops->function, ref);
-        if (node->op < OP_LOAD || !has_effect(loops->function, node)) continue;
+    FOR_EACH (const Ref, ref, loops->in_loops) {
+        const Node *node = node_at(loops->function, *ref);
+        if (!node->is_effect) continue;
         BlockId header = loops->cfg->blocks[node->block].loop;
         for (; header != NO_BLOCK && hoister->writes[header].count <= MAX_WRITES;
              header = loops->cfg->blocks[header].outer_loop)
-            PUSH(loops->context->scratch, hoister->writes[header], ref);
+            PUSH(loops->context->scratch, hoister->writes[header], *ref);
     }
 }
 
@@ -48,7 +48,12 @@ static inline bool are_invariant(const Hoister *hoister, const Ref *operands, Bl
     return true;
 }
 
-static BlockId outermost_block(const Hoister *hoister, const Node *node) {
+// A quick test that settles most nodes.
+static inline bool has_fixed_operand(const Hoister *hoister, const Node *node) {
+    return node_at(hoister->loops->function, node->args[0])->block == node->block && !hoister->reach[node->args[0]];
+}
+
+APART static BlockId outermost_block(const Hoister *hoister, const Node *node) {
     const Loops *loops = hoister->loops;
     const Function *function = loops->function;
     BlockId block = node->block;
@@ -56,8 +61,7 @@ static BlockId outermost_block(const Hoister *hoister, const Node *node) {
         BlockId header = loops->cfg->blocks[block].loop;
         if (!are_invariant(hoister, node->args, header)) break;
         if (node->predicate && !are_invariant(hoister, node_at(function, node->predicate)->args, header)) break;
-        if (node->op == OP_PARAM || node->op == OP_RESULT || node->type == LANE_VOID || has_effect(function, node))
-            break;
+        if (node->op == OP_PARAM || node->op == OP_RESULT || node->type == LANE_VOID || node->is_effect) break;
         if (has_trait(function, node, TRAIT_READS | TRAIT_TRAPS) && !is_safe_before(hoister, node, block, header))
             break;
         BlockId preheader = loops->by_header[header].preheader;
@@ -100,12 +104,14 @@ void hoist_invariants(Loops *loops) {
     Arena *scratch = loops->context->scratch;
     Hoister hoister = {loops, NEW_ZEROED(scratch, Refs, function->blocks.count),
                        NEW_ZEROED(scratch, BlockId, loops->node_count), 0};
+    list_nodes_in_loops(loops);
     list_writes(&hoister);
-    for (Ref ref = 1; ref < loops->node_count; ref++) {
+    for (uint32_t i = 0; i < loops->in_loops.count; i++) {
+        Ref ref = loops->in_loops.items[i];
         const Node *node = node_at(function, ref);
-        if (!loops->uses[ref] || node->block == NO_BLOCK || loops->cfg->blocks[node->block].loop == NO_BLOCK) continue;
+        if (!loops->uses[ref] || loops->cfg->blocks[node->block].loop == NO_BLOCK) continue;
         if (block_at(function, node->block)->is_rare) continue;
-        BlockId block = outermost_block(&hoister, node);
+        BlockId block = has_fixed_operand(&hoister, node) ? node->block : outermost_block(&hoister, node);
         bool is_leaving = block != node->block;
         pull_operands(&hoister, node, node->args, is_leaving);
         if (!is_leaving) continue;

@@ -192,6 +192,9 @@ static void find_roots(Reducer *reducer) {
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(loops->function, ref);
         if (!loops->uses[ref] || node->op == OP_CONST || reducer->steps[ref].step) continue;
+        if (!(reducer->steps[node->args[0]].step | reducer->steps[node->args[1]].step |
+              reducer->steps[node->args[2]].step))
+            continue;
         for (unsigned i = 0; i < 3; i++)
             if (reducer->steps[node_at(loops->function, ref)->args[i]].step) consider_operand(reducer, ref, i);
     }
@@ -208,8 +211,8 @@ void reduce_inductions(Loops *loops) {
     }
     const Cfg *cfg = loops->cfg;
     find_roots(&reducer);
-    const Machine *machine = reducer.builder.machine;
-    if (machine && (machine->has_loop_counter || machine->before_reducing)) survey_loops(&reducer);
+    const LoopHooks *hooks = reducer.builder.machine ? reducer.builder.machine->loops : NULL;
+    if (hooks) hooks->survey(&reducer);
     // Inner loops go first: their preheaders use the values of the outer ones.
     for (uint32_t i = cfg->reachable_count; i--;) {
         reducer.header = cfg->order[i];
@@ -217,8 +220,8 @@ void reduce_inductions(Loops *loops) {
             continue;
         reducer.builder.line = block_at(loops->function, current_loop(&reducer)->latch.block)->line;
         reducer.latest = (Index){0};
-        if (machine && machine->before_reducing) machine->before_reducing(&reducer);
+        if (hooks) hooks->before_reducing(&reducer);
         reduce_roots(&reducer);
-        simplify_exit_test(&reducer);
+        if (!hooks || !hooks->replace_test(&reducer)) simplify_exit_test(&reducer);
     }
 }

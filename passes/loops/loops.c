@@ -83,6 +83,17 @@ static void note_exits(Loops *loops, BlockId id) {
     }
 }
 
+void list_nodes_in_loops(Loops *loops) {
+    const Node *nodes = loops->function->nodes.items;
+    uint32_t count = 0;
+    for (Ref ref = 1; ref < loops->node_count; ref++) {
+        BlockId block = nodes[ref].block == NO_BLOCK ? 0 : nodes[ref].block;
+        loops->in_loops.items[count] = ref;
+        count += (loops->uses[ref] != 0) & (loops->cfg->blocks[block].loop != NO_BLOCK);
+    }
+    loops->in_loops.count = count;
+}
+
 Loops find_loops(PassContext *context, Function *function) {
     Arena *scratch = context->scratch;
     Loops loops = {.context = context, .function = function, .cfg = current_cfg(function)};
@@ -100,6 +111,7 @@ Loops find_loops(PassContext *context, Function *function) {
         if (loops.cfg->blocks[id].loop != NO_BLOCK) note_exits(&loops, id);
     loops.uses = count_uses(function, loops.cfg, scratch);
     loops.node_count = function->nodes.count;
+    RESERVE(scratch, loops.in_loops, loops.node_count);
     return loops;
 }
 
@@ -141,21 +153,33 @@ static Ref number_node(Numbering *numbering, Ref ref) {
     return numbering->renamed[ref] = numbering->count++;
 }
 
+// The same, for a node whose earlier operands all have their numbers.
+static inline void number_next(Numbering *numbering, Ref ref) {
+    const Node *node = &numbering->old[ref];
+    Ref latest = (Ref)max_of(max_of(node->args[0], node->args[1]), max_of(node->args[2], node->predicate));
+    if (node->op != OP_CONST && latest > ref) {
+        number_node(numbering, ref);
+        return;
+    }
+    Node *copy = &numbering->nodes[numbering->renamed[ref] = numbering->count++];
+    *copy = *node;
+    if (node->op == OP_CONST) return;
+    for (unsigned i = 0; i < 3; i++) copy->args[i] = numbering->renamed[node->args[i]];
+    copy->predicate = numbering->renamed[node->predicate];
+}
+
 static void rename_all(Refs *refs, const Ref *renamed) {
     for (uint32_t i = 0; i < refs->count; i++) refs->items[i] = renamed[refs->items[i]];
 }
 
 void restore_node_order(PassContext *context, Function *function) {
-    uint32_t count = function->nodes.count, capacity = context->spare_capacity;
-    Numbering numbering = {function->nodes.items, context->spare_nodes, 1, NEW_ZEROED(context->scratch, Ref, count)};
-    if (capacity < count) {
-        numbering.nodes = NEW_ARRAY(function->arena, Node, count);
-        capacity = count;
-    }
+    uint32_t count = function->nodes.count, capacity = count + count / 8;
+    Numbering numbering = {function->nodes.items, NEW_ARRAY(function->arena, Node, capacity), 1,
+                           NEW_ZEROED(context->scratch, Ref, count)};
     numbering.nodes[0] = numbering.old[0];
-    for (Ref ref = 1; ref < count; ref++) numbered(&numbering, ref);
-    context->spare_nodes = function->nodes.items;
-    context->spare_capacity = function->nodes.capacity;
+    for (Ref ref = 1; ref < count; ref++)
+        if (!numbering.renamed[ref]) number_next(&numbering, ref);
+    arena_hand_over(function->arena, context->scratch, function->nodes.items);
     function->nodes.items = numbering.nodes;
     function->nodes.capacity = capacity;
     for (BlockId id = 0; id < function->blocks.count; id++) {

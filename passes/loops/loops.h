@@ -18,11 +18,13 @@ typedef struct {
     uint32_t count;
     uint32_t *uses;       // for the nodes that the pass started with
     uint32_t node_count;  // how many those are
+    Refs in_loops;        // those of them that were live and in a loop before any was hoisted, in order
     bool is_out_of_order; // some node has an operand with a higher index
 } Loops;
 
 // Also gives each loop a preheader.
 Loops find_loops(PassContext *context, Function *function);
+void list_nodes_in_loops(Loops *loops);
 // Pure nodes and nodes that only read can move.
 void move_node(Loops *loops, Ref ref, BlockId block);
 // Numbers the nodes anew, so that each one that the pass added comes before its first user.

@@ -11,7 +11,7 @@ bool fix_low_bits(Reducer *reducer) {
     bool has_changed = false;
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(loops->function, ref);
-        if (!loops->uses[ref] || !is_and_with_constant(loops->function, node)) continue;
+        if (!is_and_with_constant(loops->function, node) || !loops->uses[ref]) continue;
         Ref value = node->args[0];
         int32_t step = reducer->steps[value].step;
         if (!step || const_bits(node_at(loops->function, node->args[1])) >> trailing_zeros((uint64_t)step)) continue;

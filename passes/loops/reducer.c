@@ -4,9 +4,9 @@
 static Ref observe_node(Builder *builder, const Node *node) {
     Loops *loops = ((Reducer *)builder)->loops;
     for (unsigned i = 0; i < 3; i++) count_use(loops, node->args[i]);
-    if (!loops->context->is_legal) return 0;
+    if (!loops->context->stage.is_legal) return 0;
     builder->rewrite = NULL; // asking the target may build nodes
-    loops->context->is_legal = builder->machine->is_native(builder, node);
+    loops->context->stage.is_legal = builder->machine->is_native(builder, node);
     builder->rewrite = observe_node;
     return 0;
 }

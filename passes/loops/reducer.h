@@ -25,16 +25,18 @@ typedef struct {
     int64_t step;
 } ExitTest;
 
-// For machines with a loop counter.
-typedef struct {
-    bool needs_counter; // for an inner loop or a call, so that this loop cannot have it
-    Ref length_mask;    // a `first` in the loop, or 0
-    Refs scattered;     // its gathers and scatters
-} LoopFacts;
+typedef struct Reducer Reducer;
+
+// What a target does to loops itself. The last two see each loop that has one latch, inner ones first.
+struct LoopHooks {
+    void (*survey)(Reducer *reducer); // once, and may set `target_state`
+    void (*before_reducing)(Reducer *reducer);
+    bool (*replace_test)(Reducer *reducer); // whether it has
+};
 
 struct Reducer {
     Builder builder;
-    LoopFacts *facts; // by header, or NULL
+    void *target_state;
     Loops *loops;
     Stepping *steps;
     Roots *roots; // by header
@@ -47,15 +49,12 @@ void reducer_init(Reducer *reducer, Loops *loops);
 // Whether it made anything invariant. The nodes are then out of order.
 bool fix_low_bits(Reducer *reducer);
 bool find_exit_test(const Reducer *reducer, ExitTest *test);
+// The value of `next` on the trip that fails the test, or 0 if that is not known.
+Ref build_last_value(Reducer *reducer, const ExitTest *test);
 void simplify_exit_test(Reducer *reducer);
 Ref new_param(Reducer *reducer, Type type);
 // Adds a parameter to the loop's list and to both its edges.
 void step_param(Reducer *reducer, Ref param, Ref first, int64_t step);
-
-// counter.c: each returns whether it has replaced the loop's test. `last` is the counter's final value.
-void survey_loops(Reducer *reducer);
-bool count_lanes(Reducer *reducer);
-bool count_trips(Reducer *reducer, const ExitTest *test, Ref last);
 
 static inline void count_use(Loops *loops, Ref value) {
     if (value < loops->node_count) loops->uses[value]++;

@@ -9,18 +9,22 @@ typedef struct {
     BlockId *users; // by node: 1 + a block that dominates its uses so far, or 0
 } Sinker;
 
-static inline void note_use(Sinker *sinker, Ref ref, BlockId user) {
+APART static void note_other_use(Sinker *sinker, Ref ref, BlockId user) {
     const Cfg *cfg = sinker->loops->cfg;
     BlockId common = sinker->users[ref] - 1;
-    if (!sinker->users[ref] || common == user) {
-        sinker->users[ref] = user + 1;
-        return;
-    }
     BlockId home = node_at(sinker->loops->function, ref)->block;
     if (home == NO_BLOCK) return;
     for (unsigned steps = 0; !dominates(cfg, common, user); steps++)
         common = steps < MAX_CLIMB ? cfg->blocks[common].dominator : home;
     sinker->users[ref] = common + 1;
+}
+
+static inline void note_use(Sinker *sinker, Ref ref, BlockId user) {
+    BlockId *users = &sinker->users[ref];
+    if ((*users != 0) & (*users != user + 1) & (ref != 0))
+        note_other_use(sinker, ref, user);
+    else
+        *users = user + 1;
 }
 
 static void note_exit_uses(Sinker *sinker, BlockId id) {
@@ -71,7 +75,9 @@ void sink_nodes(Loops *loops) {
             if (block != node->block) move_node(loops, ref, block);
             node = node_at(function, ref);
         }
-        for (unsigned i = 0; i < 3 && node->args[i]; i++) note_use(&sinker, node->args[i], block);
+        note_use(&sinker, node->args[0], block);
+        note_use(&sinker, node->args[1], block);
+        if (node->args[2]) note_use(&sinker, node->args[2], block);
         for (unsigned i = 0; node->predicate && i < 3; i++) note_use(&sinker, predicate_part(function, node, i), block);
     }
 }

@@ -86,12 +86,11 @@ Stepping *find_steps(const Loops *loops) {
     Stepping *steps = NEW_ZEROED(loops->context->scratch, Stepping, loops->node_count);
     for (BlockId id = 0; id < cfg->block_count; id++)
         if (cfg->blocks[id].loop == id && loops->by_header[id].latch.block != NO_BLOCK) find_counters(loops, id, steps);
-    for (Ref ref = 1; ref < loops->node_count; ref++) {
-        const Node *node = node_at(loops->function, ref);
-        if (!is_counting_type(node->type) || !loops->uses[ref] || node->block == NO_BLOCK) continue;
+    FOR_EACH (const Ref, ref, loops->in_loops) {
+        const Node *node = node_at(loops->function, *ref);
+        if (!(steps[node->args[0]].step | steps[node->args[1]].step) || !is_counting_type(node->type)) continue;
         BlockId header = cfg->blocks[node->block].loop;
-        if (header != NO_BLOCK && (steps[node->args[0]].step || steps[node->args[1]].step))
-            steps[ref] = derive(loops, steps, node, header);
+        if (header != NO_BLOCK) steps[*ref] = derive(loops, steps, node, header);
     }
     return steps;
 }

@@ -27,7 +27,8 @@ const Form plain_form = {.text = "op"};
 
 MFunction *new_machine_function(const Target *target, Arena *arena, uint32_t block_count) {
     MFunction *function = NEW_ARRAY(arena, MFunction, 1);
-    *function = (MFunction){.target = target, .source = new_function(new_module(arena), arena, 0), .arena = arena};
+    *function = (MFunction){
+        .target = target, .source = new_function(new_module(arena), arena, 0), .arena = arena, .scratch = arena};
     PUSH(arena, function->vregs, (VRegInfo){0});
     for (uint32_t i = 0; i < block_count; i++) {
         add_block(function->source);
@@ -52,14 +53,15 @@ VReg add_vreg(MFunction *function, Type type) {
 }
 
 VReg add_rebuilt_vreg(MFunction *function, Type type, Type scratch, bool in_memory) {
-    static const Operand pool_entry = {.kind = OPERAND_ADDRESS, .base = BASE_POOL};
     VReg vreg = add_vreg(function, type);
-    Operand operands[] = {def_of(vreg), {.role = ROLE_EARLY_DEF, .vreg = scratch ? add_vreg(function, scratch) : 0}};
+    Operand operands[] = {def_of(vreg),
+                          {.kind = OPERAND_ADDRESS, .base = BASE_POOL},
+                          {.role = ROLE_EARLY_DEF, .vreg = scratch ? add_vreg(function, scratch) : 0}};
     Inst rebuild = {.form = &plain_form,
                     .operands = arena_copy(function->arena, operands, sizeof operands),
-                    .operand_count = scratch ? 2 : 1};
+                    .operand_count = scratch ? 3 : 2};
     function->vregs.items[vreg].rebuild = arena_copy(function->arena, &rebuild, sizeof rebuild);
-    function->vregs.items[vreg].memory = in_memory ? &pool_entry : NULL;
+    function->vregs.items[vreg].memory_operand = in_memory ? 2 : 0;
     return vreg;
 }
 

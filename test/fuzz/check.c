@@ -133,7 +133,7 @@ static bool run_interpreter(Trial *trial, const lw_module *module, Output *outpu
                                    .buffer_count = COUNT_OF(buffers),
                                    .step_limit = STEP_LIMIT,
                                    .scale = trial->fuzzer->dialect.scale,
-                                   .may_flush = module->target && module->target->machine.flushes_denormals,
+                                   .may_flush = module->target && module->target->flushes_denormals,
                                    .choice = choice};
     if (setjmp(failure.landing)) {
         fail_case(trial->one, "line %u: %s", failure.line, failure.message);

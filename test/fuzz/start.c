@@ -26,7 +26,7 @@ static void choose_target(Fuzzer *fuzzer, const char *name) {
     bool refuses_fma = false;
     for (size_t i = 0; i < COUNT_OF(machine->refused_ops); i++) refuses_fma |= machine->refused_ops[i] == OP_FMA;
     fuzzer->dialect = (Dialect){
-        machine->refused | machine->stored_only,
+        machine->refused | target_of(fuzzer->target)->stored_only,
         refuses_fma,
         {machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32], vector_register_bits(machine) / GRANULE_BITS}};
 }

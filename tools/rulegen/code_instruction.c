@@ -17,15 +17,27 @@ static const char *code_name(Coder *coder, const InstructionOperand *operand) {
     return format("named_%s(selector, %s)", operand->is_mnemonic ? "opcode" : "word", hash);
 }
 
-static const char *code_operand(Coder *coder, const InstructionOperand *operand) {
-    if (!operand->expression) return "result_operand(selector)";
-    if (operand->pieces.count) return code_name(coder, operand);
-    if (operand->is_scratch)
-        return format("scratch_operand(selector, %s)", code_as(coder, operand->expression, KIND_TYPE, NULL));
-    Code code = code_expression(coder, operand->expression, NULL);
-    if (code.kind == KIND_TEXT && coder->program->table && coder->program->table->has_encodings)
-        return format("named_word(selector, extend_name(EMPTY_NAME, %s))", code.text);
-    return convert(coder, code, KIND_OPERAND, NULL, operand->expression->at);
+static void set_operand(Coder *coder, uint32_t index, const char *code) {
+    EMIT(coder, "operands[%u] = %s; ", index, code);
+}
+
+static void code_operand(Coder *coder, const InstructionOperand *operand, uint32_t index) {
+    if (!operand->expression) {
+        EMIT(coder, "set_result(selector, &operands[%u]); ", index);
+    } else if (operand->pieces.count) {
+        set_operand(coder, index, code_name(coder, operand));
+    } else if (operand->is_scratch) {
+        const char *type = code_as(coder, operand->expression, KIND_TYPE, NULL);
+        set_operand(coder, index, format("scratch_operand(selector, %s)", type));
+    } else {
+        Code code = code_expression(coder, operand->expression, NULL);
+        if (code.kind == KIND_VALUE && coder->has_selector)
+            EMIT(coder, "set_use(selector, &operands[%u], %s); ", index, code.text);
+        else if (code.kind == KIND_TEXT && coder->program->table && coder->program->table->has_encodings)
+            set_operand(coder, index, format("named_word(selector, extend_name(EMPTY_NAME, %s))", code.text));
+        else
+            set_operand(coder, index, convert(coder, code, KIND_OPERAND, NULL, operand->expression->at));
+    }
 }
 
 static void code_result_constraints(Coder *coder, const Instruction *instruction, uint32_t result) {
@@ -40,8 +52,7 @@ void code_instruction(Coder *coder, const Instruction *instruction, const char *
     EMIT(coder, "Operand *operands = select_form(selector, &%s, %u); ", form, instruction->operands.count);
     for (uint32_t i = 0; i < instruction->operands.count; i++) {
         const InstructionOperand *operand = &instruction->operands.items[i];
-        const char *code = code_operand(coder, operand);
-        EMIT(coder, "operands[%u] = %s; ", i, code);
+        code_operand(coder, operand, i);
         if (operand->subset) EMIT(coder, "operands[%u].subset = %s; ", i, operand->subset);
         if (operand->fixed) EMIT(coder, "operands[%u].reg = %s; ", i, operand->fixed);
     }

@@ -238,6 +238,30 @@ static const yaml_node_t *load_document(Converter *converter, const char *text) 
     return top;
 }
 
+static bool takes_any_operands(const RuleDefinition *rule) {
+    const Pattern *root = rule->pattern;
+    for (unsigned i = 0; i < MAX_OPERANDS; i++) {
+        const Pattern *operand = root->operands[i];
+        if (operand && (operand->kind != PATTERN_ANY || operand->types != ALL_TYPES || operand->once)) return false;
+        for (unsigned j = 0; operand && operand->name && j < i; j++)
+            if (root->operands[j] && root->operands[j]->name && equal(root->operands[j]->name, operand->name))
+                return false;
+    }
+    return !rule->guard.count && !root->flags && !root->immediate && !has_predicate(root);
+}
+
+static void tabulate_operation(Text *fields, const Program *program, const Operation *operation) {
+    bool is_arithmetic = operation->signature == SIGNATURE_INTEGER || operation->signature == SIGNATURE_FLOAT;
+    TypeSet selected = 0, native = 0;
+    FOR_EACH (RuleDefinition *const, rule, program->rules) {
+        if ((*rule)->kind != RULE_SELECT || (*rule)->pattern->operation != operation) continue;
+        selected |= (*rule)->pattern->types;
+        if (is_arithmetic && takes_any_operands(*rule)) native |= (*rule)->pattern->types;
+    }
+    if (selected) text_format(fields, ".selected_types[%s] = %#xU, ", operation->constant, selected);
+    if (native) text_format(fields, ".native_types[%s] = %#xU, ", operation->constant, native);
+}
+
 static const char *machine_fields(const Program *program, const char *name) {
     Text fields = new_text();
     text_format(&fields, ".ops = {target_nodes, %u}, .is_native = target_is_native, ",
@@ -245,6 +269,8 @@ static const char *machine_fields(const Program *program, const char *name) {
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind))
             text_format(&fields, ".%s = %s_%s, ", rule_kind_names[kind], name, rule_kind_names[kind]);
+    for (uint32_t op = 0; op < OP_FIRST_TARGET; op++)
+        tabulate_operation(&fields, program, program->operations.items[op]);
     return text_finish(&fields);
 }
 

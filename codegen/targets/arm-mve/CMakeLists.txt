@@ -15,6 +15,7 @@ lanewise_target(arm_mve
   frames.rules
   aapcs32.c
   frames.c
+  loop_counter.c
   operands.c
   revise.c
   stepped_gathers.c

@@ -31,7 +31,9 @@ extern const Pass arm_mve_passes[];
 void mve_note_tail_loop(Selector *selector, const Ref *refs, uint32_t count);
 
 // stepped_gathers.c
-void mve_step_gathers(Reducer *reducer);
+struct Reducer;
+void mve_step_access(struct Reducer *reducer, Ref ref);
+extern const LoopHooks mve_loops;
 
 // sums.c: 0 if the reduction is no such sum.
 Ref mve_sum_in_one_register(Builder *builder, const Node *reduction);

@@ -42,7 +42,7 @@ static Ref first_vector(Reducer *reducer, Ref value) {
     return build(in_preheader(reducer), &node);
 }
 
-static void step_access(Reducer *reducer, Ref ref) {
+void mve_step_access(Reducer *reducer, Ref ref) {
     Function *function = reducer->loops->function;
     Node access = *node_at(function, ref);
     unsigned at = address_operand(&access);
@@ -70,10 +70,4 @@ static void step_access(Reducer *reducer, Ref ref) {
     access.access.scale_log2 = 0;
     *node_at(function, ref) = access;
     reducer->loops->is_out_of_order = true;
-}
-
-void mve_step_gathers(Reducer *reducer) {
-    const Refs *accesses = &reducer->facts[reducer->header].scattered;
-    if (current_loop(reducer)->latch.block != reducer->header) return;
-    for (uint32_t i = 0; i < accesses->count; i++) step_access(reducer, accesses->items[i]);
 }

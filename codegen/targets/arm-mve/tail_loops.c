@@ -81,7 +81,7 @@ void mve_note_tail_loop(Selector *selector, const Ref *refs, uint32_t count) {
     unsigned back = test->aux == COND_ULE;
     if ((!back && test->aux != COND_UGT) || block->edges.items[back].target != id) return;
     Ref next = counted_down(&selector->builder, test->args[0], (int64_t)const_bits(limit), back), mask = 0;
-    if (!next || selector->writes_above[next] != ALREADY_SELECTED) return;
+    if (!next || !selector->is_stepped[next]) return;
     for (uint32_t i = 0; i < count; i++) {
         const Node *node = selected_node(selector, refs[i]);
         if (node->op == OP_FIRST && node->args[0] == test->args[0] && lane_count(node->type) == const_bits(limit))

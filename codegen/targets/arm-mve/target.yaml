@@ -3,6 +3,7 @@ include: [codegen/targets/arm-mve/mve.h]
 triples: ["thumbv8.1m", "armv8.1m", "armv8.1-m", "thumbv8.1m.main", "armv8.1m.main", "armv8.1-m.main"]
 syntax: !c "&arm_mve_syntax"
 frames: !c "&arm_mve_frames"
+flushes-denormals: true
 
 machine:
   name: "arm-mve"
@@ -11,11 +12,8 @@ machine:
   narrowest-lane-bits: 32
   spread-bits: 128
   max-lanes: {i1: 16, i8: 16, i16: 8, i32: 4, f16: 8, bf16: 8, f32: 4, f64: 1}
-  flushes-denormals: true
   masks: MASKS_IN_BITS
-  counts-lanes: true
-  has-loop-counter: true
-  before-reducing: mve_step_gathers
+  loops: !c "&mve_loops"
   fields: {counts: !set [2, 4], least-bits: 128, needs-alignment: true, types: vi8 | vi16 | vi32 | vf16 | vbf16 | vf32}
   groups-arguments: true
   passed-vector: aapcs32_passed_vector

@@ -2,18 +2,17 @@
 include: [codegen/targets/connex/connex.h]
 triples: ["connex"]
 syntax: !c "&connex_syntax"
+stored-only: vbf16
 
 machine:
   name: "connex"
   pointer-bits: 64
   integer-bits: 64
-  lane-integer-bits: 16
   narrowest-lane-bits: 16
   max-lanes: {i1: 128, i8: 128, i16: 128, f16: 128, bf16: 128}
   fewest-lanes: 32
   most-lanes: 4096
   refused: vi64 | vf32 | vf64 | vptr
-  stored-only: vbf16
   masks: MASKS_IN_BITS
   masks-are-numbers: true
   has-remote-lanes: true

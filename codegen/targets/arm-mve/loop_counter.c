@@ -1,7 +1,18 @@
-// Gives an innermost loop the form that a machine's loop counter runs: a parameter `left` that falls by a constant, and
+// Gives an innermost loop the form that the loop counter, lr, runs: a parameter `left` that falls by a constant, and
 // a branch back while it is above that constant. It counts trips, or else the lanes that a length leaves.
+#include "codegen/targets/arm-mve/mve.h"
 #include "passes/known_bits.h"
 #include "passes/loops/reducer.h"
+
+typedef struct {
+    bool needs_counter; // for an inner loop or a call, so that this loop cannot have it
+    Ref length_mask;    // a `first` in the loop, or 0
+    Refs scattered;     // its gathers and scatters
+} LoopFacts;
+
+static LoopFacts *facts_of(const Reducer *reducer, BlockId header) {
+    return (LoopFacts *)reducer->target_state + header;
+}
 
 static bool is_number(const Builder *builder, Ref value, int64_t number) {
     const Node *node = node_of(builder, value);
@@ -25,7 +36,8 @@ static Ref count_from(Reducer *reducer, Ref first, int64_t step) {
     return left;
 }
 
-bool count_trips(Reducer *reducer, const ExitTest *test, Ref last) {
+// `last` is the final value of the counter.
+static bool count_trips(Reducer *reducer, const ExitTest *test, Ref last) {
     Builder *builder = in_preheader(reducer);
     if (type_of(builder, test->counter) != LANE_I32) return false;
     uint64_t size = (uint64_t)(test->step < 0 ? -test->step : test->step);
@@ -100,9 +112,9 @@ static Ref lanes_from_param(Reducer *reducer, Ref length, unsigned lanes) {
     return one_trip_above(builder, compare->op, first, INT32_MAX + (tests_new ? lanes : 0), lanes);
 }
 
-bool count_lanes(Reducer *reducer) {
+static bool count_lanes(Reducer *reducer) {
     const Builder *builder = &reducer->builder;
-    Ref mask = reducer->facts[reducer->header].length_mask;
+    Ref mask = facts_of(reducer, reducer->header)->length_mask;
     const Block *block = block_at(builder->function, reducer->header);
     if (!mask || current_loop(reducer)->latch.block != reducer->header || block->exit != EXIT_BRANCH) return false;
     Op op = node_of(builder, block->value)->op;
@@ -120,20 +132,20 @@ bool count_lanes(Reducer *reducer) {
     return true;
 }
 
-void survey_loops(Reducer *reducer) {
+static void survey_loops(Reducer *reducer) {
     const Loops *loops = reducer->loops;
     const BlockFacts *blocks = loops->cfg->blocks;
-    reducer->facts = NEW_ZEROED(reducer->builder.scratch, LoopFacts, loops->cfg->block_count);
+    reducer->target_state = NEW_ZEROED(reducer->builder.scratch, LoopFacts, loops->cfg->block_count);
     for (uint32_t i = 0; i < loops->cfg->reachable_count; i++) {
         BlockId id = loops->cfg->order[i];
         if (blocks[id].loop == id && blocks[id].outer_loop != NO_BLOCK)
-            reducer->facts[blocks[id].outer_loop].needs_counter = true;
+            facts_of(reducer, blocks[id].outer_loop)->needs_counter = true;
     }
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(loops->function, ref);
         if (node->op != OP_CALL && node->op != OP_FIRST && node->op != OP_GATHER && node->op != OP_SCATTER) continue;
         if (!loops->uses[ref] || blocks[node->block].loop == NO_BLOCK) continue;
-        LoopFacts *facts = &reducer->facts[blocks[node->block].loop];
+        LoopFacts *facts = facts_of(reducer, blocks[node->block].loop);
         if (node->op == OP_CALL)
             facts->needs_counter = true;
         else if (node->op != OP_FIRST)
@@ -142,3 +154,18 @@ void survey_loops(Reducer *reducer) {
             facts->length_mask = ref;
     }
 }
+
+static void step_gathers(Reducer *reducer) {
+    if (current_loop(reducer)->latch.block != reducer->header) return;
+    FOR_EACH (const Ref, access, facts_of(reducer, reducer->header)->scattered) mve_step_access(reducer, *access);
+}
+
+static bool use_counter(Reducer *reducer) {
+    if (facts_of(reducer, reducer->header)->needs_counter) return false;
+    if (count_lanes(reducer)) return true;
+    ExitTest test;
+    Ref last = find_exit_test(reducer, &test) ? build_last_value(reducer, &test) : 0;
+    return last && count_trips(reducer, &test, last);
+}
+
+const LoopHooks mve_loops = {survey_loops, step_gathers, use_counter};
