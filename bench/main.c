@@ -20,7 +20,7 @@ static bool updates_docs;
 
 static const Flag flags[] = {
     {"--target", "A,B,...", "only these targets", .text = &targets},
-    {"--measure", "A,B,...", "only some of compile, libraries, latency, speed, loops, growth and routines",
+    {"--measure", "A,B,...", "only some of compile, libraries, latency, speed, loops, growth, routines and math",
      .text = &measures},
     {"--only", "REGEX", "only the kernels and loops whose names match", .text = &bench.only},
     {"--quick", NULL, "run everything once; the times then mean little", .on = &bench.is_quick},
@@ -39,7 +39,7 @@ static const struct {
     {"compile", measure_compile_time, true}, {"libraries", measure_libraries, false},
     {"latency", measure_latency, true},      {"speed", measure_speed, true},
     {"loops", measure_length_loops, false},  {"growth", measure_growth, false},
-    {"routines", measure_routines, false},
+    {"routines", measure_routines, false},   {"math", measure_math, false},
 };
 
 static bool is_wanted(size_t index) {

@@ -20,6 +20,7 @@ void measure_latency(Bench *bench);
 void measure_speed(Bench *bench);
 void measure_growth(Bench *bench);
 void measure_length_loops(Bench *bench);
+void measure_math(Bench *bench);
 void measure_routines(Bench *bench);
 
 // Of the kernels that have both a compile time and a cost for every compiler.

@@ -2,6 +2,7 @@
 #include "codegen/codegen.h"
 #include "codegen/select.h"
 #include "driver/context.h"
+#include "ir/math/math.h"
 #include "ir/typecheck.h"
 #include "legalize/legalize.h"
 
@@ -100,6 +101,7 @@ static bool may_refuse(const Target *target, const Probe *probe) {
     const Machine *machine = &target->machine;
     for (unsigned i = 0; i < COUNT_OF(machine->refused_ops); i++)
         if (machine->refused_ops[i] == probe->op) return true;
+    if (is_math(probe->op) && !can_expand_math(machine, shaped(probe->lane, probe->count))) return true;
     bool computes = probe->op < OP_SELECT || (probe->op >= OP_TRUNC && probe->op < OP_BITCAST) ||
                     probe->op == OP_REDUCE || probe->op == OP_ACCUMULATE;
     TypeSet refused = machine->refused | (computes ? target->stored_only : 0);

@@ -37,6 +37,16 @@ static void run_pack_constants(PassContext *context, Function *function, const S
     pack_constants(context, function, step->options[0]);
 }
 
+static void run_inline_math(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    inline_math(context, function);
+}
+
+static void run_expand_math(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    expand_math(context, function);
+}
+
 static void run_add_lengths(PassContext *context, Function *function, const Step *step) {
     (void)step;
     add_lengths(context, function);
@@ -51,10 +61,14 @@ static void run_count_elements(PassContext *context, Function *function, const S
 
 static const Pass built_in_passes[] = {
     {"inline", run_inline, .summary = "Replaces calls to `inline` functions by their bodies. It must come first."},
+    {"inline-math", run_inline_math,
+     .summary = "Replaces calls to the C library's `expf` and the like by math operations. In no default pipeline."},
     {"promote-slots", run_promote_slots, .summary = "Turns stack slots whose address does not escape into values."},
     {"simplify-cfg", run_simplify_cfg, .summary = "Merges blocks and removes needless jumps."},
     {"dag-combine", run_dag_combine, .keeps_marks = true, .summary = "Folds, simplifies and finds idioms.",
      .options = {{"legal-only", false, true, "make only what the target has"}}},
+    {"expand-math", run_expand_math, .needs_target = true,
+     .summary = "Builds the math operations from others. Legalization begins with this in any case."},
     {"legalize-length", LEGALIZER_PART(LEGALIZE_LENGTH),
      .summary = "Keeps an active length where the hardware has one, else folds it into the mask."},
     {"legalize-masks", LEGALIZER_PART(LEGALIZE_MASKS), .summary = "Chooses each mask's form: bits, or lanes."},

@@ -34,3 +34,4 @@ target_sources(lanewise_objects PRIVATE
   verify.c
 )
 add_subdirectory(llvm)
+add_subdirectory(math)

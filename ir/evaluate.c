@@ -1,6 +1,6 @@
 #include "ir/evaluate.h"
 
-#include "ir/graph.h"
+#include "ir/math/math.h"
 
 #include <math.h>
 
@@ -285,7 +285,9 @@ Outcome evaluate_lane(const Node *node, Type operand, const uint64_t lanes[3], u
     Outcome outcome = OUTCOME_VALUE;
     switch (info->signature) {
     case SIGNATURE_INTEGER: outcome = evaluate_integer(node, lanes, result); break;
-    case SIGNATURE_FLOAT: *result = evaluate_float(node->op, node->type, lanes); break;
+    case SIGNATURE_FLOAT:
+        *result = is_math(node->op) ? evaluate_math(node, lanes) : evaluate_float(node->op, node->type, lanes);
+        break;
     case SIGNATURE_INTEGER_TEST:
         *result = -(uint64_t)overflows(node->op, lane_bits(operand), lanes[0], lanes[1]);
         break;

@@ -32,6 +32,8 @@ enum {
     TRAIT_LOWERED = 128, // made only by legalization; in text it is a debugging aid, like a target node
 };
 
+// The rules of ir/math/ define these.
+static inline bool is_math(unsigned op) { return op >= OP_EXP && op <= OP_HYPOT; }
 // These give their operand back in a register of its own, so every machine has them for every type that it holds.
 static inline bool freezes(unsigned op) { return op == OP_FREEZE || op == OP_OPAQUE; }
 static inline bool is_dot(unsigned op) { return op >= OP_SDOT && op <= OP_USDOT; }

@@ -9,6 +9,7 @@ target_sources(lanewise_objects PRIVATE
   lengths.c
   mask_forms.c
   masks.c
+  math.c
   memory.c
   pairs.c
   pieces.c

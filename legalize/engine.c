@@ -252,6 +252,7 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
         if (machine->before_splitting) machine->before_splitting(context, function);
         loop_over_wide_vectors(context, function);
         if (!machine->has_length) separate_full_trips(context, function);
+        expand_math(context, function);
     }
     Legalizer legalizer = {.actions = context->stage.legalized |= fresh};
     legalizer.types = *type_table(context);

@@ -10,6 +10,7 @@ target_sources(lanewise_objects PRIVATE
   dag_combine.c
   known_bits.c
   inline.c
+  inline_math.c
   promote_slots.c
   slot_variables.c
   loops/exit_test.c

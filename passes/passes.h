@@ -7,6 +7,9 @@
 // needs a target, it makes only what the target has an instruction for.
 void dag_combine(PassContext *context, Function *function, bool legal_only);
 
+// Replaces calls to the C library's math functions by operations, on whole vectors where they went lane by lane.
+void inline_math(PassContext *context, Function *function);
+
 // Moves work out of loops and branches that do not need it, and makes addresses and counters cheaper to step.
 void optimize_loops(PassContext *context, Function *function);
 

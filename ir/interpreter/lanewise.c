@@ -127,10 +127,11 @@ static bool could_trap(const Node *node, const Cell in[3]) {
 }
 
 // The least normal number counts too, since a flushing machine may not round up to it.
-static bool could_be_flushed(Type type, uint64_t bits) {
-    uint64_t magnitude = bits & ~lane_sign_bit(type);
+// Math also computes with parts of a number, far below its last place.
+static bool could_be_flushed(Op op, Type type, uint64_t bits) {
+    uint64_t magnitude = bits & ~lane_sign_bit(type), greatest_exponent = is_math(op) ? 48 : 1;
     return (lane_of(type) == LANE_F32 || lane_of(type) == LANE_BF16) && magnitude &&
-           magnitude <= UINT64_C(1) << fraction_bits(type);
+           magnitude <= greatest_exponent << fraction_bits(type);
 }
 
 Cell compute_lane(const Interpreter *interpreter, const Node *node, Type operand, const Cell in[3]) {
@@ -144,9 +145,9 @@ Cell compute_lane(const Interpreter *interpreter, const Node *node, Type operand
         if (generic_ops[node->op].traits & TRAIT_TRAPS && could_trap(node, in))
             interpreter->execution->followed_unspecified = true;
     }
-    bool is_flushed = interpreter->execution->may_flush && could_be_flushed(node->type, out.bits);
+    bool is_flushed = interpreter->execution->may_flush && could_be_flushed(node->op, node->type, out.bits);
     for (unsigned i = 0; interpreter->execution->may_flush && i < 3; i++)
-        is_flushed |= could_be_flushed(operand, in[i].bits);
+        is_flushed |= could_be_flushed(node->op, operand, in[i].bits);
     if (outcome == OUTCOME_UNSPECIFIED || is_flushed) out.unknown = lane_ones(node->type);
     if (is_float(node->type)) out.unknown |= unknown_of_float(node, operand, in, out.bits);
     return out;

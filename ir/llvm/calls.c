@@ -1,5 +1,6 @@
 // Function headers and calls.
 #include "ir/llvm/intrinsics.h"
+#include "ir/math/math.h"
 
 enum { MAX_RECORD_MEMBERS = 4, MAX_BYVAL_BYTES = 1 << 27 };
 
@@ -349,6 +350,19 @@ static Ref read_callee(Reader *reader, Global *callee) {
     return address;
 }
 
+// With -fveclib, clang's vectorizer has already put a vector library's functions in the place of the intrinsics.
+static Value vector_math(Reader *reader, const char *name, LlvmType type, unsigned flags) {
+    uint32_t count = reader->scope.arguments.count;
+    Op op = is_split(type) || !is_vector(type.held) ? OP_NONE : math_op_named(name, type.held, count);
+    if (!op || !can_expand_math(reader->machine, type.held)) return (Value){0};
+    Value operands[2];
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i] = reader->scope.arguments.items[i].value;
+        if (is_split(operands[i].type) || operands[i].type.held != type.held) return (Value){0};
+    }
+    return ll_operate(reader, op, operands, flags & FAST_MATH_FLAGS);
+}
+
 Value ll_read_call(Reader *reader, unsigned flags) {
     Attributes attributes;
     LlvmType type = read_result_type(reader, &attributes);
@@ -362,6 +376,11 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     Ref address = read_callee(reader, callee);
     ll_read_arguments(reader);
     Properties properties = ll_finish_call(reader);
+    if (flags & FLAG_AFN && callee && !callee->has_body && !(flags & (MUST_TAIL | INVOKES))) {
+        Value inlined =
+            vector_math(reader, symbol_at(reader->module, node_of(&reader->builder, address)->aux)->name, type, flags);
+        if (inlined.ref) return inlined;
+    }
     if (callee) inherit_from_header(reader, callee, &attributes, &properties);
     check_call(reader, callee, type, &attributes, named_count != UINT32_MAX, spelling);
     Node node = {.op = OP_CALL,

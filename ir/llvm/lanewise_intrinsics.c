@@ -1,5 +1,6 @@
 // Intrinsics that work on each lane alone.
 #include "ir/llvm/intrinsics.h"
+#include "ir/math/math.h"
 
 #include <stdio.h>
 
@@ -152,6 +153,19 @@ static Value library_call(Reader *reader, const IntrinsicCall *call) {
     return ll_call_math(reader, call->intrinsic->name, call->values, call->count);
 }
 
+// Without `afn`, the intrinsic promises the C library's bits.
+static Value operate_or_call(Reader *reader, Op op, const IntrinsicCall *call) {
+    const Machine *machine = reader->machine;
+    bool is_free = call->flags & FLAG_AFN || (machine && !machine->has_c_library);
+    if (is_free && can_expand_math(machine, call->values[0].type.held))
+        return ll_operate(reader, op, call->values, call->flags);
+    return ll_call_math(reader, generic_ops[op].name, call->values, call->count);
+}
+
+static Value math_function(Reader *reader, const IntrinsicCall *call) {
+    return operate_or_call(reader, call->op, call);
+}
+
 static Value float_remainder(Reader *reader, const IntrinsicCall *call) {
     return ll_call_math(reader, "fmod", call->values, 2);
 }
@@ -185,8 +199,8 @@ static Value integer_power(Reader *reader, const IntrinsicCall *call) {
 }
 
 static Value sine_and_cosine(Reader *reader, const IntrinsicCall *call) {
-    Value sine = ll_call_math(reader, "sin", call->values, 1);
-    return pair_of(reader, call, sine, ll_call_math(reader, "cos", call->values, 1));
+    Value sine = operate_or_call(reader, OP_SIN, call);
+    return pair_of(reader, call, sine, operate_or_call(reader, OP_COS, call));
 }
 
 static Value fraction_and_whole(Reader *reader, const IntrinsicCall *call) {
@@ -269,23 +283,23 @@ const Intrinsic ll_lanewise_intrinsics[] = {
     {"fptosi.sat", "i f", convert, OP_FPTOSI_SAT},
     {"fptoui.sat", "i f", convert, OP_FPTOUI_SAT},
 
-    {"sin", "f R", library_call, 0},
-    {"cos", "f R", library_call, 0},
-    {"tan", "f R", library_call, 0},
-    {"asin", "f R", library_call, 0},
-    {"acos", "f R", library_call, 0},
-    {"atan", "f R", library_call, 0},
-    {"atan2", "f RR", library_call, 0},
+    {"sin", "f R", math_function, OP_SIN},
+    {"cos", "f R", math_function, OP_COS},
+    {"tan", "f R", math_function, OP_TAN},
+    {"asin", "f R", math_function, OP_ASIN},
+    {"acos", "f R", math_function, OP_ACOS},
+    {"atan", "f R", math_function, OP_ATAN},
+    {"atan2", "f RR", math_function, OP_ATAN2},
     {"sinh", "f R", library_call, 0},
     {"cosh", "f R", library_call, 0},
-    {"tanh", "f R", library_call, 0},
-    {"exp", "f R", library_call, 0},
-    {"exp2", "f R", library_call, 0},
+    {"tanh", "f R", math_function, OP_TANH},
+    {"exp", "f R", math_function, OP_EXP},
+    {"exp2", "f R", math_function, OP_EXP2},
     {"exp10", "f R", library_call, 0},
-    {"log", "f R", library_call, 0},
-    {"log2", "f R", library_call, 0},
-    {"log10", "f R", library_call, 0},
-    {"pow", "f RR", library_call, 0},
+    {"log", "f R", math_function, OP_LOG},
+    {"log2", "f R", math_function, OP_LOG2},
+    {"log10", "f R", math_function, OP_LOG10},
+    {"pow", "f RR", math_function, OP_POW},
     {"powi", "f Rn", integer_power, 0},
     {"ldexp", "f Ri", scale_by_power, 0},
     {"sincos", "* f", sine_and_cosine, 0},

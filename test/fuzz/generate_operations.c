@@ -5,7 +5,7 @@ static Op pick_op(Generator *generator, OpSignature signature, unsigned traits) 
     for (;;) {
         Op op = below(generator, OP_FIRST_TARGET);
         const OpInfo *info = &generic_ops[op];
-        if (info->signature == signature && (info->traits & traits) == traits &&
+        if (info->signature == signature && (info->traits & traits) == traits && !is_math(op) &&
             !(op == OP_FMA && generator->dialect.refuses_fma))
             return op;
     }
@@ -15,6 +15,7 @@ static Op pick_op(Generator *generator, OpSignature signature, unsigned traits) 
 static const char *pick_flags(Generator *generator, Op op) {
     static const char *const wraps[] = {" nsw", " nuw", " nsw nuw"}, *const floats[] = {" nnan", " ninf", " nnan ninf",
                                                                                         " nsz"};
+    if (is_math(op) && chance(generator, 2)) return " afn";
     if (!chance(generator, 10)) return "";
     if (generic_ops[op].signature == SIGNATURE_FLOAT || op == OP_FCMP || op == OP_FPEXT || op == OP_FPTRUNC)
         return PICK(generator, floats);
@@ -39,11 +40,18 @@ static void generate_masked_division(Generator *generator, Op op, Type type) {
                             TYPE(type), a.text, b.text, safe.text, a.text));
 }
 
+// Without a fused multiply-add, the bits are not the interpreter's.
+static bool has_exact_math(const Generator *generator, Type type) {
+    return is_float(type) && !generator->dialect.refuses_fma &&
+           !type_in(with_lane(type, LANE_F32), generator->dialect.refused);
+}
+
 static void generate_arithmetic(Generator *generator, Type type) {
     static const Op common[] = {OP_ADD, OP_SUB, OP_MUL, OP_AND, OP_OR, OP_XOR, OP_SHL, OP_LSHR, OP_ASHR};
     Op op = is_integer(type) && chance(generator, 3)
                 ? PICK(generator, common)
                 : pick_op(generator, is_float(type) ? SIGNATURE_FLOAT : SIGNATURE_INTEGER, 0);
+    if (has_exact_math(generator, type) && chance(generator, 12)) op = OP_EXP + below(generator, OP_HYPOT - OP_EXP + 1);
     const OpInfo *info = &generic_ops[op];
     if (info->traits & TRAIT_TRAPS && (lane_of(type) == LANE_I1 || chance(generator, 4))) {
         generate_masked_division(generator, op, type);

@@ -1,5 +1,6 @@
 # The shapes of every set of rules in the library, and of the wrong ones here.
 get_property(names GLOBAL PROPERTY LANEWISE_RULE_SETS)
+list(REMOVE_ITEM names math) # they are their own definition; test/math checks them against MPFR
 set(generated all_suites.c wrong_rules.c wrong_shapes.c)
 set(declarations "")
 set(addresses "")

@@ -197,9 +197,9 @@ Code code_call(Coder *coder, const Expression *call, const char *type) {
     const Operation *operation = find_operation(coder->program, !cond                 ? call->text
                                                                 : cond & COND_INTEGER ? "icmp"
                                                                                       : "fcmp");
-    if (operation) return code_node(coder, call, operation, type);
-    if (equal(call->text, "not") || equal(call->text, "neg")) return code_shorthand(coder, call, type);
     Helper *helper = find_helper(coder->program, call->text);
+    if (operation && (!helper || has_modifiers(call))) return code_node(coder, call, operation, type);
+    if (equal(call->text, "not") || equal(call->text, "neg")) return code_shorthand(coder, call, type);
     if (!helper && !equal(call->text, "type")) error_at(call->at, "unknown operation or helper '%s'", call->text);
     if (has_modifiers(call)) error_at(call->at, "'%s' is no operation, so it takes only arguments", call->text);
     if (helper) return code_helper_call(coder, call, helper, type);

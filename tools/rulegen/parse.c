@@ -105,7 +105,8 @@ static const Token *parse_new_name(const Program *program, Cursor *cursor) {
     const Token *name = expect_kind(cursor, TOKEN_NAME, "a name");
     const Helper *helper = find_helper(program, name->text);
     if (helper) error_at(name->at, "'%s' is already declared at %s:%u", name->text, helper->at.file, helper->at.line);
-    if (find_operation(program, name->text) || find_condition(name->text))
+    const Operation *operation = find_operation(program, name->text);
+    if ((operation && !is_math(operation->number)) || find_condition(name->text))
         error_at(name->at, "'%s' is already an operation", name->text);
     return name;
 }
