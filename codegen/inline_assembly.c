@@ -19,6 +19,7 @@ typedef struct {
     Text template;                   // and after it, what reads the flags that are outputs
     ARRAY(Operand) moves_in;         // pairs of a def and a use
     unsigned wanted[2][REG_CLASSES]; // registers, to read and to write
+    bool is_bracketed[MAX_OPERANDS]; // memory in Intel's syntax, given as the register with its address
 } Statement;
 
 typedef struct {
@@ -140,11 +141,13 @@ static bool allows(const Constraint *constraint, const char *letters) {
 
 static Operand in_memory(Statement *statement, const Constraint *constraint, Ref address) {
     Selector *selector = statement->selector;
-    if (!allows(constraint, "moQX") || statement->is_intel) refuse_constraint(statement, constraint);
+    if (!allows(constraint, "moQX")) refuse_constraint(statement, constraint);
     Operand operand = address_at(selector, BASE_REGISTER, 0);
     operand.vreg = vreg_for(selector, address);
     statement->wanted[0][class_for(selector->target, operand.type)]++;
-    return operand;
+    if (!statement->is_intel) return operand;
+    statement->is_bracketed[statement->operands.count] = true;
+    return register_operand(selector, operand.vreg, ROLE_USE);
 }
 
 static Ref next_value(Statement *statement, const Constraint *constraint) {
@@ -275,7 +278,9 @@ static void spell_operand(Statement *statement, Text *out, uint32_t number, char
         width = letter ? letter->width : letters->widths[statement->selector->code->vregs.items[operand->vreg].class];
         if (!width) width = 1 + floor_log2(ceil_power_of_two(type_bytes(operand->type)));
     }
-    text_bytes(out, (const char[]){FORM_OPERAND, (char)(number + 1), (char)width}, 3);
+    if (statement->is_bracketed[number]) width = 1 + floor_log2(type_bytes(operand->type));
+    text_format(out, statement->is_bracketed[number] ? "[%c%c%c]" : "%c%c%c", FORM_OPERAND, (char)(number + 1),
+                (char)width);
 }
 
 // From after a dollar sign: `1`, `{1}`, `{1:w}` or `{:uid}`. Returns its end.
@@ -302,7 +307,7 @@ static const char *spell_reference(Statement *statement, Text *out, const char *
     return text + has_braces;
 }
 
-// Of `$(one$|other$)`, the second is for Intel's syntax.
+// Of `$(one$|other$)`, the second is for Intel's syntax, in which `$$` only marks a number.
 static Line spell_template(Statement *statement, const char *text) {
     Text out = {.arena = statement->selector->code->arena};
     int variant = -1;
@@ -317,7 +322,7 @@ static Line spell_template(Statement *statement, const char *text) {
         } else if (c == '$' && *text != '$') {
             text = spell_reference(statement, &out, text);
         } else {
-            text_char(&out, c);
+            if (c != '$' || !statement->is_intel) text_char(&out, c);
             text += c == '$';
         }
         if (variant >= 0 && variant != statement->is_intel) out.length = before;
