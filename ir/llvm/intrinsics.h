@@ -37,6 +37,8 @@ extern const Intrinsic ll_lanewise_intrinsics[], ll_vector_intrinsics[], ll_memo
 void ll_find_intrinsic(Reader *reader, Global *global, const Token *name);
 // NULL unless a target has an intrinsic of this name, which lacks its "llvm.".
 const Intrinsic *ll_find_target_intrinsic(Reader *reader, const char *name, size_t length);
+// Builds a generic intrinsic by the statement of its name in the rules of the function's own target.
+Value ll_ask_target(Reader *reader, const IntrinsicCall *call);
 // The arguments are in Scope.arguments.
 Value ll_build_intrinsic(Reader *reader, const Global *global, const Token *name, LlvmType type,
                          bool is_scalable_result, unsigned flags);

@@ -112,6 +112,7 @@ static Value number_of_type(Reader *reader, const IntrinsicCall *call) {
 }
 
 const Intrinsic ll_platform_intrinsics[] = {
+    {"readcyclecounter", "n ", ll_ask_target, 0},
     {"va_start", "- p", start_list, 0},
     {"va_copy", "- pp", copy_list, 0},
     {"va_end", "- p", end_list, 0},

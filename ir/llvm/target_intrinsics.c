@@ -82,15 +82,33 @@ static size_t length_without_types(const char *name, size_t length) {
     return length;
 }
 
+// Its name is NULL if the table lacks it.
+static TargetIntrinsic find_in(const TargetIntrinsics *table, const char *name, size_t length) {
+    unsigned number = 0;
+    for (const char *listed = table->names; *listed; listed += strlen(listed) + 1, number++)
+        if (strlen(listed) == length && !memcmp(listed, name, length))
+            return (TargetIntrinsic){{listed, "? ????????", build_call, 0}, table, number};
+    return (TargetIntrinsic){0};
+}
+
 const Intrinsic *ll_find_target_intrinsic(Reader *reader, const char *name, size_t length) {
     length = length_without_types(name, length);
     for (const TargetIntrinsics *const *table = all_target_intrinsics; *table; table++) {
-        unsigned number = 0;
-        for (const char *listed = (*table)->names; *listed; listed += strlen(listed) + 1, number++) {
-            if (strlen(listed) != length || memcmp(listed, name, length) != 0) continue;
-            TargetIntrinsic found = {{listed, "? ????????", build_call, 0}, *table, number};
-            return arena_copy(reader->arena, &found, sizeof found);
-        }
+        TargetIntrinsic found = find_in(*table, name, length);
+        if (found.base.name) return arena_copy(reader->arena, &found, sizeof found);
     }
     return NULL;
+}
+
+Value ll_ask_target(Reader *reader, const IntrinsicCall *call) {
+    const char *name = call->intrinsic->name;
+    for (const TargetIntrinsics *const *table = all_target_intrinsics; *table; table++) {
+        if ((*table)->nodes != reader->builder.function->target_ops) continue;
+        TargetIntrinsic found = find_in(*table, name, strlen(name));
+        IntrinsicCall own = *call;
+        own.intrinsic = &found.base;
+        if (found.base.name) return build_call(reader, &own);
+    }
+    REFUSE(reader, "the intrinsic llvm.%s is not supported %s%s", name, reader->machine ? "on " : "without a target",
+           reader->machine ? reader->machine->name : "");
 }

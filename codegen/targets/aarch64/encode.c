@@ -172,7 +172,7 @@ static bool put_word(Instruction *instruction, unsigned kind, uint64_t word) {
     case KIND_LO12: return word == WORD_LO12;
     case KIND_GOT: return word == WORD_GOT;
     case KIND_DOMAIN: return put(instruction, word == WORD_ISHLD ? 9 : 11, 8);
-    case KIND_THREAD_POINTER: return word == WORD_TPIDR_EL0;
+    case KIND_SYSTEM_REGISTER: return put(instruction, word == WORD_TPIDR_EL0 ? 13 : 14, 12);
     case KIND_THREAD_PART:
         instruction->names_offset = word <= WORD_GOTTPREL_LO12;
         return word >= WORD_GOTTPREL && word <= WORD_TLSDESC_LO12;

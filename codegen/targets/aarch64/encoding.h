@@ -68,7 +68,7 @@ enum {
     KIND_LO12,
     KIND_GOT,
     KIND_DOMAIN,
-    KIND_THREAD_POINTER,
+    KIND_SYSTEM_REGISTER,
     KIND_THREAD_PART,
     KIND_GOT_LO12,
     // Addresses.
