@@ -88,5 +88,5 @@ void inline_math(PassContext *context, Function *function) {
     inliner.rewrite.visit_block = visit_block;
     inliner.rewrite.builder.rewrite = join_lanes;
     finish_rewrite(&inliner.rewrite);
-    context->is_legal = false;
+    context->stage.is_legal = false;
 }
