@@ -15,7 +15,7 @@ static Ref permute(Builder *builder, Ref table, Ref indices) {
                     0, 0);
 }
 
-Ref pick_from_two(Builder *builder, Ref a, Ref b, Ref indices) {
+static Ref pick_from_two(Builder *builder, Ref a, Ref b, Ref indices) {
     Ref count = count_in_each_lane(builder, type_of(builder, indices), type_of(builder, a));
     Ref first = permute(builder, a, indices),
         second = permute(builder, b, build_binary(builder, OP_SUB, indices, count));
@@ -53,15 +53,20 @@ static Ref build_sources(Builder *builder, const Node *node) {
     return build_binary(builder, OP_ADD, build_with_number(builder, OP_LSHR, lane, 1), in_second);
 }
 
-Ref expand_lane_move(Builder *builder, const Node *node) {
-    Ref a = node->args[0], b = node->args[1], sources = build_sources(builder, node);
-    unsigned count = lane_count(node->type);
-    if (!count || !is_constant(node_of(builder, sources)))
-        return b ? pick_from_two(builder, a, b, sources) : permute(builder, a, sources);
+Ref shuffle_by_constant(Builder *builder, Ref a, Ref b, Ref indices) {
+    const Node *sources = node_of(builder, indices);
+    unsigned count = lane_count(sources->type), available = lane_count(type_of(builder, a)) * (b ? 2 : 1);
+    if (!count || !available || !is_constant(sources)) return 0;
     int16_t *lanes = NEW_ARRAY(builder->scratch, int16_t, count);
     for (unsigned i = 0; i < count; i++) {
-        uint64_t source = constant_lane(builder->function, node_of(builder, sources), i);
-        lanes[i] = (int16_t)(source < 2 * (uint64_t)count ? (int)source : ANY_LANE);
+        uint64_t source = constant_lane(builder->function, sources, i);
+        lanes[i] = (int16_t)(source < available ? (int)source : ANY_LANE);
     }
     return build_shuffle(builder, a, b, lanes, count);
+}
+
+Ref expand_lane_move(Builder *builder, const Node *node) {
+    Ref a = node->args[0], b = node->args[1], sources = build_sources(builder, node);
+    Ref shuffled = shuffle_by_constant(builder, a, b, sources);
+    return shuffled ? shuffled : b ? pick_from_two(builder, a, b, sources) : permute(builder, a, sources);
 }

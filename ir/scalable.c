@@ -47,8 +47,9 @@ void fix_node(Scale scale, Node *node, Failure *failure) {
         *node = (Node){.op = OP_CONST, .type = node->type, .args = {count & lane_ones(node->type)}, .block = NO_BLOCK};
 }
 
-// Folding has taken those on fixed types.
+// A permute's indices may have just become constants. Folding has taken the other moves, unless they are on vxT.
 static Ref expand_scalable_move(Builder *builder, const Node *node) {
+    if (node->op == OP_PERMUTE) return shuffle_by_constant(builder, node->args[0], 0, node->args[1]);
     return is_lane_move(node->op) ? expand_lane_move(builder, node) : 0;
 }
 

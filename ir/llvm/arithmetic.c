@@ -138,6 +138,7 @@ static Value operate_odd(Reader *reader, Op op, const Value *operands) {
     case OP_ADD:
     case OP_SUB:
     case OP_MUL:
+    case OP_CLMUL:
     case OP_SHL:
     case OP_ASHR:
     case OP_SDIV:

@@ -152,6 +152,8 @@ static Value saturate_to_irregular(Reader *reader, Value value, LlvmType type, b
 
 static bool can_bitcast(LlvmType from, LlvmType to) {
     if (is_pointer(from.held) != is_pointer(to.held)) return false;
+    if (scaled_lanes(from.held) && is_plain(from) && is_plain(to))
+        return from.bits * scaled_lanes(from.held) == to.bits * scaled_lanes(to.held);
     if (is_scalable(from.held) || is_scalable(to.held)) return same_shape(from, to) && from.bits == to.bits;
     return total_bits(from) == total_bits(to);
 }

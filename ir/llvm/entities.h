@@ -42,6 +42,7 @@ typedef struct {
 
 typedef struct {
     bool is_array;
+    bool has_scalable;    // then its size and offsets mean nothing
     bool has_wide_vector; // whose limbs do not lie one after the other in memory
     bool has_array;       // or is one
     Keyword long_float;   // x86_fp80 or fp128, if it stands for one
@@ -271,8 +272,10 @@ typedef struct {
     Token last_features;        // its number is their vector_bits
     ARRAY(bool) widened_tables; // by symbol; see read_relative_table
     ARRAY(AlignmentRule) alignments;
-    uint32_t scalable_lanes;            // the N of every <vscale x N x T>, if they stay scalable
-    uint32_t vscale;                    // if they do not
+    uint32_t scalable_lanes; // the N of every <vscale x N x T>, if they become vxT
+    uint32_t vscale;         // if they become fixed types
+    bool keeps_scalable;     // they become vxNT
+    bool has_chosen_vscale;
     bool has_read_scalable;             // set by each such type; whoever asks clears it first
     uint32_t named_parameters;          // of the latest function type; UINT32_MAX unless it is variadic
     uint32_t helper_line[HELPER_COUNT]; // of the first use; 0 if there is none

@@ -243,6 +243,7 @@ const Intrinsic ll_lanewise_intrinsics[] = {
     {"cttz", "i R?", operate, OP_CTTZ},
     {"ctpop", "i R", operate, OP_CTPOP},
     {"bswap", "i R", operate, OP_BSWAP},
+    {"clmul", "i RR", operate, OP_CLMUL},
     {"bitreverse", "i R", operate, OP_BITREVERSE},
     {"sadd.with.overflow", "* iA", with_overflow, OP_SADD_OVERFLOWS},
     {"uadd.with.overflow", "* iA", with_overflow, OP_UADD_OVERFLOWS},

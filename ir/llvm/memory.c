@@ -1,4 +1,5 @@
 // Addresses, stack slots, loads and stores.
+#include "ir/lane_moves.h"
 #include "ir/llvm/state.h"
 
 enum { MAX_SLOT_BYTES = 1 << 30 };
@@ -42,10 +43,10 @@ Ref ll_element_address(Reader *reader, Ref address, LlvmType element, Value inde
 }
 
 // How many elements a step of the first index passes, where the element is a scalable vector.
-static Value scale_by_width(Reader *reader, Value index) {
+static Value scale_by_width(Reader *reader, Value index, Type vector) {
     Builder *builder = &reader->builder;
     LlvmType type = plain_type(with_lane(index.type.held, address_lane(reader)));
-    Ref width = build_resize(builder, lane_of(type.held), build_op(builder, OP_WIDTH, LANE_I32, 0, 0, 0, 0), false);
+    Ref width = build_resize(builder, lane_of(type.held), build_lane_count(builder, LANE_I32, vector), false);
     return combine(reader, OP_MUL, ll_resize(reader, index, type, true),
                    value_of(type, spread_to(builder, width, type.held)));
 }
@@ -88,8 +89,8 @@ Value ll_read_element_address(Reader *reader, unsigned flags) {
             continue;
         }
         if (is_scalable(type.held) && type.bits >= 8) {
-            index =
-                scale_by_width(reader, is_void(index.type) ? ll_constant(reader, index_type, (int64_t)number) : index);
+            index = scale_by_width(
+                reader, is_void(index.type) ? ll_constant(reader, index_type, (int64_t)number) : index, type.held);
             address = add_scaled_index(reader, address, index, ll_size_of(reader, element_type(type)), flags);
         } else if (is_void(index.type)) {
             offset += (uint64_t)sign_extend(number, index_type.bits) * ll_size_of(reader, type);
@@ -221,6 +222,7 @@ static Place read_place(Reader *reader, LlvmType type, unsigned flags) {
     bool has_alignment = accept_operand_comma(reader);
     if (has_alignment) expect_keyword(reader, KEYWORD_ALIGN);
     place.alignment = has_alignment ? ll_read_alignment(reader) : ll_alignment_of(reader, type);
+    if (is_aggregate(type) || !is_plain(type)) ll_require_size(reader, type);
     // The type may have been scalable, and aligned only as if vscale were 1.
     if (!has_alignment && reader->vscale && (is_vector(type.held) || is_aggregate(type)))
         place.alignment = (uint32_t)max_of(place.alignment >> bit_width(reader->vscale - 1), 1);

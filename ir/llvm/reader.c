@@ -131,10 +131,8 @@ void ll_open_reader(Reader *reader, const char *text, size_t size) {
     ll_open_text(&reader->lexer, text + byte_order_mark, size - byte_order_mark);
 }
 
-void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
-               Arena *scratch) {
-    check_encoding(module->arena->failure, text, size);
-    Reader reader = {.module = module, .machine = machine, .arena = module->arena, .scratch = scratch};
+static void read_module(Reader reader, const char *text, size_t size, const char *triple) {
+    Module *module = reader.module;
     module->is_from_llvm = true;
     reader.platform.target_triple = triple;
     ll_open_reader(&reader, text, size);
@@ -142,9 +140,45 @@ void read_llvm(Module *module, const char *text, size_t size, const Machine *mac
     ll_seek(&reader.lexer, (Position){reader.lexer.text, 1});
     while (peek(&reader)->kind != TOKEN_END) {
         ll_read_entity(&reader);
-        arena_reset(scratch);
+        arena_reset(reader.scratch);
     }
     ll_finish_globals(&reader);
     ll_add_helpers(&reader);
     verify_symbols(module, module->arena->failure);
+}
+
+typedef struct {
+    Failure failure;
+    Arena lasting, scratch;
+} Trial;
+
+static bool reads_as_scalable(Trial *trial, const Module *module, const char *text, size_t size) {
+    if (setjmp(trial->failure.landing)) return false;
+    Module *copy = new_module(&trial->lasting);
+    copy->pointer_bits = module->pointer_bits;
+    read_module((Reader){.module = copy, .arena = &trial->lasting, .scratch = &trial->scratch, .keeps_scalable = true},
+                text, size, NULL);
+    verify_module(copy, &trial->scratch);
+    return true;
+}
+
+// Some of what a module may do with scalable types needs their size. Reading it once in vain finds that out.
+static bool can_keep_scalable(const Module *module, const char *text, size_t size) {
+    if (!strstr(text, "vscale")) return false;
+    Trial trial = {0};
+    arena_init(&trial.lasting, module->arena->allocator, &trial.failure);
+    arena_init(&trial.scratch, module->arena->allocator, &trial.failure);
+    bool succeeds = reads_as_scalable(&trial, module, text, size);
+    arena_release(&trial.lasting);
+    arena_release(&trial.scratch);
+    if (trial.failure.kind == FAILURE_OUT_OF_MEMORY) fail_out_of_memory(module->arena->failure);
+    return succeeds;
+}
+
+void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
+               Arena *scratch) {
+    check_encoding(module->arena->failure, text, size);
+    Reader reader = {.module = module, .machine = machine, .arena = module->arena, .scratch = scratch};
+    reader.keeps_scalable = !machine && can_keep_scalable(module, text, size);
+    read_module(reader, text, size, triple);
 }

@@ -1,13 +1,12 @@
-// Chooses vscale.
+// Chooses what `<vscale x N x T>` becomes.
 //
-// The IR's scalable types all have the machine's lane count, which suits a module with one N that divides it. They are
-// used where that count is not known yet. Otherwise vscale is a constant, and the module's types are fixed ones.
+// With no target it is vxNT. With one, vscale is that machine's constant, and the types are fixed from the start, so
+// all that counts lanes or bytes works on them. The exception is a machine whose size only the running program knows:
+// it has vxT, which suits a module with one N that divides its lane count.
+#include "ir/scalable.h"
 #include "ir/llvm/state.h"
 
 #include <stdlib.h>
-
-// What a machine that is yet to be chosen may have.
-enum { FEWEST_LANES = 4 };
 
 typedef struct {
     uint64_t least_lanes, most_lanes; // the range of N
@@ -46,30 +45,40 @@ static Survey survey_text(const char *text) {
     return survey;
 }
 
-static bool can_stay_scalable(const Survey *survey, const Machine *machine) {
-    if (machine && !machine->most_lanes) return false;
-    uint64_t lanes = survey->most_lanes, fewest = machine ? machine->fewest_lanes : FEWEST_LANES;
-    uint64_t most = machine ? machine->most_lanes : MAX_LANES;
-    return lanes == survey->least_lanes && is_power_of_two(lanes) && fewest / lanes >= survey->least_scale &&
-           most / lanes <= survey->most_scale;
+static bool suits_any_size(const Survey *survey, const Machine *machine) {
+    uint64_t lanes = survey->most_lanes;
+    return machine->most_lanes && lanes == survey->least_lanes && is_power_of_two(lanes) &&
+           machine->fewest_lanes / lanes >= survey->least_scale && machine->most_lanes / lanes <= survey->most_scale;
+}
+
+static void narrow_range(Reader *reader, uint64_t least, uint64_t most) {
+    if (!narrow_vscale_range(reader->module, least, most))
+        REFUSE(reader, "no vscale lies in every vscale_range of this module");
 }
 
 void ll_choose_vscale(Reader *reader) {
-    if (reader->vscale || reader->scalable_lanes) return;
+    enum { LONG_N = 32 }; // up to which the types fit on every machine of one size
+    if (reader->has_chosen_vscale) return;
+    reader->has_chosen_vscale = true;
     const Machine *machine = reader->machine;
+    Module *module = reader->module;
     Survey survey = survey_text(reader->lexer.text);
-    if (survey.least_scale > survey.most_scale || survey.least_scale > MAX_LANES)
-        REFUSE(reader, "no vscale lies in every vscale_range of this module");
-    if (can_stay_scalable(&survey, machine)) {
-        reader->module->has_scalable_types = true;
+    if (machine && suits_any_size(&survey, machine)) {
         reader->scalable_lanes = (uint32_t)survey.most_lanes;
+        module->has_scalable_types = true;
         return;
     }
-    uint64_t lanes = !machine              ? FEWEST_LANES
-                     : machine->most_lanes ? machine->fewest_lanes
-                                           : machine->max_lanes[LANE_I32];
-    uint64_t filling =
-        survey.most_lanes && survey.most_lanes < lanes ? lanes / ceil_power_of_two(survey.most_lanes) : 1;
-    if (filling > survey.most_scale) filling = survey.most_scale;
-    reader->vscale = (uint32_t)(filling > survey.least_scale ? filling : survey.least_scale);
+    uint64_t fitting = survey.most_lanes ? MAX_LANES / survey.most_lanes : MAX_VSCALE;
+    bool must_fit = !reader->keeps_scalable || survey.most_lanes > LONG_N;
+    if (must_fit && fitting >= survey.least_scale && fitting < survey.most_scale) survey.most_scale = fitting;
+    if (survey.least_scale > 1 || survey.most_scale < MAX_VSCALE)
+        narrow_range(reader, survey.least_scale, survey.most_scale);
+    module->has_scalable_types |= reader->keeps_scalable;
+    if (reader->keeps_scalable) return;
+    reader->vscale = vscale_for(module, machine ? vector_register_bits(machine) : GRANULE_BITS);
+    narrow_range(reader, reader->vscale, reader->vscale);
+}
+
+unsigned ll_least_lanes(const Reader *reader, Type type) {
+    return !is_scalable(type) ? lane_count(type) : scaled_lanes(type) ? scaled_lanes(type) : reader->scalable_lanes;
 }

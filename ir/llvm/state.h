@@ -108,6 +108,10 @@ void ll_read_data_layout(Reader *reader);
 void ll_read_triple(Reader *reader);
 // Sets Reader.scalable_lanes or Reader.vscale, once.
 void ll_choose_vscale(Reader *reader);
+// The N of a scalable type, or else its lane count.
+unsigned ll_least_lanes(const Reader *reader, Type type);
+// Refuses a type whose size only the machine knows.
+void ll_require_size(Reader *reader, LlvmType type);
 NamedType *ll_named_type(Reader *reader, const char *name, size_t length);
 // Of a function type, the result; see Reader.named_parameters.
 LlvmType ll_read_type_or_void(Reader *reader);

@@ -15,7 +15,7 @@ LlvmTypeName ll_type_name(const Reader *reader, LlvmType type) {
     if (is_long_float(reader, type)) lane = ll_keywords[aggregate_of(reader, type)->long_float].spelling;
     LlvmTypeName name;
     if (is_scalable(type.held))
-        snprintf(name.text, sizeof name.text, "<vscale x %u x %s>", reader->scalable_lanes, lane);
+        snprintf(name.text, sizeof name.text, "<vscale x %u x %s>", ll_least_lanes(reader, type.held), lane);
     else if (is_vector(type.held))
         snprintf(name.text, sizeof name.text, "<%u x %s>", lane_count(type.held), lane);
     else
@@ -72,7 +72,7 @@ void ll_read_triple(Reader *reader) {
 
 static uint64_t stored_bytes(const Reader *reader, LlvmType type) {
     uint64_t bits = is_pointer(type.held) ? pointer_bits(reader->module) : type.bits;
-    return (bits * (is_scalable(type.held) ? reader->scalable_lanes : lane_count(type.held)) + 7) / 8;
+    return (bits * ll_least_lanes(reader, type.held) + 7) / 8;
 }
 
 uint32_t ll_alignment_of(const Reader *reader, LlvmType type) {
@@ -90,9 +90,17 @@ uint32_t ll_alignment_of(const Reader *reader, LlvmType type) {
     return follows_i64 ? ll_alignment_of(reader, plain_type(LANE_I64)) : natural;
 }
 
+static bool has_scalable(const Reader *reader, LlvmType type) {
+    return is_aggregate(type) ? aggregate_of(reader, type)->has_scalable : is_scalable(type.held);
+}
+
+void ll_require_size(Reader *reader, LlvmType type) {
+    if (has_scalable(reader, type)) REFUSE(reader, "a scalable vector is not supported where a fixed size is needed");
+}
+
 uint64_t ll_size_of(Reader *reader, LlvmType type) {
+    ll_require_size(reader, type);
     if (is_aggregate(type)) return aggregate_of(reader, type)->size;
-    if (is_scalable(type.held)) REFUSE(reader, "a scalable vector is not supported where a fixed size is needed");
     uint64_t bytes = stored_bytes(reader, type);
     return is_power_of_two(bytes) ? bytes : round_up(bytes, ll_alignment_of(reader, type));
 }
@@ -171,7 +179,9 @@ static Aggregate *lay_out(Reader *reader, AggregateForm form, const LlvmType *ty
                              .members = NEW_ARRAY(reader->arena, Member, count)};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t alignment = form == FORM_PACKED ? 1 : ll_alignment_of(reader, types[i]);
-        uint64_t offset = round_up(aggregate->size, alignment), size = ll_size_of(reader, types[i]);
+        aggregate->has_scalable |= has_scalable(reader, types[i]);
+        uint64_t offset = round_up(aggregate->size, alignment),
+                 size = aggregate->has_scalable ? 0 : ll_size_of(reader, types[i]);
         if (offset > max_size || (size && repeats > max_size / size)) REFUSE(reader, "this type is too large");
         int64_t parts = count_parts(reader, types[i]) * min_of((int64_t)repeats, MAX_PARTS + 1);
         aggregate->members[i] = (Member){types[i], offset, aggregate->part_count};
@@ -309,6 +319,10 @@ static LlvmType read_vector(Reader *reader) {
         REFUSE(reader, "a vector of %llu bits is not supported: the limit is %d",
                (unsigned long long)(count * lane.bits), MAX_VECTOR_BITS);
     if (!scales) return (LlvmType){vector_of(lane.held, (unsigned)count), lane.bits};
+    if (reader->keeps_scalable) {
+        if (count > MAX_SCALED_LANES || is_wide(lane)) REFUSE(reader, "this scalable vector is not supported");
+        return (LlvmType){scalable_of(lane.held, (unsigned)count), lane.bits};
+    }
     if (reader->scalable_lanes != count)
         REFUSE(reader, "scalable vectors of both vscale x %u and vscale x %u lanes are not supported",
                reader->scalable_lanes, (unsigned)count);

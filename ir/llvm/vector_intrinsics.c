@@ -1,4 +1,5 @@
 // Intrinsics that move or join the lanes of vectors.
+#include "ir/lane_moves.h"
 #include "ir/llvm/intrinsics.h"
 
 // `start` may be 0. Unless they may be reassociated, float sums and products go in order.
@@ -47,9 +48,7 @@ static Ref first_lanes(Reader *reader, Type shape, Value count) {
 static Ref lane_numbers(Reader *reader, Type type) { return build_op(&reader->builder, OP_IOTA, type, 0, 0, 0, 0); }
 
 static Value lane_total(Reader *reader, Type type) {
-    Builder *builder = &reader->builder;
-    return plain_value(reader, is_scalable(type) ? build_op(builder, OP_WIDTH, LANE_I32, 0, 0, 0, 0)
-                                                 : build_const(builder, LANE_I32, lane_count(type)));
+    return plain_value(reader, build_lane_count(&reader->builder, LANE_I32, type));
 }
 
 static Value active_lane_mask(Reader *reader, const IntrinsicCall *call) {
@@ -65,6 +64,7 @@ static Value step_vector(Reader *reader, const IntrinsicCall *call) {
 static Value scale_factor(Reader *reader) {
     ll_choose_vscale(reader);
     if (reader->vscale) return ll_constant(reader, plain_type(LANE_I32), reader->vscale);
+    if (reader->keeps_scalable) return lane_total(reader, scalable_of(LANE_I1, 1));
     Value width = lane_total(reader, scalable_of(LANE_I1, 0));
     return combine(reader, OP_UDIV, width, ll_constant(reader, width.type, reader->scalable_lanes));
 }
@@ -93,53 +93,72 @@ static Value splat(Reader *reader, const IntrinsicCall *call) {
     return ll_splat(reader, call->type, call->values[0]);
 }
 
-// Lanes `start`, `start + step` and so on of `a` followed by `b`.
-static Ref pick_lanes(Reader *reader, Ref a, Ref b, unsigned count, int start, int step) {
-    if (is_scalable(type_of(&reader->builder, a)) || !count)
-        REFUSE(reader, "this intrinsic is not supported on scalable vectors");
-    int16_t *lanes = NEW_ARRAY(reader->scratch, int16_t, count);
-    for (unsigned i = 0; i < count; i++) lanes[i] = (int16_t)(start + (int)i * step);
-    return build_shuffle(&reader->builder, a, b, lanes, count);
+// vxT has no parts, and is no part of anything.
+static void require_divisible(Reader *reader, Type type) {
+    if (is_scalable(type) && !scaled_lanes(type)) REFUSE(reader, "this intrinsic is not supported on scalable vectors");
+}
+
+static Type multiple_of(Reader *reader, Type unit, uint64_t times) {
+    require_divisible(reader, unit);
+    uint64_t count = ll_least_lanes(reader, unit) * times;
+    if (count > (is_scalable(unit) ? MAX_SCALED_LANES : MAX_LANES))
+        REFUSE(reader, "a vector of more than %d lanes is not supported", MAX_LANES);
+    return is_scalable(unit) ? scalable_of(unit, (unsigned)count) : vector_of(unit, (unsigned)count);
+}
+
+static void require_multiple(Reader *reader, LlvmType whole, LlvmType unit, uint64_t times) {
+    require_type(reader, whole, (LlvmType){multiple_of(reader, unit.held, times), unit.bits});
+}
+
+static Ref lane_places(Reader *reader, Type type) { return lane_numbers(reader, with_lane(type, LANE_I16)); }
+
+static Ref pick_lanes(Reader *reader, Ref vector, Ref places) {
+    Builder *builder = &reader->builder;
+    Type type = with_lane(type_of(builder, places), type_of(builder, vector));
+    return build_op(builder, OP_PERMUTE, type, vector, places, 0, 0);
 }
 
 // The vp. form reverses only the active length.
 static Value reverse(Reader *reader, const IntrinsicCall *call) {
     Builder *builder = &reader->builder;
-    Type type = call->type.held, indices = with_lane(type, LANE_I16);
-    unsigned count = lane_count(type);
-    if (call->count == 1 && count)
-        return value_of(call->type, pick_lanes(reader, call->values[0].ref, 0, count, (int)count - 1, -1));
-    Value length = call->count == 1 ? lane_total(reader, type) : call->values[2];
-    length = ll_resize(reader, length, plain_type(LANE_I16), false);
-    Ref last = build_cast(builder, OP_SPLAT, indices,
-                          combine(reader, OP_SUB, length, ll_constant(reader, length.type, 1)).ref);
-    Ref order = build_binary(builder, OP_SUB, last, lane_numbers(reader, indices));
-    return value_of(call->type,
-                    ll_wrap(reader, call->type, build_binary(builder, OP_PERMUTE, call->values[0].ref, order)));
+    if (call->count == 1) return value_of(call->type, build_unary(builder, OP_REVERSE, call->values[0].ref));
+    Ref places = lane_places(reader, call->type.held),
+        length = ll_resize(reader, call->values[2], plain_type(LANE_I16), false).ref;
+    Ref last = build_cast(builder, OP_SPLAT, type_of(builder, places), build_with_number(builder, OP_SUB, length, 1));
+    Ref reversed = pick_lanes(reader, call->values[0].ref, build_binary(builder, OP_SUB, last, places));
+    return value_of(call->type, ll_wrap(reader, call->type, reversed));
 }
 
 // The operation is SHL for splice.left, LSHR for splice.right, and none where the sign of the offset tells.
 static Value splice(Reader *reader, const IntrinsicCall *call) {
-    int64_t count = lane_count(call->type.held);
+    Builder *builder = &reader->builder;
+    int64_t count = is_scalable(call->type.held) ? MAX_LANES : lane_count(call->type.held);
     int64_t offset = sign_extend(known_bits_of(reader, call->values[2]), call->values[2].type.bits);
-    if (count && (offset < (call->op ? 0 : -count) || offset > count))
-        REFUSE(reader, "the offset of this splice is out of range");
-    int64_t start = call->op == OP_LSHR ? count - offset : offset < 0 ? count + offset : offset;
+    if (offset < (call->op ? 0 : -count) || offset > count) REFUSE(reader, "the offset of this splice is out of range");
+    if (call->op == OP_LSHR && !offset) return call->values[1];
+    Ref start = build_const(builder, LANE_I32, (uint64_t)(call->op == OP_LSHR ? -offset : offset));
     return value_of(call->type,
-                    pick_lanes(reader, call->values[0].ref, call->values[1].ref, (unsigned)count, (int)start, 1));
+                    build_op(builder, OP_SPLICE, call->type.held, call->values[0].ref, call->values[1].ref, start, 0));
 }
 
-static void require_lanes(Reader *reader, LlvmType type, LlvmType like, uint64_t count) {
-    if (is_scalable(type.held) || is_scalable(like.held))
-        REFUSE(reader, "this intrinsic is not supported on scalable vectors");
-    if (count > MAX_LANES) REFUSE(reader, "a vector of more than %d lanes is not supported", MAX_LANES);
-    require_type(reader, type, (LlvmType){vector_of(like.held, (unsigned)count), like.bits});
+static Ref interleave_scalable(Reader *reader, const IntrinsicCall *call) {
+    Builder *builder = &reader->builder;
+    Ref places = lane_places(reader, call->type.held),
+        record = build_with_number(builder, OP_UDIV, places, call->count);
+    Ref field = build_with_number(builder, OP_UREM, places, call->count),
+        all = pick_lanes(reader, call->values[0].ref, record);
+    for (unsigned i = 1; i < call->count; i++) {
+        Ref is_its = build_compare(builder, COND_EQ, field, build_const(builder, type_of(builder, field), i));
+        all = build_select(builder, is_its, pick_lanes(reader, call->values[i].ref, record), all);
+    }
+    return all;
 }
 
 static Value interleave(Reader *reader, const IntrinsicCall *call) {
     Builder *builder = &reader->builder;
+    require_multiple(reader, call->type, call->values[0].type, call->count);
+    if (is_scalable(call->type.held)) return value_of(call->type, interleave_scalable(reader, call));
     unsigned each = lane_count(call->values[0].type.held), count = each * call->count;
-    require_lanes(reader, call->type, call->values[0].type, count);
     int16_t *lanes = NEW_ARRAY(reader->scratch, int16_t, count);
     for (unsigned i = 0; i < count; i++) lanes[i] = (int16_t)(i % call->count * each + i / call->count);
     Ref all = call->values[0].ref;
@@ -148,53 +167,115 @@ static Value interleave(Reader *reader, const IntrinsicCall *call) {
     return value_of(call->type, build_shuffle(builder, all, 0, lanes, count));
 }
 
+// Lanes `first`, `first + step` and so on.
+static Ref every_nth(Reader *reader, Ref whole, Type type, unsigned first, unsigned step) {
+    Builder *builder = &reader->builder;
+    if (is_scalable(type)) {
+        Ref starts = build_with_number(builder, OP_MUL, lane_places(reader, type), step);
+        return pick_lanes(reader, whole, build_with_number(builder, OP_ADD, starts, first));
+    }
+    int16_t *lanes = NEW_ARRAY(reader->scratch, int16_t, lane_count(type));
+    for (unsigned i = 0; i < lane_count(type); i++) lanes[i] = (int16_t)(first + i * step);
+    return build_shuffle(builder, whole, 0, lanes, lane_count(type));
+}
+
 static Value deinterleave(Reader *reader, const IntrinsicCall *call) {
     Value whole = call->values[0], result = ll_new_value(reader, call->type);
     LlvmType type = ll_member(reader, call->type, 0).type;
     uint64_t ways = aggregate_of(reader, call->type)->count;
     if (!is_vector(type.held) || is_wide(type)) ll_fail_type(reader, type, "a vector");
-    require_lanes(reader, whole.type, type, lane_count(type.held) * ways);
+    require_multiple(reader, whole.type, type, ways);
     for (unsigned i = 0; i < ways; i++) {
         require_type(reader, ll_member(reader, call->type, i).type, type);
-        result.parts[i] = pick_lanes(reader, whole.ref, 0, lane_count(type.held), (int)i, (int)ways);
+        result.parts[i] = every_nth(reader, whole.ref, type.held, i, (unsigned)ways);
     }
     return result;
 }
 
+// A fixed part of a scalable vector can lie outside it on a small machine, and its lanes are then unspecified.
 static unsigned part_offset(Reader *reader, LlvmType whole, LlvmType part, Value index, bool was_scalable) {
-    require_lanes(reader, part, whole, lane_count(part.held));
+    require_type(reader, element_type(part), element_type(whole));
+    require_divisible(reader, whole.held);
     uint64_t offset = known_bits_of(reader, index);
-    if (was_scalable && offset <= MAX_LANES) offset *= reader->vscale;
-    if (offset > MAX_LANES || offset + lane_count(part.held) > lane_count(whole.held))
+    if (was_scalable && reader->vscale && offset <= MAX_LANES) offset *= reader->vscale;
+    unsigned room = is_scalable(whole.held) > is_scalable(part.held) ? MAX_LANES : ll_least_lanes(reader, whole.held);
+    if (is_scalable(part.held) > is_scalable(whole.held) || offset > room ||
+        offset + ll_least_lanes(reader, part.held) > room)
         REFUSE(reader, "this part lies outside its vector");
     return (unsigned)offset;
 }
 
+// In each lane of `shape`: the number of lanes that `count` stands for in a part of that type.
+static Ref scaled_count(Reader *reader, Type shape, Type part, unsigned count) {
+    Builder *builder = &reader->builder;
+    Ref scale = is_scalable(part) ? build_lane_count(builder, LANE_I16, scalable_of(part, 1))
+                                  : build_const(builder, LANE_I16, 1);
+    return build_cast(builder, OP_SPLAT, with_lane(shape, LANE_I16), build_with_number(builder, OP_MUL, scale, count));
+}
+
+static Ref part_at(Reader *reader, Ref whole, Type part, unsigned offset) {
+    Builder *builder = &reader->builder;
+    if (!is_scalable(type_of(builder, whole))) return build_slice(builder, whole, offset, lane_count(part));
+    Ref places = lane_places(reader, part);
+    return pick_lanes(reader, whole, build_binary(builder, OP_ADD, places, scaled_count(reader, part, part, offset)));
+}
+
 static Value extract_part(Reader *reader, const IntrinsicCall *call) {
     unsigned offset = part_offset(reader, call->values[0].type, call->type, call->values[1], call->is_scalable);
-    return value_of(call->type,
-                    build_slice(&reader->builder, call->values[0].ref, offset, lane_count(call->type.held)));
+    return value_of(call->type, part_at(reader, call->values[0].ref, call->type.held, offset));
 }
 
 static Value insert_part(Reader *reader, const IntrinsicCall *call) {
     Builder *builder = &reader->builder;
     Ref whole = call->values[0].ref, result = call->values[1].ref;
+    Type type = call->type.held, part = call->values[1].type.held;
     unsigned offset = part_offset(reader, call->type, call->values[1].type, call->values[2],
                                   call->arguments[1].attributes.is_scalable);
-    unsigned end = offset + lane_count(call->values[1].type.held), count = lane_count(call->type.held);
+    if (is_scalable(type)) {
+        Ref places = lane_places(reader, type);
+        places = build_binary(builder, OP_SUB, places, scaled_count(reader, type, part, offset));
+        Ref is_inside =
+            build_compare(builder, COND_ULT, places, scaled_count(reader, type, part, ll_least_lanes(reader, part)));
+        return value_of(call->type, build_select(builder, is_inside, pick_lanes(reader, result, places), whole));
+    }
+    unsigned end = offset + lane_count(part), count = lane_count(type);
     if (offset) result = build_concat(builder, build_slice(builder, whole, 0, offset), result);
     if (end < count) result = build_concat(builder, result, build_slice(builder, whole, end, count - end));
     return value_of(call->type, result);
 }
 
-// Adds equal slices of the second operand to the first.
+// What `value` extends, if `ways` such lanes make one of its own; else 0.
+static Ref narrow_factor(const Builder *builder, Ref value, unsigned ways) {
+    const Node *node = node_of(builder, value);
+    if ((node->op != OP_SEXT && node->op != OP_ZEXT) || node->predicate) return 0;
+    Type narrow = type_of(builder, node->args[0]);
+    return !is_mask(narrow) && lane_bits(narrow) * ways == lane_bits(node->type) ? node->args[0] : 0;
+}
+
+// 0 unless the terms are products of narrow lanes, or such lanes themselves.
+static Ref partial_sum_by_dot(Builder *builder, Ref sums, Ref terms, unsigned ways) {
+    const Node *product = node_of(builder, terms);
+    bool multiplies = product->op == OP_MUL && !product->predicate;
+    Ref first = multiplies ? product->args[0] : terms, second = multiplies ? product->args[1] : terms;
+    Ref a = narrow_factor(builder, first, ways), b = narrow_factor(builder, second, ways);
+    if (!a || !b || ways == 1) return 0;
+    if (!multiplies) b = build_const(builder, type_of(builder, a), 1);
+    bool is_a_signed = node_of(builder, first)->op == OP_SEXT, is_b_signed = node_of(builder, second)->op == OP_SEXT;
+    Op op = is_a_signed != is_b_signed ? OP_USDOT : is_a_signed ? OP_SDOT : OP_UDOT;
+    bool swaps = is_a_signed && !is_b_signed;
+    return build_op(builder, op, type_of(builder, sums), sums, swaps ? b : a, swaps ? a : b, 0);
+}
+
+// Adds the lanes of the second operand to those of the first, in any grouping.
 static Value partial_sum(Reader *reader, const IntrinsicCall *call) {
     Value sum = call->values[0], terms = call->values[1];
-    unsigned each = lane_count(sum.type.held), count = lane_count(terms.type.held);
-    require_lanes(reader, terms.type, sum.type, each ? count / each * each : 0);
-    for (unsigned offset = 0; offset < count; offset += each)
-        sum =
-            combine(reader, call->op, sum, value_of(sum.type, build_slice(&reader->builder, terms.ref, offset, each)));
+    unsigned each = ll_least_lanes(reader, sum.type.held), ways = ll_least_lanes(reader, terms.type.held) / each;
+    require_multiple(reader, terms.type, sum.type, ways);
+    Ref dot =
+        call->op == OP_ADD && is_plain(sum.type) ? partial_sum_by_dot(&reader->builder, sum.ref, terms.ref, ways) : 0;
+    if (dot) return value_of(sum.type, dot);
+    for (unsigned i = 0; i < ways; i++)
+        sum = combine(reader, call->op, sum, value_of(sum.type, part_at(reader, terms.ref, sum.type.held, i * each)));
     return sum;
 }
 

@@ -63,11 +63,11 @@ static Value add_or_subtract(Reader *reader, Op op, Value a, Value b) {
     Builder *builder = &reader->builder;
     Value result = ll_new_value(reader, a.type);
     Ref carry = build_const(builder, a.type.held, 0);
-    for (unsigned i = 0; i < limb_count(a.type); i++) {
-        Ref next = build_const(builder, a.type.held, 0),
-            partial = step_with_carry(builder, op, a.parts[i], b.parts[i], &next);
-        result.parts[i] = step_with_carry(builder, op, partial, carry, &next);
-        carry = next;
+    result.parts[0] = step_with_carry(builder, op, a.parts[0], b.parts[0], &carry);
+    for (unsigned i = 1; i < limb_count(a.type); i++) {
+        result.parts[i] = build_binary(builder, op, build_binary(builder, op, a.parts[i], b.parts[i]), carry);
+        carry = build_op(builder, op == OP_ADD ? OP_CARRY_OUT : OP_BORROW_OUT, a.type.held, a.parts[i], b.parts[i],
+                         carry, 0);
     }
     return wrapped(reader, result);
 }
@@ -86,6 +86,21 @@ static Value multiply(Reader *reader, Value a, Value b) {
             carry = high;
         }
     }
+    return wrapped(reader, result);
+}
+
+static Value multiply_without_carries(Reader *reader, Value a, Value b) {
+    Builder *builder = &reader->builder;
+    Value result = ll_constant(reader, a.type, 0);
+    for (unsigned row = 0, count = limb_count(a.type); row < count; row++)
+        for (unsigned i = row; i < count; i++) {
+            Ref x = a.parts[i - row], y = b.parts[row];
+            if (is_zero_constant(builder, x) || is_zero_constant(builder, y)) continue;
+            for (unsigned half = 0; half < 2 && i + half < count; half++) {
+                Ref product = build_binary(builder, half ? OP_CLMULH : OP_CLMUL, x, y);
+                result.parts[i + half] = build_binary(builder, OP_XOR, result.parts[i + half], product);
+            }
+        }
     return wrapped(reader, result);
 }
 
@@ -162,6 +177,7 @@ Value ll_wide_operate(Reader *reader, Op op, const Value *operands) {
     case OP_ADD:
     case OP_SUB: return add_or_subtract(reader, op, a, operands[1]);
     case OP_MUL: return multiply(reader, a, operands[1]);
+    case OP_CLMUL: return multiply_without_carries(reader, a, operands[1]);
     case OP_SDIV:
     case OP_UDIV:
     case OP_SREM:

@@ -48,8 +48,8 @@ define void @copies(ptr %to, ptr %from, i32 %n) {
 }
 
 ; CHECK-LABEL: func @scalable(
-; CHECK: splat vxi16 %1
-; CHECK: width i32
+; CHECK: splat vx4i16 %1
+; CHECK: vscale i32
 define ptr @scalable(ptr %p, i16 %x) {
   %one = insertelement <vscale x 4 x i16> poison, i16 %x, i64 0
   %all = shufflevector <vscale x 4 x i16> %one, <vscale x 4 x i16> poison, <vscale x 4 x i32> zeroinitializer

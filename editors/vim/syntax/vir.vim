@@ -3,7 +3,7 @@ if exists('b:current_syntax')
   finish
 endif
 
-syntax keyword virDeclaration func global const extern internal hidden weak inline pointer_bits llvm_calls addresses
+syntax keyword virDeclaration func global const extern internal hidden weak inline pointer_bits llvm_calls vscale_range addresses
 syntax keyword virDeclaration alias common protected section comdat retain
 syntax keyword virControl jump branch switch ret unreachable
 syntax keyword virSetting mask len else align scale signed offset line zero noalias sret byval record volatile unordered
@@ -13,7 +13,7 @@ syntax keyword virCondition eq ne slt sle sgt sge ult ule ugt uge oeq one olt ol
 syntax keyword virConstant true false null undef inf nan
 
 syntax match virOperation /\v(^\s+|\=\s*)@<=\h[[:alnum:]_.]*/
-syntax match virType /\v<(v(\d+|x))?(i(1|8|16|32|64)|b?f16|f32|f64|ptr)>/
+syntax match virType /\v<(v(x?\d+|x))?(i(1|8|16|32|64)|b?f16|f32|f64|ptr)>/
 syntax match virLabel /\v^\s*[[:alnum:]_.$]+\ze(\(.*\))?:/
 syntax match virNumber /\v-?<(0x\x+(\.\x*)?(p[-+]?\d+)?|\d+(\.\d*)?(e[-+]?\d+)?)/
 syntax region virString start=/"/ end=/"/ oneline
