@@ -1,8 +1,10 @@
 target_sources(lanewise_objects PRIVATE
   build_call.c
   build_function.c
+  build_structure.c
   build_symbol.c
   build_value.c
+  build_variable.c
   call_natively.c
   compile.c
   context.c

@@ -1,6 +1,8 @@
 // The API's functions, blocks and exits.
 #include "driver/builder.h"
 #include "driver/primitives.h"
+#include "ir/edit.h"
+#include "ir/names.h"
 #include "ir/verify.h"
 
 enum { EXPECTED_NODES = 64 };
@@ -36,7 +38,7 @@ lw_status lw_function_begin(lw_module *module, const char *name, lw_linkage link
     return LW_OK;
 }
 
-static void require_own_function(const lw_builder *builder) {
+void require_own_function(const lw_builder *builder) {
     if (!builder->module) REJECT(builder, "a pass cannot change functions, blocks or exits");
 }
 
@@ -47,7 +49,11 @@ static void define_function(lw_builder *builder) {
     bool is_inline = builder->linkage == LW_INLINE;
     lw_linkage linkage = is_inline ? LW_INTERNAL : builder->linkage;
     Symbol *symbol = undefined_symbol(builder->module, function->symbol, linkage);
+    if (builder->open.count)
+        REJECT(builder, "%s has no lw_end",
+               builder->open.items[builder->open.count - 1].kind == CONSTRUCT_FOR ? "lw_for" : "lw_if");
     verify_function(function, &builder->arena);
+    if (builder->variables.count) make_variables_values(builder);
     symbol->function = copy_function(function, &builder->module->arena);
     set_linkage(symbol, linkage);
     symbol->is_inline = is_inline;
@@ -62,6 +68,12 @@ lw_status lw_function_end(lw_builder *builder) {
     return status;
 }
 
+lw_status lw_builder_status(const lw_builder *builder) { return builder->status; }
+
+void lw_function_abandon(lw_builder *builder) {
+    if (builder && builder->module) release_owner(&builder->arena);
+}
+
 static BlockId checked_block(const lw_builder *builder, lw_block block) {
     require_own_function(builder);
     if (block >= builder->ir->function->blocks.count) REJECT(builder, "there is no block %u", block);
@@ -72,6 +84,11 @@ lw_block lw_add_block(lw_builder *builder) {
     CATCH_BUILDER_FAILURES(builder, 0);
     require_own_function(builder);
     return add_block(builder->ir->function);
+}
+
+void lw_name_block(lw_builder *builder, lw_block block, const char *name) {
+    CATCH_BUILDER_FAILURES(builder, );
+    name_block(builder->ir->function, checked_block(builder, block), name);
 }
 
 static Ref add_parameter(lw_builder *builder, BlockId block, lw_type type, lw_passing passing) {
@@ -105,13 +122,16 @@ void lw_set_line(lw_builder *builder, uint32_t line) {
     if (builder->module && !builder->ir->function->line) builder->ir->function->line = line;
 }
 
-static void end_block(lw_builder *builder, ExitKind exit, Ref value) {
+void require_open_block(const lw_builder *builder) {
     require_own_function(builder);
-    Block *block = block_at(builder->ir->function, builder->ir->block);
-    if (block->exit) REJECT(builder, "block %u has ended already", builder->ir->block);
-    block->exit = exit;
-    block->value = value;
-    block->line = builder->ir->line;
+    const Builder *ir = builder->ir;
+    if (block_at(ir->function, ir->block)->exit)
+        REJECT(builder, "%s has ended already", describe_block(ir->function, ir->block).text);
+}
+
+static void end_open_block(lw_builder *builder, ExitKind exit, Ref value) {
+    require_open_block(builder);
+    end_block(builder->ir, exit, value);
 }
 
 static Edge *leave_with(lw_builder *builder, BlockId target, const lw_value *values, size_t count) {
@@ -126,13 +146,13 @@ static Edge *leave_by(lw_builder *builder, lw_edge edge) {
 
 void lw_jump(lw_builder *builder, lw_edge edge) {
     CATCH_BUILDER_FAILURES(builder, );
-    end_block(builder, EXIT_JUMP, 0);
+    end_open_block(builder, EXIT_JUMP, 0);
     leave_by(builder, edge);
 }
 
 void lw_branch(lw_builder *builder, lw_value condition, lw_edge if_true, lw_edge if_false) {
     CATCH_BUILDER_FAILURES(builder, );
-    end_block(builder, EXIT_BRANCH, checked_value(builder, condition));
+    end_open_block(builder, EXIT_BRANCH, checked_value(builder, condition));
     leave_by(builder, if_true);
     leave_by(builder, if_false);
 }
@@ -140,7 +160,7 @@ void lw_branch(lw_builder *builder, lw_value condition, lw_edge if_true, lw_edge
 void lw_switch(lw_builder *builder, lw_value value, lw_edge otherwise, const uint64_t *cases, const lw_edge *edges,
                size_t count) {
     CATCH_BUILDER_FAILURES(builder, );
-    end_block(builder, EXIT_SWITCH, checked_value(builder, value));
+    end_open_block(builder, EXIT_SWITCH, checked_value(builder, value));
     leave_by(builder, otherwise);
     for (size_t i = 0; i < count; i++)
         leave_by(builder, edges[i])->value = cases[i] & lane_ones(type_of(builder->ir, value));
@@ -148,11 +168,11 @@ void lw_switch(lw_builder *builder, lw_value value, lw_edge otherwise, const uin
 
 void lw_return(lw_builder *builder, const lw_value *values, size_t count) {
     CATCH_BUILDER_FAILURES(builder, );
-    end_block(builder, EXIT_RETURN, 0);
+    end_open_block(builder, EXIT_RETURN, 0);
     leave_with(builder, NO_BLOCK, values, count);
 }
 
 void lw_unreachable(lw_builder *builder) {
     CATCH_BUILDER_FAILURES(builder, );
-    end_block(builder, EXIT_UNREACHABLE, 0);
+    end_open_block(builder, EXIT_UNREACHABLE, 0);
 }

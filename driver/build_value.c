@@ -1,6 +1,7 @@
 // The API's types, constants and instructions, in both directions.
 #include "driver/builder.h"
 #include "ir/alias.h"
+#include "ir/names.h"
 #include "ir/scalable.h"
 #include "ir/text/syntax.h"
 #include "support/nearest.h"
@@ -33,9 +34,7 @@ Ref checked_value(const lw_builder *builder, lw_value value) {
     return value;
 }
 
-static Ref optional_value(const lw_builder *builder, lw_value value) {
-    return value ? checked_value(builder, value) : 0;
-}
+Ref optional_value(const lw_builder *builder, lw_value value) { return value ? checked_value(builder, value) : 0; }
 
 Type checked_type(const lw_builder *builder, lw_type type) {
     if (!is_value_type(type)) REJECT(builder, "%u is not the type of a value", type);
@@ -180,7 +179,8 @@ static void reject_lowered_forms(const lw_builder *builder, const Node *node, Re
 Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]) {
     Builder *ir = builder->ir;
     TypeFault fault;
-    if (builder->module && block_at(ir->function, ir->block)->exit) REJECT(builder, "block %u has ended", ir->block);
+    if (builder->module && block_at(ir->function, ir->block)->exit)
+        REJECT(builder, "%s has ended", describe_block(ir->function, ir->block).text);
     if (!check_node_types(ir->function, node, predicate, &fault)) REJECT(builder, "%s", fault.message);
     reject_lowered_forms(builder, node, predicate[PREDICATE_MASK]);
     if (counts_scalable_lanes(node->op)) {
@@ -191,7 +191,7 @@ Ref build_checked(lw_builder *builder, Node *node, const Ref predicate[3]) {
     return build(ir, node);
 }
 
-static Ref build_instruction(lw_builder *builder, const lw_instruction *instruction) {
+Ref build_instruction(lw_builder *builder, const lw_instruction *instruction) {
     Op op = find_op(builder, instruction->op);
     const OpInfo *info = &generic_ops[op];
     uint32_t stray = instruction->flags & ~(meaningful_flags(op) | (is_indexed(op) ? ACCESS_FLAGS : 0));
@@ -235,6 +235,16 @@ lw_value lw_compare(lw_builder *builder, const char *condition, lw_value a, lw_v
     Type type = lw_type_of(builder, a);
     const char *op = is_float(type) ? "fcmp" : "icmp";
     return lw_build(builder, &(lw_instruction){op, mask_of(type), {a, b}, .variant = condition});
+}
+
+lw_value lw_select(lw_builder *builder, lw_value condition, lw_value a, lw_value b) {
+    return lw_build(builder, &(lw_instruction){"select", lw_type_of(builder, a), .operands = {condition, a, b}});
+}
+
+lw_value lw_name_value(lw_builder *builder, lw_value value, const char *name) {
+    CATCH_BUILDER_FAILURES(builder, 0);
+    name_value(builder->ir->function, checked_value(builder, value), name);
+    return value;
 }
 
 bool describe_node(const Function *function, const Node *node, lw_instruction *instruction) {

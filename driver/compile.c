@@ -181,13 +181,23 @@ static void start_module(Run *run) {
     if (text.length) flush_text(&text, run->output);
 }
 
+static void remark_on_call(void *user, const Symbol *function, const char *reason) {
+    const lw_module *module = user;
+    Text message = {.arena = &module->context->call};
+    text_format(&message, "@%.100s is not inlined: %s", function->name, reason);
+    report_diagnostic(module->context,
+                      &(lw_diagnostic){LW_REMARK, module->name, function->function->line, 0, text_finish(&message)});
+}
+
 static void prepare_inlining(const Request *request) {
     lw_context *context = request->module->context;
     const Step *steps = request->pipeline.steps.items;
     for (uint32_t i = 1; i < request->pipeline.steps.count; i++)
         if (is_inlining(&steps[i])) fail_at(&context->failure, 0, 0, "pass 'inline' must come first");
     bool inlines = request->pipeline.steps.count && is_inlining(steps);
-    if (request->emits || request->pipeline.steps.count) settle_inlining(request->module->ir, inlines, &context->call);
+    if (request->emits || request->pipeline.steps.count)
+        settle_inlining(request->module->ir, inlines, context->options[LW_REMARKS] ? remark_on_call : NULL,
+                        request->module, &context->call);
 }
 
 // Nothing calls them any more.

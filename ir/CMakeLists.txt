@@ -2,6 +2,7 @@ target_sources(lanewise_objects PRIVATE
   alias.c
   builder.c
   cfg.c
+  edit.c
   evaluate.c
   fold.c
   graph.c
@@ -27,6 +28,7 @@ target_sources(lanewise_objects PRIVATE
   text/parse_module.c
   text/parse_operand.c
   text/print.c
+  text/spellings.c
   text/syntax.c
   type.c
   typecheck.c

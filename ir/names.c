@@ -1,5 +1,7 @@
 #include "ir/names.h"
 
+#include <stdio.h>
+
 static void set_name(Arena *arena, NameList *list, uint32_t index, const char *name) {
     while (list->count <= index) PUSH(arena, *list, NULL);
     list->items[index] = name;
@@ -32,6 +34,30 @@ const char *value_name(const Function *function, Ref value) {
 
 const char *block_name(const Function *function, BlockId block) {
     return function->names ? name_in(&function->names->blocks, block) : NULL;
+}
+
+Description describe_name(const char *name) {
+    enum { MOST_SHOWN = 60 };
+    Description description = {"'"};
+    size_t length = 1;
+    for (; *name && length < MOST_SHOWN; name++) {
+        unsigned char byte = (unsigned char)*name;
+        bool is_plain = byte >= ' ' && byte <= '~' && byte != '\\';
+        length += (size_t)snprintf(description.text + length, sizeof description.text - length,
+                                   is_plain ? "%c" : "\\%02x", byte);
+    }
+    snprintf(description.text + length, sizeof description.text - length, "%s'", *name ? "..." : "");
+    return description;
+}
+
+Description describe_block(const Function *function, BlockId block) {
+    Description description;
+    if (block_name(function, block))
+        snprintf(description.text, sizeof description.text, "block %.70s",
+                 describe_name(block_name(function, block)).text);
+    else
+        snprintf(description.text, sizeof description.text, "block %u", block);
+    return description;
 }
 
 // Where two values have become one, the earlier name stays.

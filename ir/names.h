@@ -17,6 +17,16 @@ void name_block(Function *function, BlockId block, const char *name);
 const char *value_name(const Function *function, Ref value);
 const char *block_name(const Function *function, BlockId block);
 
+// For diagnostics: on one line, and cut short.
+typedef struct {
+    char text[80];
+} Description;
+
+// As 'name', with any odd byte as in .vir.
+Description describe_name(const char *name);
+// "block 3", or "block 'loop'".
+Description describe_block(const Function *function, BlockId block);
+
 // For a function that has names. A rewrite has made `renamed[old]` of each old node.
 void move_names(Function *function, const Ref *renamed);
 GivenNames *copy_names(const GivenNames *names, Arena *arena);

@@ -1,5 +1,7 @@
 #include "ir/typecheck.h"
 
+#include "ir/names.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -399,14 +401,26 @@ static bool check_predicate(const Checker *checker, const OpInfo *info, const Re
     return !otherwise || require_type(checker, ELSE, node->type);
 }
 
+RARE static bool name_culprit(const Checker *checker, const Ref predicate[3]) {
+    TypeFault *fault = checker->fault;
+    if (fault->culprit == CULPRIT_NODE) return false;
+    bool is_operand = fault->culprit < CULPRIT_PREDICATE;
+    const char *name = value_name(checker->function, is_operand ? checker->node->args[fault->culprit]
+                                                                : predicate[fault->culprit - CULPRIT_PREDICATE]);
+    size_t length = strlen(fault->message);
+    if (name)
+        snprintf(fault->message + length, sizeof fault->message - length, " (it is %s)", describe_name(name).text);
+    return false;
+}
+
 bool check_node_types(const Function *function, const Node *node, const Ref predicate[3], TypeFault *fault) {
     const OpInfo *info = op_info(function, node->op);
     Checker checker = {function, node, {[CULPRIT_NODE] = node->type}, fault};
     for (unsigned i = 0; i < info->operand_count; i++) checker.types[i] = node_at(function, node->args[i])->type;
-    if (node->op < OP_FIRST_TARGET && !check_generic(&checker, info)) return false;
+    if (node->op < OP_FIRST_TARGET && !check_generic(&checker, info)) return name_culprit(&checker, predicate);
     if (!(predicate[0] | predicate[1] | predicate[2])) return true;
     for (unsigned i = 0; i < 3; i++) checker.types[CULPRIT_PREDICATE + i] = node_at(function, predicate[i])->type;
-    return check_predicate(&checker, info, predicate);
+    return check_predicate(&checker, info, predicate) || name_culprit(&checker, predicate);
 }
 
 Type mask_in_lanes(const Function *function, const Node *node, Ref mask) {

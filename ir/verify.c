@@ -1,6 +1,7 @@
 #include "ir/verify.h"
 
 #include "ir/cfg.h"
+#include "ir/names.h"
 #include "ir/typecheck.h"
 
 #include <stdarg.h>
@@ -14,7 +15,7 @@ typedef struct {
 } Verifier;
 
 PRINTF_LIKE(3, 4) _Noreturn static void reject(const Verifier *verifier, uint32_t line, const char *format, ...) {
-    char message[256];
+    char message[400];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
@@ -50,12 +51,14 @@ static void verify_block_links(const Verifier *verifier, BlockId id) {
     const Block *block = block_at(function, id);
     if (block->exit > EXIT_UNREACHABLE ||
         (block->exit == EXIT_SWITCH ? !block->edges.count : block->edges.count != edge_counts[block->exit]))
-        reject(verifier, block->line, "block %u has the wrong number of edges for its exit", id);
+        reject(verifier, block->line, "%s has the wrong number of edges for its exit",
+               describe_block(function, id).text);
     for (uint32_t i = 0; i < block->edges.count; i++) {
         BlockId target = block->edges.items[i].target;
-        if (target == 0) reject(verifier, block->line, "block %u jumps to the entry block", id);
+        if (target == 0)
+            reject(verifier, block->line, "%s jumps to the entry block", describe_block(function, id).text);
         if (block->exit == EXIT_RETURN ? target != NO_BLOCK : target >= function->blocks.count)
-            reject(verifier, block->line, "block %u jumps to a block that does not exist", id);
+            reject(verifier, block->line, "%s jumps to a block that does not exist", describe_block(function, id).text);
     }
 }
 
@@ -72,9 +75,21 @@ static void verify_params(const Verifier *verifier, BlockId id, bool *is_param) 
         Ref ref = block->params.items[i];
         if (ref >= function->nodes.count || node_at(function, ref)->op != OP_PARAM ||
             node_at(function, ref)->block != id || is_param[ref] || !is_value_type(node_at(function, ref)->type))
-            reject(verifier, block->line, "parameter %u of block %u is malformed", i + 1, id);
+            reject(verifier, block->line, "parameter %u of %s is malformed", i + 1, describe_block(function, id).text);
         is_param[ref] = true;
     }
+}
+
+typedef struct {
+    char text[sizeof(Description) + sizeof "a jump to "];
+} EdgeName;
+
+static EdgeName describe_edge(const Function *function, const Edge *edge) {
+    if (edge->target == NO_BLOCK) return (EdgeName){"'ret'"};
+    EdgeName name = {"a jump"};
+    if (block_name(function, edge->target))
+        snprintf(name.text, sizeof name.text, "a jump to %s", describe_block(function, edge->target).text);
+    return name;
 }
 
 static void verify_edge_shape(const Verifier *verifier, const Block *block, const Edge *edge) {
@@ -82,7 +97,7 @@ static void verify_edge_shape(const Verifier *verifier, const Block *block, cons
     bool returns = edge->target == NO_BLOCK;
     uint32_t count = returns ? function->results.count : block_at(function, edge->target)->params.count;
     if (edge->args.count != count)
-        reject(verifier, block->line, "%s passes %u values instead of %u", returns ? "'ret'" : "a jump",
+        reject(verifier, block->line, "%s passes %u values instead of %u", describe_edge(function, edge).text,
                edge->args.count, count);
     for (uint32_t i = 0; i < count; i++) type_at_exit(verifier, block, edge->args.items[i]);
 }
@@ -90,7 +105,8 @@ static void verify_edge_shape(const Verifier *verifier, const Block *block, cons
 static void verify_exit_shape(const Verifier *verifier, BlockId id) {
     const Block *block = block_at(verifier->function, id);
     Type tested = type_at_exit(verifier, block, block->value);
-    if (block->exit == EXIT_NONE) reject(verifier, block->line, "block %u has no exit", id);
+    if (block->exit == EXIT_NONE)
+        reject(verifier, block->line, "%s has no exit", describe_block(verifier->function, id).text);
     if (block->exit == EXIT_BRANCH && tested != LANE_I1)
         reject(verifier, block->line, "the condition of 'branch' must be i1, not %s", type_name(tested).text);
     for (uint32_t i = 0; i < block->edges.count; i++) verify_edge_shape(verifier, block, &block->edges.items[i]);
@@ -103,13 +119,24 @@ static void verify_exit_shape(const Verifier *verifier, BlockId id) {
     if (find_repeated_case(block, verifier->scratch)) reject(verifier, block->line, "'switch' has a case twice");
 }
 
+// A front end that sets no lines is told of blocks.
+_Noreturn static void reject_use(const Verifier *verifier, Ref ref, BlockId user, uint32_t line) {
+    const Function *function = verifier->function;
+    const Node *node = node_at(function, ref);
+    const char *op = op_info(function, node->op)->name, *name = value_name(function, ref);
+    if (node->line && !function->names)
+        reject(verifier, line, "the '%s' of line %u does not dominate this use", op, node->line);
+    reject(verifier, line, "the '%s' %s%sin %s does not dominate its use in %s", op,
+           name ? describe_name(name).text : "", name ? " " : "", describe_block(function, node->block).text,
+           describe_block(function, user).text);
+}
+
 static void verify_use(const Verifier *verifier, Ref ref, BlockId user, uint32_t line) {
     const Node *node = node_at(verifier->function, ref);
     if (ref && node->op == OP_NONE) reject(verifier, line, "a deleted node is used");
     if (node->block == user || node->block == NO_BLOCK) return;
     if (!is_reachable(verifier->cfg, node->block) || !dominates(verifier->cfg, node->block, user))
-        reject(verifier, line, "the '%s' of line %u does not dominate this use",
-               op_info(verifier->function, node->op)->name, node->line);
+        reject_use(verifier, ref, user, line);
 }
 
 static void verify_node(const Verifier *verifier, const Node *node) {
@@ -153,8 +180,8 @@ static void verify_exit_values(const Verifier *verifier, BlockId id) {
             Type expected = param ? node_at(function, param)->type : function->results.items[i];
             Type found = node_at(function, edge->args.items[i])->type;
             if (found != expected || !found)
-                reject(verifier, block->line, "value %u of %s must be %s, not %s", i + 1, param ? "a jump" : "'ret'",
-                       type_name(expected).text, type_name(found).text);
+                reject(verifier, block->line, "value %u of %s must be %s, not %s", i + 1,
+                       describe_edge(function, edge).text, type_name(expected).text, type_name(found).text);
             verify_use(verifier, edge->args.items[i], id, block->line);
         }
 }

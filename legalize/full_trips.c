@@ -1,5 +1,6 @@
 // Where a length has to become a mask, a block of a loop is built twice: without the length, for the trips on which it
 // covers every lane, and as it was.
+#include "ir/edit.h"
 #include "legalize/legalizer.h"
 
 typedef enum { AFTER, BEFORE, TWICE } Placement;
@@ -78,18 +79,15 @@ static bool is_needed_after(const Versioner *versioner, Ref old) {
            versioner->rewrite.old_uses[old] > versioner->uses_within[old];
 }
 
-static void build_version(Versioner *versioner, const Ref *nodes, uint32_t count, BlockId from, BlockId join) {
+static void build_version(Versioner *versioner, const Ref *nodes, uint32_t count, BlockId block, BlockId join) {
     Builder *builder = &versioner->rewrite.builder;
-    Function *function = builder->function;
-    builder->block = add_block(function);
-    block_at(function, builder->block)->is_rare = !versioner->full_length;
-    add_edge(function, from, builder->block);
+    builder->block = block;
+    block_at(builder->function, block)->is_rare = !versioner->full_length;
     rewrite_placed(versioner, nodes, count, TWICE);
-    block_at(function, builder->block)->exit = EXIT_JUMP;
-    Edge *edge = add_edge(function, builder->block, join);
+    Refs results = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (is_needed_after(versioner, nodes[i]))
-            PUSH(function->arena, edge->args, versioner->rewrite.renamed[nodes[i]]);
+        if (is_needed_after(versioner, nodes[i])) PUSH(builder->scratch, results, versioner->rewrite.renamed[nodes[i]]);
+    end_with_jump(builder, (Jump){join, results.items, results.count});
 }
 
 // Where one instruction makes a length's mask, that is cheap until the parts of a split vector each need their own.
@@ -125,15 +123,13 @@ static void visit_block(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t
     rewrite_placed(versioner, nodes, count, BEFORE);
     length = rewritten(rewrite, length);
     Ref is_full = build_compare(builder, COND_UGE, length, build_const(builder, type_of(builder, length), lanes));
-    BlockId join = add_block(builder->function);
-    Block *block = block_at(builder->function, id);
-    block->exit = EXIT_BRANCH;
-    block->value = is_full;
-    block->line = builder->line;
+    BlockId join = add_block(builder->function), full = add_block(builder->function),
+            partial = add_block(builder->function);
+    end_with_branch(builder, is_full, (Jump){.target = full}, (Jump){.target = partial});
     versioner->full_length = length;
-    build_version(versioner, nodes, count, id, join);
+    build_version(versioner, nodes, count, full, join);
     versioner->full_length = 0;
-    build_version(versioner, nodes, count, id, join);
+    build_version(versioner, nodes, count, partial, join);
     builder->block = join;
     for (uint32_t i = 0; i < count; i++)
         if (is_needed_after(versioner, nodes[i]))

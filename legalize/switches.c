@@ -1,5 +1,6 @@
 // Turns each switch into a tree of branches and jump tables. A table is a switch on a pointer-sized value that is known
 // to be the number of one of its edges.
+#include "ir/edit.h"
 #include "ir/module.h"
 #include "legalize/legalizer.h"
 
@@ -19,27 +20,14 @@ static int by_value(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void copy_edge(Function *function, BlockId from, const Edge *edge, uint64_t value) {
-    Refs args = {arena_copy(function->arena, edge->args.items, edge->args.count * sizeof(Ref)), edge->args.count,
-                 edge->args.count};
-    *add_edge(function, from, edge->target) = (Edge){edge->target, args, value};
-}
-
-static void set_exit(Switch *s, BlockId id, ExitKind kind, Ref value) {
-    Block *block = block_at(s->builder.function, id);
-    block->exit = kind;
-    block->value = value;
-    block->line = s->builder.line;
-}
+static Jump jump_of(const Edge *edge) { return (Jump){edge->target, edge->args.items, edge->args.count}; }
 
 static void branch_on(Switch *s, BlockId id, Cond cond, Ref value, uint64_t constant, const Edge *if_true,
                       const Edge *if_false) {
     Builder *builder = &s->builder;
     builder->block = id;
-    set_exit(s, id, EXIT_BRANCH,
-             build_compare(builder, cond, value, build_const(builder, type_of(builder, value), constant)));
-    copy_edge(builder->function, id, if_true, 0);
-    copy_edge(builder->function, id, if_false, 0);
+    Ref condition = build_compare(builder, cond, value, build_const(builder, type_of(builder, value), constant));
+    end_with_branch(builder, condition, jump_of(if_true), jump_of(if_false));
 }
 
 static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count) {
@@ -50,9 +38,9 @@ static void build_table(Switch *s, BlockId id, const Edge *cases, uint32_t count
     Ref index = build_binary(builder, OP_SUB, s->value, build_const(builder, type_of(builder, s->value), first));
     branch_on(s, id, COND_ULE, index, last, &table, &s->fallback);
     builder->block = table.target;
-    set_exit(s, table.target, EXIT_SWITCH, build_resize(builder, pointer_integer(s->machine), index, false));
+    end_block(builder, EXIT_SWITCH, build_resize(builder, pointer_integer(s->machine), index, false));
     for (uint64_t entry = 0; entry <= last; entry++)
-        copy_edge(builder->function, table.target, cases->value - first == entry ? cases++ : &s->fallback, entry);
+        add_jump(builder, jump_of(cases->value - first == entry ? cases++ : &s->fallback))->value = entry;
 }
 
 static void build_tree(Switch *s, BlockId id, const Edge *cases, uint32_t count) {
@@ -60,8 +48,8 @@ static void build_tree(Switch *s, BlockId id, const Edge *cases, uint32_t count)
     bool forbids_tables = symbol_at(function->module, function->symbol)->attributes & ATTRIBUTE_NO_JUMP_TABLES;
     unsigned fewest = forbids_tables ? 0 : s->machine->min_jump_table;
     if (!count) {
-        set_exit(s, id, EXIT_JUMP, 0);
-        copy_edge(function, id, &s->fallback, 0);
+        s->builder.block = id;
+        end_with_jump(&s->builder, jump_of(&s->fallback));
     } else if (fewest && count >= fewest &&
                cases[count - 1].value - cases[0].value < (uint64_t)count * TABLE_ENTRIES_PER_CASE) {
         build_table(s, id, cases, count);

@@ -1,6 +1,7 @@
 // A vector of very many registers lives in a stack slot, and runs of operations on such vectors become one loop over
 // chunks of their lanes. What has no chunked form gets its operands whole, and is split like any other node.
 #include "ir/alias.h"
+#include "ir/edit.h"
 #include "legalize/legalizer.h"
 
 enum { MAX_UNROLLED_CHUNKS = 8, MAX_RUN = 64 };
@@ -202,32 +203,18 @@ static Ref build_member(Looper *looper, Ref old, const Ref homes[INPUTS], Chunk 
 }
 
 // A loop over the whole chunks of `lanes` lanes. Its first parameter is the number of a chunk's first lane.
-static Chunk begin_loop(Looper *looper) {
-    Builder *builder = &looper->rewrite.builder;
-    BlockId body = add_block(builder->function);
-    block_at(builder->function, builder->block)->exit = EXIT_JUMP;
-    Ref zero = lane_zero(looper);
-    Edge *entry = add_edge(builder->function, builder->block, body);
-    PUSH(builder->function->arena, entry->args, zero);
-    builder->block = body;
-    return (Chunk){build_param(builder, body, address_type(looper)), looper->chunk_lanes};
+static Chunk begin_chunks(Looper *looper) {
+    Ref first = lane_zero(looper);
+    begin_loop(&looper->rewrite.builder, &first, 1);
+    return (Chunk){first, looper->chunk_lanes};
 }
 
 // Returns the lanes that are left over.
-static Chunk end_loop(Looper *looper, Chunk chunk, unsigned lanes) {
+static Chunk end_chunks(Looper *looper, Chunk chunk, unsigned lanes) {
     Builder *builder = &looper->rewrite.builder;
-    Function *function = builder->function;
     Chunk rest = {build_const(builder, address_type(looper), lanes - lanes % chunk.count), lanes % chunk.count};
     Ref next = build_binary(builder, OP_ADD, chunk.first, build_const(builder, address_type(looper), chunk.count));
-    Ref goes_on = build_compare(builder, COND_NE, next, rest.first);
-    BlockId body = builder->block;
-    builder->block = add_block(function);
-    Edge *back = add_edge(function, body, body);
-    PUSH(function->arena, back->args, next);
-    add_edge(function, body, builder->block);
-    block_at(function, body)->exit = EXIT_BRANCH;
-    block_at(function, body)->value = goes_on;
-    block_at(function, body)->line = builder->line;
+    end_loop(builder, build_compare(builder, COND_NE, next, rest.first), (Jump){builder->block, &next, 1});
     return rest;
 }
 
@@ -264,7 +251,7 @@ static void finish_run(Looper *looper) {
     Ref homes[MAX_RUN][INPUTS];
     for (uint32_t i = 0; i < looper->run_length; i++) find_homes(looper, looper->run[i], homes[i]);
     BlockId before = builder->block;
-    Chunk chunk = begin_loop(looper);
+    Chunk chunk = begin_chunks(looper);
     BlockId body = builder->block;
     for (uint32_t i = 0; i < looper->run_length; i++) {
         const Node *node = old_node(looper, looper->run[i]);
@@ -275,7 +262,7 @@ static void finish_run(Looper *looper) {
         looper->values[looper->run[i]].chunk = build_param(builder, body, node->type);
     }
     build_members(looper, homes, chunk);
-    Chunk rest = end_loop(looper, chunk, looper->run_lanes);
+    Chunk rest = end_chunks(looper, chunk, looper->run_lanes);
     for (uint32_t i = 0; i < looper->run_length; i++)
         if (is_reduction(old_node(looper, looper->run[i])))
             pass_on(builder->function, body, looper->values[looper->run[i]].chunk);
@@ -290,9 +277,9 @@ static void finish_run(Looper *looper) {
 
 static void copy_in_chunks(Looper *looper, Ref old, Ref from, Ref to) {
     Type type = old_node(looper, old)->type;
-    Chunk chunk = begin_loop(looper);
+    Chunk chunk = begin_chunks(looper);
     store_chunk(looper, chunk_of(looper, old, from, chunk), to, chunk.first);
-    chunk = end_loop(looper, chunk, lane_count(type));
+    chunk = end_chunks(looper, chunk, lane_count(type));
     if (chunk.count) store_chunk(looper, chunk_of(looper, old, from, chunk), to, chunk.first);
 }
 

@@ -11,6 +11,7 @@ target_sources(lanewise_objects PRIVATE
   known_bits.c
   inline.c
   inline_math.c
+  inline_survey.c
   promote_slots.c
   slot_variables.c
   loops/exit_test.c

@@ -1,163 +1,209 @@
+// Builds each inline function in the place of its call, and so in turn those that it calls. The callee's entry goes on
+// in the block of the call, and the rest of that block follows where the callee returns.
 #include "passes/inline.h"
 
+#include "ir/edit.h"
+#include "ir/names.h"
 #include "ir/rewrite.h"
 
-enum { MAX_INLINE_DEPTH = 16, MAX_INLINE_NODES = 1 << 14 };
-
-// The inline function that the node calls, or NULL.
-static Symbol *inline_callee(const Function *function, const Node *node) {
-    const Node *address = node_at(function, node->op == OP_CALL ? node->args[0] : 0);
-    Symbol *symbol = address->op == OP_SYMBOL ? symbol_at(function->module, address->aux) : NULL;
-    return symbol && symbol->is_inline ? symbol : NULL;
-}
-
+// One copy of a function.
 typedef struct {
-    Module *module;
-    bool inlines;
-    struct {
-        bool is_visited, is_open;
-        uint32_t size, height; // with all that is inlined into it
-    } * facts;
-    ARRAY(SymbolId) pending;
-    Arena *scratch;
-} Survey;
+    Builder *builder;
+    const Function *from;
+    const Cfg *cfg;         // NULL if it has one block
+    const uint32_t *uses;   // likewise
+    Ref *values;            // by node
+    const Ref **results;    // by call that was inlined
+    BlockId *heads, *tails; // by block: where its copy starts, and where that has got to
+    uint32_t first_slot;
+} Copy;
 
-static void demote(Survey *survey, SymbolId id) {
-    Symbol *symbol = symbol_at(survey->module, id);
-    if (symbol->is_inline) PUSH(survey->scratch, survey->pending, id);
-    symbol->is_inline = false;
+static const Ref *expand_call(Builder *builder, const Function *callee, const Ref *arguments);
+
+static bool is_live(const Copy *copy, Ref ref) { return !copy->uses || copy->uses[ref]; }
+static bool is_run(const Copy *copy, BlockId id) { return !copy->cfg || is_reachable(copy->cfg, id); }
+
+// The `argument` nodes of a call, in their order.
+static Refs list_arguments(const Function *function, const Node *call, Arena *scratch) {
+    uint32_t count = 0;
+    for (Ref link = call->args[1]; link; link = node_at(function, link)->args[1]) count++;
+    Refs links = {NEW_ARRAY(scratch, Ref, count), count, count};
+    for (Ref link = call->args[1]; link; link = node_at(function, link)->args[1]) links.items[--count] = link;
+    return links;
 }
 
-static bool takes_arguments(const Function *caller, const Node *call, const Function *callee) {
-    const Refs *params = &block_at(callee, 0)->params;
-    uint32_t left = params->count;
-    for (Ref list = call->args[1]; list; list = node_at(caller, list)->args[1]) {
-        if (!left) return false;
-        const Node *argument = node_at(caller, list), *param = node_at(callee, params->items[--left]);
-        if (node_at(caller, argument->args[0])->type != param->type) return false;
-        if ((argument->flags ^ param->flags) & FLAG_BYVAL) return false;
+static uint32_t copy_list(const Copy *copy, ListId list) {
+    Function *function = copy->builder->function;
+    const Interned *items = interned(&copy->from->lists, list);
+    return intern(&function->lists, function->arena, items->bytes, items->size);
+}
+
+static Ref copy_node(const Copy *copy, Ref ref) {
+    Builder *builder = copy->builder;
+    Node node = *node_at(copy->from, ref);
+    for (unsigned i = 0; i < operand_count(copy->from, &node); i++) node.args[i] = copy->values[node.args[i]];
+    if (node.predicate) {
+        const Ref *parts = node_at(copy->from, node.predicate)->args;
+        node.predicate =
+            build_predicate(builder, copy->values[parts[0]], copy->values[parts[1]], copy->values[parts[2]]);
     }
-    return !left;
-}
-
-static bool gives_result(const Node *result, const Function *callee) {
-    return result->aux < callee->results.count && callee->results.items[result->aux] == result->type;
-}
-
-// A copy that `byval` asks for can be left out only if nothing could tell.
-static bool is_inlinable(const Function *function) {
-    uint32_t attributes = symbol_at(function->module, function->symbol)->attributes;
-    if (attributes & (ATTRIBUTE_STACK_PROTECTOR | ATTRIBUTE_REALIGN_STACK)) return false;
-    bool has_copy = false, has_write = false;
-    for (Ref ref = 1; ref < function->nodes.count; ref++) {
-        const Node *node = node_at(function, ref);
-        // Such a call is about the frame that it is made from.
-        if ((node->op == OP_CALL && node->aux) || is_about_frame(node->op)) return false;
-        has_copy |= node->op == OP_PARAM && node->flags & FLAG_BYVAL;
-        has_write |= has_trait(function, node, TRAIT_WRITES);
-    }
-    return block_at(function, 0)->exit == EXIT_RETURN && !(has_copy && has_write);
-}
-
-static void visit(Survey *survey, SymbolId id, unsigned depth);
-
-static void visit_call(Survey *survey, SymbolId caller, const Node *call, unsigned depth) {
-    const Function *function = symbol_at(survey->module, caller)->function;
-    SymbolId id = node_at(function, call->args[0])->aux;
-    const Function *callee = symbol_at(survey->module, id)->function;
-    bool fits = survey->inlines && depth < MAX_INLINE_DEPTH && !survey->facts[id].is_open &&
-                takes_arguments(function, call, callee) && (survey->facts[id].is_visited || is_inlinable(callee));
-    if (fits) visit(survey, id, depth + 1);
-    if (!fits || survey->facts[id].size > MAX_INLINE_NODES || survey->facts[id].height >= MAX_INLINE_DEPTH) {
-        demote(survey, id);
-        return;
-    }
-    survey->facts[caller].size = (uint32_t)min_of(survey->facts[caller].size + survey->facts[id].size, INT32_MAX);
-    survey->facts[caller].height = (uint32_t)max_of(survey->facts[caller].height, survey->facts[id].height + 1);
-}
-
-static void note_use(Survey *survey, const Function *function, Ref ref) {
-    if (node_at(function, ref)->op == OP_SYMBOL) demote(survey, node_at(function, ref)->aux);
-}
-
-static void visit(Survey *survey, SymbolId id, unsigned depth) {
-    const Function *function = symbol_at(survey->module, id)->function;
-    if (survey->facts[id].is_visited) return;
-    survey->facts[id].is_visited = survey->facts[id].is_open = true;
-    survey->facts[id].size = function->nodes.count;
-    for (Ref ref = 1; ref < function->nodes.count; ref++) {
-        const Node *node = node_at(function, ref);
-        for (unsigned i = node->op == OP_CALL; i < operand_count(function, node); i++)
-            note_use(survey, function, node->args[i]);
-        if (inline_callee(function, node)) visit_call(survey, id, node, depth);
-        const Symbol *callee = node->op == OP_RESULT ? inline_callee(function, node_at(function, node->args[0])) : NULL;
-        if (callee && !gives_result(node, callee->function)) demote(survey, callee->function->symbol);
-    }
-    FOR_EACH (const Block, block, function->blocks) {
-        note_use(survey, function, block->value);
-        FOR_EACH (const Edge, edge, block->edges)
-            for (uint32_t i = 0; i < edge->args.count; i++) note_use(survey, function, edge->args.items[i]);
-    }
-    survey->facts[id].is_open = false;
-}
-
-void settle_inlining(Module *module, bool inlines, Arena *scratch) {
-    if (!module->has_inline_functions) return;
-    Survey survey = {.module = module, .inlines = inlines, .scratch = scratch};
-    survey.facts = arena_zeroed(scratch, module->symbols.count * sizeof *survey.facts);
-    for (SymbolId id = 0; id < module->symbols.count; id++) {
-        const Symbol *symbol = symbol_at(module, id);
-        if (symbol->function && !symbol->is_inline) PUSH(scratch, survey.pending, id);
-        if (symbol->is_retained) demote(&survey, id);
-        if (symbol->alias) demote(&survey, symbol->alias->target);
-        for (uint32_t i = 0; symbol->data && i < symbol->data->relocations.count; i++)
-            demote(&survey, symbol->data->relocations.items[i].symbol);
-    }
-    while (survey.pending.count) visit(&survey, survey.pending.items[--survey.pending.count], 0);
-}
-
-static uint32_t copy_list(Function *to, const Function *from, ListId list) {
-    const Interned *items = interned(&from->lists, list);
-    return intern(&to->lists, to->arena, items->bytes, items->size);
-}
-
-static Ref copy_node(Builder *builder, const Function *callee, Node node, const Ref *renamed) {
-    Function *function = builder->function;
-    for (unsigned i = 0; i < operand_count(callee, &node); i++) node.args[i] = renamed[node.args[i]];
-    node.predicate = renamed[node.predicate];
-    if (node.op == OP_PREDICATE) return build_predicate(builder, node.args[0], node.args[1], node.args[2]);
+    if (node.op == OP_SLOT) node.aux += copy->first_slot;
     if (node.op == OP_LANES || node.op == OP_PACKED || node.op == OP_SHUFFLE || node.op == OP_NATIVE_SHUFFLE)
-        node.aux = copy_list(function, callee, node.aux);
+        node.aux = copy_list(copy, node.aux);
+    if (node.op == OP_CALL && node.aux & CALL_ASSEMBLY)
+        node.aux = (node.aux & low_bits(CALL_LIST_SHIFT)) | copy_list(copy, node.aux >> CALL_LIST_SHIFT)
+                                                                << CALL_LIST_SHIFT;
     return node.block == NO_BLOCK ? build_verbatim(builder, &node) : build(builder, &node);
 }
 
-// Builds the callee of `call`, whose operands are already in `outer`, and returns its results.
-static const Ref *expand_call(Builder *builder, const Function *caller, const Node *call, const Ref *outer) {
-    const Function *callee = inline_callee(caller, call)->function;
-    const Block *entry = block_at(callee, 0);
-    Ref *renamed = NEW_ZEROED(builder->scratch, Ref, callee->nodes.count);
-    const Ref **results = NEW_ZEROED(builder->scratch, const Ref *, callee->nodes.count);
-    uint32_t left = entry->params.count, first_slot = builder->function->slots.count;
-    for (Ref list = call->args[1]; list; list = node_at(caller, list)->args[1])
-        renamed[entry->params.items[--left]] = outer[node_at(caller, list)->args[0]];
-    if (callee->lane_mask_line) builder->function->lane_mask_line = callee->lane_mask_line;
-    for (uint32_t i = 0; i < callee->slots.count; i++)
-        add_slot(builder->function, callee->slots.items[i].size, callee->slots.items[i].alignment);
-    for (Ref ref = 1; ref < callee->nodes.count; ref++) {
-        Node node = *node_at(callee, ref);
-        if (node.op == OP_SLOT) node.aux += first_slot;
-        if (node.op == OP_PARAM || (node.block && node.block != NO_BLOCK)) continue;
-        if (inline_callee(callee, &node))
-            results[ref] = expand_call(builder, callee, &node, renamed);
-        else if (node.op == OP_RESULT && results[node.args[0]])
-            renamed[ref] = results[node.args[0]][node.aux];
+// Arguments are built with their call, since a block may have been split since the last call that shared them.
+static void copy_call(const Copy *copy, Ref ref) {
+    const Node *call = node_at(copy->from, ref);
+    const Symbol *callee = inline_callee(copy->from, call);
+    Refs arguments = list_arguments(copy->from, call, copy->builder->scratch);
+    FOR_EACH (Ref, link, arguments)
+        if (callee)
+            *link = copy->values[node_at(copy->from, *link)->args[0]];
         else
-            renamed[ref] = copy_node(builder, callee, node, renamed);
+            copy->values[*link] = copy_node(copy, *link);
+    if (callee)
+        copy->results[ref] = expand_call(copy->builder, callee->function, arguments.items);
+    else
+        copy->values[ref] = copy_node(copy, ref);
+}
+
+static void copy_nodes(const Copy *copy) {
+    Builder *builder = copy->builder;
+    for (Ref ref = 1; ref < copy->from->nodes.count; ref++) {
+        const Node *node = node_at(copy->from, ref);
+        if (!is_live(copy, ref) || node->op == OP_PARAM || node->op == OP_PREDICATE || node->op == OP_ARGUMENT)
+            continue;
+        BlockId *tail = &copy->tails[node->block == NO_BLOCK ? 0 : node->block];
+        builder->block = *tail;
+        if (node->op == OP_CALL)
+            copy_call(copy, ref);
+        else if (node->op == OP_RESULT && copy->results[node->args[0]])
+            copy->values[ref] = copy->results[node->args[0]][node->aux];
+        else
+            copy->values[ref] = copy_node(copy, ref);
+        *tail = builder->block;
     }
-    const Refs *returned = &entry->edges.items[0].args;
-    Ref *values = NEW_ARRAY(builder->scratch, Ref, returned->count + 1);
-    for (uint32_t i = 0; i < returned->count; i++) values[i] = renamed[returned->items[i]];
-    return values;
+}
+
+static void add_blocks(const Copy *copy) {
+    Builder *builder = copy->builder;
+    Function *function = builder->function;
+    bool is_rare = block_at(function, builder->block)->is_rare;
+    copy->heads[0] = copy->tails[0] = builder->block;
+    for (BlockId id = 1; id < copy->from->blocks.count; id++) {
+        if (!is_run(copy, id)) continue;
+        BlockId head = copy->heads[id] = copy->tails[id] = add_block(function);
+        block_at(function, head)->is_rare = is_rare;
+        if (block_name(copy->from, id)) name_block(function, head, block_name(copy->from, id));
+        FOR_EACH (const Ref, param, block_at(copy->from, id)->params)
+            if (is_live(copy, *param))
+                copy->values[*param] = build_param(builder, head, node_at(copy->from, *param)->type);
+    }
+}
+
+static Jump copy_edge(const Copy *copy, const Edge *edge, BlockId after) {
+    bool returns = edge->target == NO_BLOCK;
+    Ref *args = NEW_ARRAY(copy->builder->scratch, Ref, edge->args.count + 1);
+    Jump jump = {returns ? after : copy->heads[edge->target], args, 0};
+    for (uint32_t i = 0; i < edge->args.count; i++)
+        if (returns || is_live(copy, block_at(copy->from, edge->target)->params.items[i]))
+            args[jump.count++] = copy->values[edge->args.items[i]];
+    return jump;
+}
+
+// NO_BLOCK unless just one block returns.
+static BlockId only_return(const Copy *copy) {
+    BlockId found = NO_BLOCK;
+    for (BlockId id = 0; id < copy->from->blocks.count; id++) {
+        if (!is_run(copy, id) || block_at(copy->from, id)->exit != EXIT_RETURN) continue;
+        if (found != NO_BLOCK) return NO_BLOCK;
+        found = id;
+    }
+    return found;
+}
+
+// Leaves the builder where the caller goes on, and returns the results.
+static const Ref *copy_exits(const Copy *copy) {
+    Builder *builder = copy->builder;
+    const Function *from = copy->from;
+    BlockId last = only_return(copy), after = last == NO_BLOCK ? add_block(builder->function) : copy->tails[last];
+    for (BlockId id = 0; id < from->blocks.count; id++) {
+        if (id == last || !is_run(copy, id)) continue;
+        const Block *block = block_at(from, id);
+        builder->block = copy->tails[id];
+        end_block(builder, block->exit == EXIT_RETURN ? EXIT_JUMP : block->exit, copy->values[block->value]);
+        FOR_EACH (const Edge, edge, block->edges) add_jump(builder, copy_edge(copy, edge, after))->value = edge->value;
+    }
+    builder->block = after;
+    if (last != NO_BLOCK) return copy_edge(copy, block_at(from, last)->edges.items, after).args;
+    block_at(builder->function, after)->is_rare = block_at(builder->function, copy->heads[0])->is_rare;
+    Ref *results = NEW_ARRAY(builder->scratch, Ref, from->results.count + 1);
+    for (uint32_t i = 0; i < from->results.count; i++) results[i] = build_param(builder, after, from->results.items[i]);
+    return results;
+}
+
+static bool may_write(const Function *function) {
+    FOR_EACH (const Node, node, function->nodes)
+        if (has_trait(function, node, TRAIT_WRITES)) return true;
+    return false;
+}
+
+static Ref copy_by_value(Builder *builder, const Node *param, Ref address) {
+    uint32_t slot = add_slot(builder->function, byval_size(param), byval_alignment(param));
+    Ref home = build_op(builder, OP_SLOT, param->type, 0, 0, 0, slot);
+    Ref bytes = build_op(builder, OP_LOAD, vector_of(LANE_I8, byval_size(param)), address, 0, 0, 0);
+    build_op(builder, OP_STORE, LANE_VOID, bytes, home, 0, 0);
+    return home;
+}
+
+// The copy that `byval` asks for is left out if nothing could tell.
+static void receive_arguments(const Copy *copy, const Ref *arguments) {
+    const Refs *params = &block_at(copy->from, 0)->params;
+    bool is_asked = false, writes = false;
+    for (uint32_t i = 0; i < params->count; i++) {
+        const Node *param = node_at(copy->from, params->items[i]);
+        bool has_bytes = param->flags & FLAG_BYVAL && byval_size(param);
+        if (has_bytes && !is_asked) writes = may_write(copy->from);
+        is_asked |= has_bytes;
+        copy->values[params->items[i]] =
+            has_bytes && writes ? copy_by_value(copy->builder, param, arguments[i]) : arguments[i];
+    }
+}
+
+static void copy_value_names(const Copy *copy) {
+    Function *function = copy->builder->function;
+    for (Ref ref = 1; ref < copy->from->nodes.count; ref++) {
+        const Node *node = node_at(copy->from, ref);
+        bool is_own = copy->values[ref] && (node->op != OP_PARAM || node->block);
+        if (is_own && value_name(copy->from, ref)) name_value(function, copy->values[ref], value_name(copy->from, ref));
+    }
+}
+
+static const Ref *expand_call(Builder *builder, const Function *callee, const Ref *arguments) {
+    Arena *scratch = builder->scratch;
+    Copy copy = {.builder = builder,
+                 .from = callee,
+                 .values = NEW_ZEROED(scratch, Ref, callee->nodes.count),
+                 .results = NEW_ZEROED(scratch, const Ref *, callee->nodes.count),
+                 .heads = NEW_ARRAY(scratch, BlockId, callee->blocks.count),
+                 .tails = NEW_ARRAY(scratch, BlockId, callee->blocks.count),
+                 .first_slot = builder->function->slots.count};
+    if (callee->blocks.count > 1) {
+        copy.cfg = analyze_cfg(callee, scratch);
+        copy.uses = count_uses(callee, copy.cfg, scratch);
+    }
+    if (callee->lane_mask_line) builder->function->lane_mask_line = callee->lane_mask_line;
+    FOR_EACH (const Slot, slot, callee->slots) add_slot(builder->function, slot->size, slot->alignment);
+    receive_arguments(&copy, arguments);
+    add_blocks(&copy);
+    copy_nodes(&copy);
+    if (callee->names) copy_value_names(&copy);
+    return copy_exits(&copy);
 }
 
 typedef struct {
@@ -165,19 +211,34 @@ typedef struct {
     const Ref **results; // by old call
 } Inliner;
 
+static void rewrite_call(Inliner *inliner, Ref ref) {
+    Rewrite *rewrite = &inliner->rewrite;
+    const Node *call = node_at(&rewrite->old, ref);
+    const Symbol *callee = inline_callee(&rewrite->old, call);
+    Refs arguments = list_arguments(&rewrite->old, call, rewrite->builder.scratch);
+    FOR_EACH (Ref, link, arguments)
+        if (callee)
+            *link = rewritten(rewrite, node_at(&rewrite->old, *link)->args[0]);
+        else
+            rewrite_node(rewrite, *link);
+    rewrite->builder.line = call->line;
+    if (callee)
+        inliner->results[ref] = expand_call(&rewrite->builder, callee->function, arguments.items);
+    else
+        rewrite_node(rewrite, ref);
+}
+
 static void inline_in_block(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t count) {
     (void)id;
-    const Ref **results = ((Inliner *)rewrite)->results;
+    Inliner *inliner = (Inliner *)rewrite;
     for (const Ref *ref = nodes; ref < nodes + count; ref++) {
         const Node *node = node_at(&rewrite->old, *ref);
-        if (inline_callee(&rewrite->old, node)) {
-            rewrite->builder.line = node->line;
-            results[*ref] = expand_call(&rewrite->builder, &rewrite->old, node, rewrite->renamed);
-        } else if (node->op == OP_RESULT && results[node->args[0]]) {
-            rewrite->renamed[*ref] = results[node->args[0]][node->aux];
-        } else {
+        if (node->op == OP_CALL)
+            rewrite_call(inliner, *ref);
+        else if (node->op == OP_RESULT && inliner->results[node->args[0]])
+            rewrite->renamed[*ref] = inliner->results[node->args[0]][node->aux];
+        else if (node->op != OP_ARGUMENT)
             rewrite_node(rewrite, *ref);
-        }
     }
 }
 

@@ -15,6 +15,8 @@ void optimize_loops(PassContext *context, Function *function);
 
 // Turns stack slots that are only loaded and stored, at constant offsets, into values and block parameters.
 void promote_slots(PassContext *context, Function *function);
+// The same for just the slots that have a type, which are only ever loaded and stored whole, as that type.
+void promote_whole_slots(Function *function, const Type *types, Arena *scratch);
 
 // Skips empty blocks, joins blocks that always run together, and drops parameters that only ever get one value.
 void simplify_cfg(PassContext *context, Function *function);

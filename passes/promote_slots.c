@@ -366,3 +366,19 @@ void promote_slots(PassContext *context, Function *function) {
         if (!slots.has_stored_address) return;
     }
 }
+
+void promote_whole_slots(Function *function, const Type *types, Arena *scratch) {
+    SlotVariables slots = {.covered = NEW_ZEROED(scratch, VariableRange, function->nodes.count),
+                           .is_promoted = NEW_ARRAY(scratch, bool, function->slots.count)};
+    for (uint32_t slot = 0; slot < function->slots.count; slot++) {
+        slots.is_promoted[slot] = types[slot] != LANE_VOID;
+        PUSH(scratch, slots.variables, (Variable){types[slot], slot, 0});
+    }
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        const Node *node = node_at(function, ref);
+        if (node->op != OP_LOAD && node->op != OP_STORE) continue;
+        const Node *address = node_at(function, node->args[node->op == OP_STORE]);
+        if (address->op == OP_SLOT && types[address->aux]) slots.covered[ref] = (VariableRange){address->aux, 1};
+    }
+    promote(function, &slots, scratch);
+}

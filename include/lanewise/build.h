@@ -31,7 +31,7 @@ LW_API uint32_t lw_lane_count(lw_type type);
 
 // Functions and data
 
-// LW_INLINE is for a function: it is internal, and if it has one block the `inline` pass replaces its calls.
+// LW_INLINE is for a function: it is internal, and the `inline` pass replaces its calls.
 // LW_COMMON is for writable zeros. LW_HIDDEN is short for LW_EXPORTED with LW_VISIBILITY_HIDDEN.
 typedef enum { LW_EXPORTED, LW_HIDDEN, LW_INTERNAL, LW_WEAK, LW_INLINE, LW_COMMON } lw_linkage;
 enum { LW_ENTRY = 0 }; // the first block, whose parameters are the function's
@@ -41,6 +41,10 @@ LW_API lw_status lw_function_begin(lw_module *module, const char *name, lw_linka
                                    size_t result_count, lw_builder **builder);
 // Verifies the function and adds it to the module. Frees the builder, also after an error.
 LW_API lw_status lw_function_end(lw_builder *builder);
+// Frees the builder, which may be NULL, and adds nothing. The name can still be defined.
+LW_API void lw_function_abandon(lw_builder *builder);
+// LW_OK, or its first error.
+LW_API lw_status lw_builder_status(const lw_builder *builder);
 // `bytes` may be NULL for zeros.
 LW_API lw_status lw_module_add_data(lw_module *module, const char *name, lw_linkage linkage, const void *bytes,
                                     size_t size, uint32_t alignment, bool read_only);
@@ -132,6 +136,9 @@ LW_API lw_value lw_add_parameter_passed(lw_builder *builder, lw_type type, lw_pa
 LW_API void lw_set_block(lw_builder *builder, lw_block block);
 // The source line that they get, for diagnostics.
 LW_API void lw_set_line(lw_builder *builder, uint32_t line);
+// Names appear in printed IR and in diagnostics. Any string will do, and it is copied. The first returns `value`.
+LW_API lw_value lw_name_value(lw_builder *builder, lw_value value, const char *name);
+LW_API void lw_name_block(lw_builder *builder, lw_block block, const char *name);
 
 // Values
 
@@ -166,6 +173,12 @@ LW_API lw_value lw_build(lw_builder *builder, const lw_instruction *instruction)
 LW_API lw_value lw_unary(lw_builder *builder, const char *op, lw_type type, lw_value a);
 LW_API lw_value lw_binary(lw_builder *builder, const char *op, lw_value a, lw_value b);
 LW_API lw_value lw_compare(lw_builder *builder, const char *condition, lw_value a, lw_value b);
+LW_API lw_value lw_select(lw_builder *builder, lw_value condition, lw_value a, lw_value b);
+// These reach the elements of an array of the vector's lanes, from the unsigned `index` on. `index` and `length` may
+// each be 0 for none. Lanes past the length are loaded as zeros. A mask's elements are bits: if it has an index, that
+// and its lane count must be multiples of 8.
+LW_API lw_value lw_load(lw_builder *builder, lw_type type, lw_value array, lw_value index, lw_value length);
+LW_API void lw_store(lw_builder *builder, lw_value value, lw_value array, lw_value index, lw_value length);
 // Fills `results` with one value for each of `result_types`.
 LW_API void lw_call(lw_builder *builder, lw_value callee, const lw_value *arguments, size_t argument_count,
                     const lw_type *result_types, lw_value *results, size_t result_count);
@@ -193,6 +206,30 @@ LW_API void lw_switch(lw_builder *builder, lw_value value, lw_edge otherwise, co
                       const lw_edge *edges, size_t count);
 LW_API void lw_return(lw_builder *builder, const lw_value *values, size_t count);
 LW_API void lw_unreachable(lw_builder *builder);
+
+// Variables, which lw_function_end turns into values and parameters of blocks. They work with any control flow.
+
+typedef uint32_t lw_variable; // 0 is none
+
+// It has the type of `initial`, and is set to that here. `name` may be NULL.
+LW_API lw_variable lw_add_variable(lw_builder *builder, const char *name, lw_value initial);
+LW_API lw_value lw_get(lw_builder *builder, lw_variable variable);
+LW_API void lw_set(lw_builder *builder, lw_variable variable, lw_value value);
+// Lanes that are off in `mask`, or past `length`, keep their values. Each may be 0 for none.
+LW_API void lw_set_masked(lw_builder *builder, lw_variable variable, lw_value value, lw_value mask, lw_value length);
+
+// `if` and `for`, which nest, and make their own blocks. lw_end closes the innermost. A part may end with its own exit.
+
+typedef struct {
+    lw_value index;  // of the trip's first element
+    lw_value length; // how many elements it has: all of the lanes, except on the last trip
+} lw_loop;
+
+LW_API void lw_if(lw_builder *builder, lw_value condition);
+LW_API void lw_else(lw_builder *builder);
+// Goes over `count` elements, an unsigned i32 or i64, taking as many at a time as `type` has lanes.
+LW_API lw_loop lw_for(lw_builder *builder, lw_value count, lw_type type);
+LW_API void lw_end(lw_builder *builder);
 
 // Looking at values
 

@@ -1,4 +1,5 @@
 // Atomic instructions. What the IR has no operation for is a loop round `atomic_replace`.
+#include "ir/edit.h"
 #include "ir/llvm/state.h"
 
 typedef struct {
@@ -94,32 +95,14 @@ static Value compute_update(Reader *reader, const Update *update, Value old, Val
                      rises ? ll_constant(reader, old.type, 0) : operand, 0);
 }
 
-static void end_block(Builder *builder, ExitKind exit, Ref condition) {
-    Block *block = block_at(builder->function, builder->block);
-    block->exit = exit;
-    block->value = condition;
-    block->line = builder->line;
-}
-
-static void pass_to(Builder *builder, BlockId target, Ref value) {
-    Edge *edge = add_edge(builder->function, builder->block, target);
-    PUSH(builder->function->arena, edge->args, value);
-}
-
 static Value update_in_loop(Reader *reader, const Update *update, const Atomic *atomic, Value operand) {
     Builder *builder = &reader->builder;
-    BlockId loop = add_block(builder->function), done = add_block(builder->function);
     Atomic first_look = {atomic->type, atomic->held, atomic->address, ORDER_RELAXED};
-    pass_to(builder, loop, build_atomic(reader, OP_ATOMIC_LOAD, &first_look, NULL).ref);
-    end_block(builder, EXIT_JUMP, 0);
-    builder->block = loop;
-    Value expected = value_of(atomic->held, build_param(builder, loop, atomic->held.held));
+    Value expected = value_of(atomic->held, build_atomic(reader, OP_ATOMIC_LOAD, &first_look, NULL).ref);
+    BlockId loop = begin_loop(builder, &expected.ref, 1);
     Value next = compute_update(reader, update, as_type(reader, expected, atomic->type), operand);
     Value found = build_atomic(reader, OP_ATOMIC_REPLACE, atomic, (Value[]){expected, next});
-    pass_to(builder, loop, found.ref);
-    add_edge(builder->function, loop, done);
-    end_block(builder, EXIT_BRANCH, ll_compare(reader, COND_NE, found, expected, 0));
-    builder->block = done;
+    end_loop(builder, ll_compare(reader, COND_NE, found, expected, 0), (Jump){loop, &found.ref, 1});
     return found;
 }
 

@@ -1,6 +1,8 @@
 #include "ir/print.h"
 
 #include "ir/cfg.h"
+#include "ir/names.h"
+#include "ir/text/spellings.h"
 #include "ir/text/syntax.h"
 
 #include <stdlib.h>
@@ -19,6 +21,7 @@ typedef struct {
     Refs *results; // by call: its results by position; 0 where one has no node
     Refs slots;    // one node for each, in the order of their first uses
     Type address;
+    const char **names, **labels; // by number and by block; NULL if the function has no names
 } Printer;
 
 static void print_quoted(Text *text, const uint8_t *bytes, size_t size) {
@@ -34,14 +37,18 @@ static void print_quoted(Text *text, const uint8_t *bytes, size_t size) {
     text_char(text, '"');
 }
 
-static void print_symbol(Text *text, const Module *module, SymbolId id) {
-    const char *name = symbol_at(module, id)->name, *end = name;
+static void print_name(Text *text, char sigil, const char *name) {
+    const char *end = name;
     while (is_name_char(*end)) end++;
-    text_char(text, '@');
+    text_char(text, sigil);
     if (*end || end == name)
         print_quoted(text, (const uint8_t *)name, strlen(name));
     else
         text_string(text, name);
+}
+
+static void print_symbol(Text *text, const Module *module, SymbolId id) {
+    print_name(text, '@', symbol_at(module, id)->name);
 }
 
 static void print_flag_words(Text *text, uint32_t flags, const char *const *words) {
@@ -98,6 +105,8 @@ static void print_operand(const Printer *printer, Ref ref, Type implied) {
     const Node *node = node_at(printer->function, ref);
     if (!ref) {
         text_char(printer->text, '_');
+    } else if (printer->names && printer->names[printer->numbers[ref]]) {
+        print_name(printer->text, '%', printer->names[printer->numbers[ref]]);
     } else if (node->block != NO_BLOCK) {
         print_setting(printer->text, "%", printer->numbers[ref] - 1);
     } else {
@@ -297,7 +306,9 @@ static void print_operation(const Printer *printer, Ref ref) {
 }
 
 static void print_label(const Printer *printer, BlockId id) {
-    if (id)
+    if (printer->labels && printer->labels[id])
+        text_string(printer->text, printer->labels[id]);
+    else if (id)
         print_setting(printer->text, "b", printer->cfg->blocks[id].position);
     else
         text_string(printer->text, "entry");
@@ -433,6 +444,23 @@ static void number_block(Printer *printer, BlockId id) {
     }
 }
 
+static void spell_names(Printer *printer) {
+    const Function *function = printer->function;
+    Spellings values = {.arena = printer->scratch}, labels = values;
+    printer->names = NEW_ZEROED(printer->scratch, const char *, printer->number_count + 1);
+    printer->labels = NEW_ZEROED(printer->scratch, const char *, function->blocks.count);
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        uint32_t number = printer->numbers[ref];
+        if (number && value_name(function, ref))
+            printer->names[number] = spell_value(&values, value_name(function, ref), number - 1);
+    }
+    for (uint32_t position = 0; position < printer->cfg->reachable_count; position++) {
+        BlockId id = printer->cfg->order[position];
+        const char *name = block_name(function, id);
+        if (name && (id || strcmp(name, "entry") != 0)) printer->labels[id] = spell_label(&labels, name, position);
+    }
+}
+
 static void print_heading(Text *text, const Module *module, SymbolId id, const char *kind) {
     const Symbol *symbol = symbol_at(module, id);
     if (symbol->linkage) text_format(text, "%s ", symbol->is_inline ? "inline" : linkage_names[symbol->linkage]);
@@ -481,6 +509,7 @@ static void write_function(Text *text, const Function *function, bool with_lines
     printer.slot_numbers = NEW_ZEROED(scratch, uint32_t, function->slots.count);
     collect_results(&printer);
     for (uint32_t i = 0; i < cfg->reachable_count; i++) number_block(&printer, cfg->order[i]);
+    if (function->names) spell_names(&printer);
 
     print_heading(text, function->module, function->symbol, "func");
     text_char(text, '(');

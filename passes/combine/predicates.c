@@ -4,6 +4,7 @@
 
 static const Rule no_active_lane = {"no_active_lane", "passes/combine/predicates.c", true, __LINE__};
 static const Rule mask_to_length = {"mask_to_length", "passes/combine/predicates.c", true, __LINE__};
+static const Rule clamped_length = {"clamped_length", "passes/combine/predicates.c", true, __LINE__};
 
 static Ref value_without_lanes(Builder *builder, const Node *node, Ref otherwise) {
     if (node->op == OP_REDUCE) return build_const(builder, node->type, identity_of(node));
@@ -26,14 +27,27 @@ static Ref use_length(Builder *builder, const Node *node, Ref mask, Ref otherwis
     return build(builder, &limited);
 }
 
+// A length past the last lane does no harm, so it need not be clamped.
+static Ref unclamp_length(Builder *builder, const Node *node, const Ref parts[3]) {
+    const Node *length = node_of(builder, parts[PREDICATE_LENGTH]);
+    if (length->op != OP_UMIN || length->predicate) return 0;
+    const Node *limit = node_of(builder, length->args[1]);
+    Type shape = is_vector(node->type) ? node->type : type_of(builder, node->args[node->op == OP_ACCUMULATE]);
+    if (limit->op != OP_CONST || is_scalable(shape) || const_bits(limit) < lane_count(shape)) return 0;
+    if (!rule_fires(builder, clamped_length)) return 0;
+    Node unclamped = *node;
+    unclamped.predicate = build_predicate(builder, parts[PREDICATE_MASK], length->args[0], parts[PREDICATE_ELSE]);
+    return build(builder, &unclamped);
+}
+
 Ref simplify_predicate(Builder *builder, const Node *node) {
     if (node->op >= OP_FIRST_TARGET || node->flags & FLAG_VOLATILE) return 0;
     const Ref *parts = node_of(builder, node->predicate)->args;
     Ref mask = parts[PREDICATE_MASK], length = parts[PREDICATE_LENGTH], otherwise = parts[PREDICATE_ELSE];
     if ((is_zero_constant(builder, mask) || is_zero_constant(builder, length)) && rule_fires(builder, no_active_lane))
         return value_without_lanes(builder, node, otherwise);
-    if (length || (builder->machine && !builder->machine->has_length)) return 0;
-    return use_length(builder, node, mask, otherwise);
+    if (builder->machine && !builder->machine->has_length) return unclamp_length(builder, node, parts);
+    return length ? 0 : use_length(builder, node, mask, otherwise);
 }
 
 static Node masked_node(Builder *builder, Ref mask, Ref value, Ref otherwise) {

@@ -1,5 +1,5 @@
 # These use only the public API, through the shared library.
-foreach(name build load load_many memory threads)
+foreach(name build load load_many memory structure threads)
   add_executable(api_${name}_test ${name}_test.c fixture.c loading.c)
   target_link_libraries(api_${name}_test PRIVATE lanewise Lanewise::cmocka Threads::Threads)
   add_test(NAME driver/${name} COMMAND api_${name}_test)

@@ -316,7 +316,7 @@ static void a_wrong_pass_is_an_error(void **state) {
     (void)state;
     assert_int_equal(build_scaled_sum(module, "f", 3), LW_OK);
     expect_error(run_pass("retype", change_type, NULL),
-                 "0: pass 'retype' replaced a 'load' with a value that is not v8i32");
+                 "0: pass 'retype' replaced a 'icmp' with a value that is not i1");
     expect_error(run_pass("grow", add_a_block, NULL), "0: a pass cannot change functions, blocks or exits");
     expect_error(lw_context_add_pass(context, "dag-combine", add_a_block, NULL),
                  "0: there is a pass 'dag-combine' already");

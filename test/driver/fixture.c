@@ -33,9 +33,13 @@ lw_status build_scaled_sum(lw_module *module, const char *name, uint32_t factor)
     lw_type type = lw_vector_type(LW_I32, 8);
     lw_value p = lw_add_parameter(builder, LW_ENTRY, LW_PTR, LW_NOALIAS);
     lw_value n = lw_add_parameter(builder, LW_ENTRY, LW_I32, 0);
-    lw_value loaded = lw_build(builder, &(lw_instruction){"load", type, {p}, .length = n});
+    lw_variable sums = lw_add_variable(builder, "sums", lw_constant(builder, type, 0));
+    lw_loop loop = lw_for(builder, n, type);
+    lw_value loaded = lw_name_value(builder, lw_load(builder, type, p, loop.index, loop.length), "loaded");
     lw_value scaled = lw_binary(builder, "mul", loaded, lw_constant(builder, type, factor));
-    lw_value sum = lw_build(builder, &(lw_instruction){"reduce", LW_I32, {scaled}, .length = n, .variant = "add"});
+    lw_set(builder, sums, lw_binary(builder, "add", lw_get(builder, sums), scaled));
+    lw_end(builder);
+    lw_value sum = lw_build(builder, &(lw_instruction){"reduce", LW_I32, {lw_get(builder, sums)}, .variant = "add"});
     lw_return(builder, &sum, 1);
     return lw_function_end(builder);
 }

@@ -21,7 +21,7 @@ lw_output output_to(Transcript *transcript);
 // Its diagnostics go to the transcript, as "line: message".
 lw_context *context_with(const lw_allocator *allocator, Transcript *diagnostics);
 
-// Builds `name(p: ptr, n: i32) -> i32`, which sums `factor` times the first n of eight integers at p.
+// Builds `name(p: ptr, n: i32) -> i32`, which sums `factor` times the first n integers at p.
 lw_status build_scaled_sum(lw_module *module, const char *name, uint32_t factor);
 
 // Uses every part of the API once, for a target or none, and stops at the first failure. The module goes to `output`.

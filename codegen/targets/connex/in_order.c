@@ -1,6 +1,8 @@
 // A sum or a product of f16 in order is a loop on the array. Each trip joins the first lane and slides the others down.
 #include "codegen/targets/connex/connex.h"
 #include "codegen/targets/connex/generated.h"
+#include "ir/edit.h"
+#include "ir/lane_moves.h"
 #include "ir/rewrite.h"
 #include "ir/rule_support.h"
 
@@ -28,37 +30,18 @@ static Ref slide_down(Builder *builder, Ref lanes) {
     return rotation_as_shuffle(builder, type, lanes, MAX_LANES << 16 | 1);
 }
 
-static void jump_with(Function *function, BlockId from, BlockId to, const Ref values[3]) {
-    Edge *edge = add_edge(function, from, to);
-    for (unsigned i = 0; i < 3; i++) PUSH(function->arena, edge->args, values[i]);
-}
-
 // Joins the lanes of one register to the first lane of `total`.
 static Ref build_loop(Builder *builder, const Node *node, Ref total, Ref lanes) {
-    Function *function = builder->function;
     Type type = type_of(builder, lanes), sum = type_of(builder, total);
-    Ref trips = is_scalable(type) ? build_op(builder, OP_WIDTH, LANE_I32, 0, 0, 0, 0)
-                                  : build_const(builder, LANE_I32, lane_count(type));
-    BlockId body = add_block(function);
-    block_at(function, builder->block)->exit = EXIT_JUMP;
-    jump_with(function, builder->block, body, (Ref[]){total, lanes, trips});
-    builder->block = body;
-    total = build_param(builder, body, sum);
-    lanes = build_param(builder, body, type);
-    trips = build_param(builder, body, LANE_I32);
-
-    Ref first = is_scalable(type) ? lanes : build_slice(builder, lanes, 0, 1);
-    total =
-        build(builder, &(Node){.op = (uint16_t)node->aux, .flags = node->flags, .type = sum, .args = {total, first}});
-    lanes = slide_down(builder, lanes);
-    trips = build_binary(builder, OP_SUB, trips, build_const(builder, LANE_I32, 1));
+    Ref carried[] = {total, lanes, build_lane_count(builder, LANE_I32, type)};
+    BlockId body = begin_loop(builder, carried, COUNT_OF(carried));
+    Ref first = is_scalable(type) ? carried[1] : build_slice(builder, carried[1], 0, 1);
+    total = build(builder,
+                  &(Node){.op = (uint16_t)node->aux, .flags = node->flags, .type = sum, .args = {carried[0], first}});
+    lanes = slide_down(builder, carried[1]);
+    Ref trips = build_with_number(builder, OP_SUB, carried[2], 1);
     Ref goes_on = build_compare(builder, COND_NE, trips, build_const(builder, LANE_I32, 0));
-    builder->block = add_block(function);
-    jump_with(function, body, body, (Ref[]){total, lanes, trips});
-    add_edge(function, body, builder->block);
-    block_at(function, body)->exit = EXIT_BRANCH;
-    block_at(function, body)->value = goes_on;
-    block_at(function, body)->line = builder->line;
+    end_loop(builder, goes_on, (Jump){body, (Ref[]){total, lanes, trips}, COUNT_OF(carried)});
     return total;
 }
 
