@@ -23,6 +23,11 @@ static void run_promote_slots(PassContext *context, Function *function, const St
     promote_slots(context, function);
 }
 
+static void run_find_dot_products(PassContext *context, Function *function, const Step *step) {
+    (void)step;
+    find_dot_products(context, function);
+}
+
 static void run_simplify_cfg(PassContext *context, Function *function, const Step *step) {
     (void)step;
     simplify_cfg(context, function);
@@ -65,6 +70,8 @@ static const Pass built_in_passes[] = {
      .summary = "Replaces calls to the C library's `expf` and the like by math operations. In no default pipeline."},
     {"promote-slots", run_promote_slots, .summary = "Turns stack slots whose address does not escape into values."},
     {"simplify-cfg", run_simplify_cfg, .summary = "Merges blocks and removes needless jumps."},
+    {"find-dots", run_find_dot_products,
+     .summary = "Makes dot products of sums of products. In the pipeline of `x86-avx2`."},
     {"dag-combine", run_dag_combine, .keeps_marks = true, .summary = "Folds, simplifies and finds idioms.",
      .options = {{"legal-only", false, true, "make only what the target has"}}},
     {"expand-math", run_expand_math, .needs_target = true,

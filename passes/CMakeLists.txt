@@ -8,6 +8,7 @@ target_sources(lanewise_objects PRIVATE
   combine/shuffles.c
   combine/spelled_out.c
   dag_combine.c
+  dot_products.c
   known_bits.c
   inline.c
   inline_math.c

@@ -63,6 +63,8 @@ Value ll_splat(Reader *reader, LlvmType type, Value lane) {
 }
 
 static Ref is_negative(Reader *reader, Value a) {
+    unsigned last = limb_count(a.type) - 1;
+    if (last) a = value_of(ll_part(reader, a.type, last).type, a.parts[last]);
     return ll_compare(reader, COND_SLT, a, ll_constant(reader, a.type, 0), 0);
 }
 
@@ -83,8 +85,9 @@ static Ref overflows(Reader *reader, Op op, Value a, Value b) {
         return product_overflows(reader, a, b, op == OP_SMUL_OVERFLOWS);
     Value result = combine(reader, op == OP_SSUB_OVERFLOWS ? OP_SUB : OP_ADD, a, b);
     if (op == OP_UADD_OVERFLOWS) return ll_compare(reader, COND_ULT, result, a, 0);
-    Ref went_down = ll_compare(reader, op == OP_SADD_OVERFLOWS ? COND_SLT : COND_SGT, result, a, 0);
-    return build_binary(&reader->builder, OP_XOR, went_down, is_negative(reader, b));
+    Value changed = combine(reader, OP_XOR, result, a),
+          other = combine(reader, OP_XOR, op == OP_SADD_OVERFLOWS ? result : a, b);
+    return is_negative(reader, combine(reader, OP_AND, changed, other));
 }
 
 static Value saturate_signed(Reader *reader, Op op, Op test, Value a, Value b) {

@@ -263,6 +263,39 @@ static void generate_dot(Generator *generator, Type vector) {
                             (swaps ? a : b).text));
 }
 
+static Term every_nth_lane(Generator *generator, Term whole, unsigned ways, unsigned place) {
+    Type type = vector_of(whole.type, lane_count(whole.type) / ways);
+    const char *lanes = format(generator, "%u", place);
+    for (unsigned i = 1; i < lane_count(type); i++) lanes = format(generator, "%s, %u", lanes, i * ways + place);
+    return define(generator, type, true, "shuffle %s %s, undef, [%s]", TYPE(type), whole.text, lanes);
+}
+
+// The total of the products of narrow lanes, or the sums of their groups, in which a term may be from the wrong place.
+static void generate_spelled_dot(Generator *generator, Type vector) {
+    unsigned ways = 1U << below(generator, 3), stage = ways > 1 ? below(generator, 3) : 3;
+    Type sums = with_lane(vector, LANE_I32), wide = vector_of(sums, lane_count(sums) * ways);
+    if (generator->is_scalable || !has_width(generator, lane_count(wide)) || !is_allowed(generator, sums)) return;
+    const char *casts[] = {chance(generator, 3) ? "zext" : "sext", chance(generator, 3) ? "zext" : "sext"};
+    Term narrow[2], sum = exact_term(generator, sums);
+    for (unsigned i = 0; i < 2; i++) narrow[i] = exact_term(generator, with_lane(wide, LANE_I8 + below(generator, 2)));
+    for (unsigned term = 0; term < ways; term++) {
+        Term factors[2];
+        unsigned place = chance(generator, 20) ? below(generator, ways) : term;
+        for (unsigned i = 0; i < 2; i++) {
+            factors[i] = stage == 0 ? every_nth_lane(generator, narrow[i], ways, i ? term : place) : narrow[i];
+            Type type = with_lane(factors[i].type, sums);
+            factors[i] = define(generator, type, true, "%s %s %s", casts[i], TYPE(type), factors[i].text);
+            if (stage == 1) factors[i] = every_nth_lane(generator, factors[i], ways, i ? term : place);
+        }
+        Term product = define(generator, factors->type, true, "mul %s %s, %s", TYPE(factors->type), factors[0].text,
+                              factors[1].text);
+        if (stage == 2) product = every_nth_lane(generator, product, ways, place);
+        sum = define(generator, sums, true, "add %s %s, %s", TYPE(sums), sum.text, product.text);
+    }
+    if (ways > 1 || chance(generator, 3)) share(generator, sum);
+    share(generator, define(generator, LANE_I32, true, "reduce add i32 %s", sum.text));
+}
+
 static void generate_checksum(Generator *generator, Type type) {
     type = with_lane(type, LANE_I32);
     if (!is_allowed(generator, type)) return;
@@ -374,7 +407,7 @@ void generate_operation(Generator *generator) {
         {generate_vector, true, 1},         {generate_copy, false, 2},
         {generate_witness, false, 1},       {generate_sum_of_product, false, 1},
         {generate_patterned_move, true, 1}, {generate_dot, true, 1},
-        {generate_checksum, false, 1},
+        {generate_checksum, false, 1},      {generate_spelled_dot, true, 1},
     };
     unsigned kind;
     do kind = below(generator, COUNT_OF(kinds));

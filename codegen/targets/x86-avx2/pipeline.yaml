@@ -1,0 +1,3 @@
+extends: usual
+passes:
+  - find-dots: {after: promote-slots}
