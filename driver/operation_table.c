@@ -3,6 +3,7 @@
 #include "codegen/select.h"
 #include "driver/context.h"
 #include "ir/math/math.h"
+#include "ir/scalable.h"
 #include "ir/typecheck.h"
 #include "legalize/legalize.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     bool is_masked;
     Lane lane, source; // of the result and of the first operand; they differ only in a cast or a dot product
     unsigned count;    // 0 for a scalar
+    bool scales;       // the count is the N of vxNT
 } Probe;
 
 typedef struct {
@@ -23,11 +25,14 @@ typedef struct {
     bool went_lane_by_lane;
 } Prober;
 
-static Type shaped(Lane lane, unsigned count) { return count ? vector_of(lane, count) : lane; }
+static Type shaped(const Probe *probe, Lane lane, unsigned count) {
+    return !count ? lane : probe->scales ? scalable_of(lane, count) : vector_of(lane, count);
+}
 
 // The result's type, then those of the operands.
 static void choose_types(const Probe *probe, Type types[4]) {
-    Type value = shaped(probe->lane, probe->count), source = shaped(probe->source, probe->count), lane = probe->lane;
+    Type value = shaped(probe, probe->lane, probe->count), source = shaped(probe, probe->source, probe->count),
+         lane = probe->lane;
     Type mask = mask_of(value), indices = with_lane(value, LANE_I32);
     const Type special[OP_FIRST_TARGET][4] = {
         [OP_CRC32C] = {indices, indices, value},
@@ -36,14 +41,14 @@ static void choose_types(const Probe *probe, Type types[4]) {
         [OP_PTRADD] = {value, value, indices},
         [OP_TOBITS] = {lane, source},
         [OP_FROMBITS] = {value, probe->source},
-        [OP_BITCAST] = {shaped(probe->lane, probe->count * lane_bits(source) / lane_bits(lane)), source},
+        [OP_BITCAST] = {shaped(probe, probe->lane, probe->count * lane_bits(source) / lane_bits(lane)), source},
         [OP_SPLAT] = {value, lane},
         [OP_FIRST] = {value, LANE_I32},
         [OP_EXTRACT] = {lane, value, LANE_I32},
         [OP_INSERT] = {value, value, lane, LANE_I32},
         [OP_PERMUTE] = {value, value, indices},
-        [OP_CONCAT] = {shaped(probe->lane, 2 * probe->count), value, value},
-        [OP_SLICE] = {shaped(probe->lane, probe->count / 2), value},
+        [OP_CONCAT] = {shaped(probe, probe->lane, 2 * probe->count), value, value},
+        [OP_SLICE] = {shaped(probe, probe->lane, probe->count / 2), value},
         [OP_COMPRESS] = {value, value, mask},
         [OP_EXPAND] = {value, value, mask},
         [OP_REDUCE] = {lane, value},
@@ -57,7 +62,7 @@ static void choose_types(const Probe *probe, Type types[4]) {
     };
     unsigned signature = generic_ops[probe->op].signature;
     bool is_test = signature == SIGNATURE_COMPARE || signature == SIGNATURE_INTEGER_TEST;
-    if (is_dot(probe->op)) source = shaped(probe->source, probe->count * lane_bits(lane) / lane_bits(source));
+    if (is_dot(probe->op)) source = shaped(probe, probe->source, probe->count * lane_bits(lane) / lane_bits(source));
     const Type plain[4] = {is_test ? mask : value, is_dot(probe->op) ? value : source, source, source};
     memcpy(types, special[probe->op][1] ? special[probe->op] : plain, sizeof plain);
 }
@@ -66,6 +71,7 @@ static void choose_types(const Probe *probe, Type types[4]) {
 static Function *build_probe(Prober *prober, const Probe *probe) {
     Module *module = new_module(&prober->arena);
     module->pointer_bits = prober->target->machine.pointer_bits;
+    module->has_scalable_types = probe->scales;
     module->target_ops = prober->target->machine.ops;
     Function *function = new_function(module, &prober->arena, module_symbol(module, "probe", 5));
     Builder builder;
@@ -84,7 +90,7 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
         for (unsigned i = 0; i < probe->count; i++) picks[i] = (int16_t)((i * 7 + 3) % (2 * probe->count));
         node.aux = intern(&function->lists, function->arena, picks, probe->count * sizeof *picks);
     }
-    Ref predicate[3] = {probe->is_masked ? build_param(&builder, 0, shaped(LANE_I1, probe->count)) : 0};
+    Ref predicate[3] = {probe->is_masked ? build_param(&builder, 0, shaped(probe, LANE_I1, probe->count)) : 0};
     TypeFault fault;
     if (!check_node_types(function, &node, predicate, &fault)) return NULL;
     node.predicate = build_predicate(&builder, predicate[PREDICATE_MASK], 0, 0);
@@ -101,11 +107,12 @@ static bool may_refuse(const Target *target, const Probe *probe) {
     const Machine *machine = &target->machine;
     for (unsigned i = 0; i < COUNT_OF(machine->refused_ops); i++)
         if (machine->refused_ops[i] == probe->op) return true;
-    if (is_math(probe->op) && !can_expand_math(machine, shaped(probe->lane, probe->count))) return true;
+    if (is_math(probe->op) && !can_expand_math(machine, shaped(probe, probe->lane, probe->count))) return true;
     bool computes = probe->op < OP_SELECT || (probe->op >= OP_TRUNC && probe->op < OP_BITCAST) ||
                     probe->op == OP_REDUCE || probe->op == OP_ACCUMULATE;
     TypeSet refused = machine->refused | (computes ? target->stored_only : 0);
-    return type_in(shaped(probe->lane, probe->count), refused) || type_in(shaped(probe->source, probe->count), refused);
+    return type_in(shaped(probe, probe->lane, probe->count), refused) ||
+           type_in(shaped(probe, probe->source, probe->count), refused);
 }
 
 static void note_remark(void *user, uint32_t line, const char *message) {
@@ -118,6 +125,7 @@ static Verdict compile_probe(Prober *prober, Function *function) {
     prober->went_lane_by_lane = false;
     PassContext context = {
         .scratch = &prober->arena, .machine = &prober->target->machine, .remark = note_remark, .user = prober};
+    fix_scalable_types(&context, function);
     finish_legalizing(&context, function, false);
     MFunction *code = select_instructions(prober->target, function, &prober->arena, NULL);
     unsigned instructions = 0;
@@ -144,16 +152,18 @@ static unsigned natural_count(const Machine *machine, const Probe *probe) {
     return count ? count : machine->max_lanes[LANE_I32] ? machine->max_lanes[LANE_I32] : machine->max_lanes[LANE_I16];
 }
 
-// The verdict is that of the natural width, unless an odd one or a wide one is missing.
+// The verdict is that of the natural width, unless an odd, a wide or a scalable one is missing.
 static Verdict judge(Prober *prober, Probe probe) {
     if (!probe.count) return try_probe(prober, &probe);
     unsigned natural = natural_count(&prober->target->machine, &probe);
-    const unsigned others[] = {1, 3, 2 * natural + 5};
+    const unsigned others[] = {1, 3, 2 * natural + 5, 2};
     for (unsigned i = 0; i < COUNT_OF(others); i++) {
         probe.count = others[i];
+        probe.scales = i + 1 == COUNT_OF(others);
         if (try_probe(prober, &probe) == MISSING) return MISSING;
     }
     probe.count = natural;
+    probe.scales = false;
     return try_probe(prober, &probe);
 }
 

@@ -3,8 +3,8 @@ lanewise_target(x86_avx2
   intrinsics.rules
   strings.rules
   llvm.rules
-  flags.rules
   carries.rules
+  flags.rules
   scalar.rules
   platform.rules
   float.rules
