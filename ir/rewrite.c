@@ -87,7 +87,9 @@ APART static Ref rebuild_predicate(Rewrite *rewrite, const Node *user) {
     return build_predicate(builder, mask, length, rewrite->renamed[parts[PREDICATE_ELSE]]);
 }
 
-static inline bool needs_fitting(const Node *node) { return is_pointer(node->type) || node->op == OP_PTRTOINT; }
+static inline bool needs_fitting(const Node *node) {
+    return is_pointer(node->type) || node->op == OP_PTRTOINT || node->op == OP_PTRADD;
+}
 
 APART static void note_replacement(Rewrite *rewrite, Ref old, Ref value) {
     Refs *uses = &rewrite->builder.uses;
