@@ -79,6 +79,8 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
     add_block(function);
     Type types[4];
     choose_types(probe, types);
+    unsigned vscale = scale_of(module, &prober->target->machine).vscale;
+    if (max_of(scaled_lanes(types[0]), scaled_lanes(types[1])) * vscale > MAX_LANES) return NULL;
     Node node = {.op = (uint16_t)probe->op, .type = types[0], .aux = probe->aux};
     for (unsigned i = 0; i < generic_ops[probe->op].operand_count; i++)
         node.args[i] = build_param(&builder, 0, types[i + 1]);
