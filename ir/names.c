@@ -60,12 +60,15 @@ Description describe_block(const Function *function, BlockId block) {
     return description;
 }
 
+void forget_value_names(Function *function) {
+    function->names = arena_copy(function->arena, &(GivenNames){.blocks = function->names->blocks}, sizeof(GivenNames));
+}
+
 // Where two values have become one, the earlier name stays.
-void move_names(Function *function, const Ref *renamed) {
-    NameList old = function->names->values, *moved = &function->names->values;
-    *moved = (NameList){0};
-    for (Ref ref = old.count; ref--;)
-        if (old.items[ref] && renamed[ref]) set_name(function->arena, moved, renamed[ref], old.items[ref]);
+void move_names(Function *function, const Function *old, const Ref *renamed) {
+    for (Ref ref = old->nodes.count; ref--;)
+        if (value_name(old, ref) && renamed[ref])
+            set_name(function->arena, &function->names->values, renamed[ref], value_name(old, ref));
 }
 
 static NameList copy_list(const NameList *list, Arena *arena) {

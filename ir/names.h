@@ -27,6 +27,7 @@ Description describe_name(const char *name);
 // "block 3", or "block 'loop'".
 Description describe_block(const Function *function, BlockId block);
 
-// For a function that has names. A rewrite has made `renamed[old]` of each old node.
-void move_names(Function *function, const Ref *renamed);
+// For a rewrite of a function that has names: at its start, and when it has made `renamed[ref]` of each node of `old`.
+void forget_value_names(Function *function);
+void move_names(Function *function, const Function *old, const Ref *renamed);
 GivenNames *copy_names(const GivenNames *names, Arena *arena);

@@ -13,6 +13,7 @@ void begin_rewrite(Rewrite *rewrite, PassContext *context, Function *function) {
     if (!context->stage.has_regions) assign_regions(function, scratch);
     context->stage.has_regions = true;
     *rewrite = (Rewrite){.context = context, .old = *function, .cfg = current_cfg(function)};
+    if (function->names) forget_value_names(function);
     rewrite->old_uses = count_uses(function, rewrite->cfg, scratch);
     rewrite->renamed = NEW_ZEROED(scratch, Ref, count);
     rewrite->has_changed = NEW_ZEROED(scratch, bool, count);
@@ -278,5 +279,5 @@ void finish_rewrite(Rewrite *rewrite) {
     }
     builder->block = 0;
     rebuild_result_types(rewrite);
-    if (builder->function->names) move_names(builder->function, rewrite->renamed);
+    if (rewrite->old.names) move_names(builder->function, &rewrite->old, rewrite->renamed);
 }

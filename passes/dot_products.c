@@ -241,19 +241,15 @@ static void drop_promises(Function *function, const bool *lanes_matter) {
     }
 }
 
-static bool is_strided(const Function *function, Ref value) {
-    if (extends(function, node_at(function, value))) value = node_at(function, value)->args[0];
-    return stride_of(function, value).ways > 1;
-}
-
 void find_dot_products(PassContext *context, Function *function) {
     bool has_product = false, has_total = false, has_strides = false;
-    FOR_EACH (const Node, node, function->nodes) {
+    for (Ref ref = 1; ref < function->nodes.count; ref++) {
+        const Node *node = node_at(function, ref);
         if (node->op != OP_MUL && node->op != OP_REDUCE && node->op != OP_SHUFFLE) continue;
         has_product |= is_wide_product(function, node);
         has_total |= only_sums(node);
-        if (node->op == OP_MUL) has_strides |= is_strided(function, node->args[0]);
-        if (node->op == OP_SHUFFLE) has_strides |= node_at(function, node->args[0])->op == OP_MUL;
+        bool multiplies = node->op == OP_MUL || node_at(function, node->args[0])->op == OP_MUL;
+        has_strides |= multiplies && read_term(function, ref).factors[0].lanes.ways > 1;
     }
     has_total &= has_product;
     if (!has_total && !has_strides) return;

@@ -1,26 +1,9 @@
 // Building IR and adding passes through the API, rightly and wrongly.
-#include "test/driver/fixture.h"
+#include "test/driver/building.h"
 
 #include <string.h>
 
-static Transcript diagnostics, printed;
-static lw_context *context;
-static lw_module *module;
 static lw_builder *builder;
-
-static int set_up(void **state) {
-    (void)state;
-    diagnostics = printed = (Transcript){0};
-    context = context_with(NULL, &diagnostics);
-    return lw_module_create(context, NULL, "test", &module);
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    lw_module_destroy(module);
-    lw_context_destroy(context);
-    return 0;
-}
 
 // A function of one i32, which it returns.
 static lw_value begin(const char *name, lw_type result) {
@@ -364,8 +347,6 @@ static void threads_have_data_and_atomics(void **state) {
     assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
     assert_non_null(strstr(printed.text, "atomic_add relaxed i32"));
 }
-
-#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

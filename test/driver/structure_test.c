@@ -1,26 +1,9 @@
 // The builder's variables, `if`, loop, names and failures.
-#include "test/driver/fixture.h"
+#include "test/driver/building.h"
 
 #include <string.h>
 
-static Transcript diagnostics, printed;
-static lw_context *context;
-static lw_module *module;
 static lw_builder *b;
-
-static int set_up(void **state) {
-    (void)state;
-    diagnostics = printed = (Transcript){0};
-    context = context_with(NULL, &diagnostics);
-    return lw_module_create(context, NULL, "test", &module);
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    lw_module_destroy(module);
-    lw_context_destroy(context);
-    return 0;
-}
 
 static lw_value word(uint64_t bits) { return lw_constant(b, LW_I32, bits); }
 
@@ -152,18 +135,20 @@ static void any_name_prints_and_reads_back(void **state) {
 static void names_outlast_passes(void **state) {
     static const char yaml[] = "passes: [inline, dag-combine]";
     (void)state;
-    lw_value x = begin();
-    lw_binary(b, "mul", x, word(77));
-    lw_value same = lw_binary(b, "sub", lw_binary(b, "add", x, word(5)), word(5));
-    end_with(lw_name_value(
-        b, lw_unary(b, "ctpop", LW_I32, lw_name_value(b, lw_unary(b, "bswap", LW_I32, same), "swapped")), "ones"));
+    assert_int_equal(lw_function_begin(module, "helper", LW_INLINE, (lw_type[]){LW_I32}, 1, &b), LW_OK);
+    lw_value given = lw_name_value(b, lw_add_parameter(b, LW_ENTRY, LW_I32, 0), "given");
+    for (int i = 0; i < 50; i++) given = lw_binary(b, "add", given, word(i % 2 ? 5 : (uint32_t)-5));
+    end_with(lw_name_value(b, lw_unary(b, "bswap", LW_I32, given), "swapped"));
+    lw_value x = begin(), result;
+    lw_call(b, lw_symbol(b, "helper"), &x, 1, (lw_type[]){LW_I32}, &result, 1);
+    end_with(lw_name_value(b, lw_unary(b, "abs", LW_I32, result), "size"));
     lw_pipeline *pipeline;
     assert_int_equal(lw_pipeline_create(context, NULL, "pipeline", yaml, strlen(yaml), &pipeline), LW_OK);
     assert_int_equal(lw_module_transform(module, pipeline), LW_OK);
     lw_pipeline_destroy(pipeline);
     printed.length = 0;
     assert_int_equal(lw_module_print(module, output_to(&printed)), LW_OK);
-    assert_non_null(strstr(printed.text, "%swapped = bswap i32 %0\n  %ones = ctpop i32 %swapped\n"));
+    assert_non_null(strstr(printed.text, "%swapped = bswap i32 %0\n  %size = abs i32 %swapped\n"));
 }
 
 static void diagnostics_have_names(void **state) {
@@ -251,8 +236,6 @@ static void a_register_is_as_wide_as_its_target_says(void **state) {
         if (fits) assert_int_equal(outcome.results[0].lanes[0], lw_target_vector_bits(target));
     }
 }
-
-#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
