@@ -110,6 +110,11 @@ static void print_line(Printer *printer, const FinalInst *inst) {
             if (c == '\n') *to++ = '\t';
         }
     }
+    if (inst->mask) {
+        text_written_to(out, to);
+        printer->syntax->print_mask(printer, inst->mask, inst->zeroes);
+        to = text_reserve(out, 1);
+    }
     *to++ = '\n';
     text_written_to(out, to);
 }

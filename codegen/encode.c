@@ -116,6 +116,7 @@ static void encode_line(Assembler *assembler, const FinalInst *inst) {
             next[-1].subscript = (uint8_t)(next->number + 1);
     }
     *next = (Argument){0};
+    assembler->assembly.inst = inst;
     text_reserve(&assembler->assembly.bytes, MAX_INSTRUCTION_BYTES);
     const InstructionSet *set = assembler->target->instructions;
     const Name *mnemonic = &set->mnemonics.items[inst->opcode];

@@ -144,6 +144,15 @@ static inline void add_whole_form(Finalizer *finalizer, const Inst *inst, Label 
     if (last) add_line(finalizer->listing, last, inst->operands, label);
 }
 
+static void add_masked_form(Finalizer *finalizer, const Inst *inst) {
+    add_whole_form(finalizer, inst, 0);
+    const Operand *mask = inst->operands;
+    while (!mask->masking) mask++;
+    FinalInst *last = &finalizer->listing->insts.items[finalizer->listing->insts.count - 1];
+    last->mask = mask->reg;
+    last->zeroes = mask->masking == MASK_ZEROES;
+}
+
 // Whether an epilogue is short enough to repeat in the place of a jump to it.
 static bool is_bare(const Finalizer *finalizer) {
     const Frame *frame = &finalizer->listing->frame;
@@ -318,6 +327,7 @@ static void add_piece(Finalizer *finalizer) {
         if (inst->line) listing->source_line = inst->line;
         switch (inst->kind) {
         case INST_FORM: add_whole_form(finalizer, inst, 0); break;
+        case INST_MASKED: add_masked_form(finalizer, inst); break;
         case INST_CALL:
             add_call(finalizer, inst);
             if (inst->is_tail_call) return;

@@ -33,6 +33,8 @@ typedef struct {
     Opcode opcode;
     uint8_t kind;
     bool names_table; // `label` is that of a jump table
+    Reg mask;         // that it runs under, or 0
+    bool zeroes;      // the lanes that are off
 } FinalInst;
 
 typedef ARRAY(FinalInst) FinalInsts;

@@ -46,6 +46,9 @@ typedef enum {
     BASE_DYNAMIC,  // just above the stack arguments of its calls, where the latest stack_allocate starts
 } AddressBase;
 
+// What becomes of the lanes that a mask turns off. A merging instruction has its result tied to their source.
+typedef enum { MASK_NONE, MASK_MERGES, MASK_ZEROES } Masking;
+
 // How an index of half a pointer's width is widened.
 typedef enum { INDEX_WHOLE, INDEX_UNSIGNED, INDEX_SIGNED } IndexExtension;
 
@@ -64,6 +67,7 @@ typedef struct {
     uint8_t or_tied : 7; // likewise, a use that may trade places with that one
     bool is_length : 1;  // a number or a use that the length register must hold
     uint8_t base : 3, scale_log2 : 3;
+    uint8_t masking : 2; // of the register that masks an INST_MASKED: a Masking
     // Of a use: if not 0, the instruction can read that many bytes from an address instead. Of an address: its bytes.
     uint8_t memory_bytes;
     Type type; // picks the register's name
@@ -99,6 +103,7 @@ typedef struct Form {
 
 typedef enum {
     INST_FORM,
+    INST_MASKED,     // a form whose last line runs under the mask in one of its operands
     INST_CALL,       // a form, followed by fixed uses and defs; overwrites every register that a callee need not keep
     INST_ENTRY,      // first in the entry block: fixed defs of the register parameters
     INST_RETURN,     // last in a returning block: fixed uses of the results

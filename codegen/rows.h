@@ -27,10 +27,11 @@ typedef struct {
 typedef struct {
     uint8_t shape; // stands for the punctuation of the operands; 0 if they may be any
     uint8_t kinds[MAX_ARGUMENTS];
-    uint32_t encoding, code;
+    uint32_t code;
+    uint64_t encoding;
 } Row;
 
-// The target has the low bits of an encoding to itself.
+// The target has the low 25 bits of an encoding to itself, and the high 32.
 enum { ENCODING_PSEUDO = 1 << 25, REACH_SHIFT = 26 };          // a pseudo-instruction is replaced by Frames.expand
 #define ENCODING_REACH(log2) ((uint32_t)(log2) << REACH_SHIFT) // in instructions, if not Syntax.branch_reach
 

@@ -55,6 +55,11 @@ Operand *select_form(Selector *selector, const Form *form, unsigned operand_coun
     return add_inst_of(selector, selector->root_kind, form, operand_count);
 }
 
+void use_as_mask(Selector *selector, Operand *operand, Masking masking) {
+    operand->masking = masking;
+    selector->reversed.items[selector->reversed.count - 1].kind = INST_MASKED;
+}
+
 void append_operands(Selector *selector, Inst *inst, const Operand *operands, unsigned count) {
     Operand *all = new_operands(selector, inst->operand_count + count);
     for (unsigned i = 0; i < inst->operand_count; i++) all[i] = inst->operands[i];

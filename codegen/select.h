@@ -16,6 +16,8 @@ bool can_fold(Selector *selector, Ref ref);
 
 // Adds the instruction for the matched node, or the block's branch, and returns its operands to be filled in.
 Operand *select_form(Selector *selector, const Form *form, unsigned operand_count);
+// Puts the latest instruction under the mask in one of its operands.
+void use_as_mask(Selector *selector, Operand *operand, Masking masking);
 // The matched node is `value` under another type.
 void select_alias(Selector *selector, Ref value);
 

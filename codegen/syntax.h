@@ -49,6 +49,7 @@ struct Syntax {
     void (*print_address)(Printer *printer, const Operand *address);
     // Optional. Prints an operand that has a modifier, as in `{x:v}`, and with FORM_OWN_WIDTH a register that has none.
     void (*print_modified)(Printer *printer, const Operand *operand, char modifier);
+    void (*print_mask)(Printer *printer, Reg mask, bool zeroes); // after the operands of a masked instruction
     void (*print_preamble)(Printer *printer);   // optional: what goes before the function's label
     bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
     // Optional. Runs before an instruction's operand that is a name in quotes, which not every assembler takes as it

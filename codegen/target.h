@@ -134,6 +134,7 @@ struct Target {
     TypeSet stored_only;              // types that it moves, but whose arithmetic it may refuse
     bool flushes_denormals;           // of f32, in vectors
     const char *triples[MAX_TRIPLES]; // prefixes of the triples that name it
+    const char *baseline_features;    // the names of those that it always has, with spaces between
     RegisterClass classes[REG_CLASSES - 1];
     AddressMode address_modes[MAX_ADDRESS_MODES]; // the first is that of a plain load
     bool merges_accesses;                         // into pairs, or with the steps of their pointers

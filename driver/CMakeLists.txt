@@ -8,6 +8,7 @@ target_sources(lanewise_objects PRIVATE
   call_natively.c
   compile.c
   context.c
+  features.c
   interpret.c
   load.c
   module.c

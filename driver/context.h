@@ -17,6 +17,8 @@ typedef struct {
 
 typedef struct TargetMemory TargetMemory;
 
+typedef ARRAY(const Target *) Instances;
+
 struct lw_context {
     Failure failure;
     Allocator allocator;
@@ -31,6 +33,7 @@ struct lw_context {
     lw_output trace;
     uint64_t options[OPTION_COUNT];
     ARRAY(Timing) timings;
+    Instances instances; // of targets with features
     ARRAY(const Pass *) user_passes;
 };
 

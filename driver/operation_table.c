@@ -133,7 +133,7 @@ static Verdict compile_probe(Prober *prober, Function *function) {
     unsigned instructions = 0;
     for (BlockId id = 0; id < code->blocks.count; id++)
         for (uint32_t i = 0; i < code->blocks.items[id].insts.count; i++)
-            instructions += code->blocks.items[id].insts.items[i].kind == INST_FORM;
+            instructions += code->blocks.items[id].insts.items[i].kind <= INST_MASKED;
     allocate_registers(code);
     return prober->went_lane_by_lane ? LANE_BY_LANE : instructions > 1 ? EXPANDED : NATIVE;
 }

@@ -174,6 +174,11 @@ static Function *build_function(const Module *module, SymbolId id, const Primiti
     return function;
 }
 
+// The levels and instances of a target share its nodes.
+static bool is_of_target(const lw_module *module, const Target *target) {
+    return module->target && module->target->machine.ops.ops == target->machine.ops.ops;
+}
+
 static void bind(lw_module *module, SymbolId id, Arena *arena) {
     Symbol *symbol = symbol_at(module->ir, id);
     Primitive primitive = {0};
@@ -181,14 +186,14 @@ static void bind(lw_module *module, SymbolId id, Arena *arena) {
     if (!find_signature(module->ir, id, &signature)) return;
     // A body that the text gives stands in for another target's node.
     bool is_known = read_primitive_name(symbol->name, &primitive, arena);
-    if (is_known && (!symbol->function || !primitive.target || primitive.target == module->target)) {
+    if (is_known && (!symbol->function || !primitive.target || is_of_target(module, primitive.target))) {
         // Building a node's meaning also shows that the node takes these types.
         Module owner = *module->ir;
         if (primitive.target) owner.target_ops = primitive.target->machine.ops;
         Function *function = build_function(&owner, id, &primitive, &signature, take_meaning, arena);
         function->module = module->ir;
         function->target_ops = module->ir->target_ops.ops;
-        if (primitive.target && primitive.target == module->target)
+        if (primitive.target && is_of_target(module, primitive.target))
             function = build_function(module->ir, id, &primitive, &signature, NULL, arena);
         symbol->function = copy_function(function, module->ir->arena);
     } else if (!symbol->function) {

@@ -1,13 +1,16 @@
-#include "driver/context.h"
+#include "driver/features.h"
 #include "ir/llvm/reader.h"
 #include "ir/scalable.h"
 #include "support/nearest.h"
 
-const lw_target *lw_target_at(size_t index) {
-    const Target *const *target = all_targets;
-    for (; *target && index; index--) target++;
-    return (const lw_target *)*target;
+static const Target *target_at(size_t index) {
+    for (const Target *const *target = all_targets; *target; target++)
+        for (const Machine *level = &(*target)->machine; level; level = level->next_level)
+            if (!index--) return (const Target *)level;
+    return NULL;
 }
+
+const lw_target *lw_target_at(size_t index) { return (const lw_target *)target_at(index); }
 
 const char *lw_target_name(const lw_target *target) { return target_of(target)->machine.name; }
 uint32_t lw_target_vector_bits(const lw_target *target) { return vector_register_bits(&target_of(target)->machine); }
@@ -19,8 +22,8 @@ static bool starts_triple(const char *prefix, const char *triple) {
 }
 
 static const Target *target_named(const char *name) {
-    for (const Target *const *target = all_targets; *target; target++)
-        if (!strcmp((*target)->machine.name, name)) return *target;
+    for (size_t i = 0; target_at(i); i++)
+        if (!strcmp(target_at(i)->machine.name, name)) return target_at(i);
     for (const Target *const *target = all_targets; *target; target++)
         for (unsigned i = 0; i < MAX_TRIPLES && (*target)->triples[i]; i++)
             if (starts_triple((*target)->triples[i], name)) return *target;
@@ -30,9 +33,9 @@ static const Target *target_named(const char *name) {
 static _Noreturn void fail_unknown_target(lw_context *context, const char *name) {
     Text names = {.arena = &context->call};
     Nearest nearest = {.wanted = name, .length = name ? strlen(name) : 0};
-    for (const Target *const *target = all_targets; *target; target++) {
-        text_format(&names, "%s%s", names.length ? ", " : "", (*target)->machine.name);
-        offer_name(&nearest, (*target)->machine.name);
+    for (size_t i = 0; target_at(i); i++) {
+        text_format(&names, "%s%s", names.length ? ", " : "", target_at(i)->machine.name);
+        offer_name(&nearest, target_at(i)->machine.name);
     }
     if (!name)
         fail_at(&context->failure, 0, 0, "there is no target for this machine, %s (the targets are %s)", LANEWISE_HOST,
@@ -43,8 +46,11 @@ static _Noreturn void fail_unknown_target(lw_context *context, const char *name)
 
 lw_status lw_target_find(lw_context *context, const char *name, const lw_target **target) {
     CATCH_FAILURES(context, NULL);
+    bool is_native = name && !strcmp(name, "native");
+    if (is_native) name = NULL;
     *target = (const lw_target *)target_named(name ? name : LANEWISE_HOST);
     if (!*target) fail_unknown_target(context, name);
+    if (is_native) *target = (const lw_target *)with_host_features(context, target_of(*target));
     if (name && strcmp(name, lw_target_name(*target)) != 0) require_followed_triple(name, &context->failure);
     return LW_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "codegen/select.h"
 #include "codegen/syntax.h"
+#include "driver/features.h"
 #include "ir/print.h"
 #include "ir/scalable.h"
 #include "ir/verify.h"
@@ -137,8 +138,8 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
     const Request *request = worker->request;
     finish_legalizing(context, function, request->pipeline.strict);
     end_pass(worker, function, "finishing legalization");
-    MFunction *code = select_instructions(request->module->target, function, &worker->scratch, context->log);
-    if (!request->module->target->syntax->language) forget_nodes(function, &worker->scratch);
+    MFunction *code = select_instructions(worker->target, function, &worker->scratch, context->log);
+    if (!worker->target->syntax->language) forget_nodes(function, &worker->scratch);
     end_step(worker, "selection");
     allocate_registers(code);
     end_step(worker, "allocation");
@@ -161,6 +162,12 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
     end_step(worker, request->encodes ? "encoding" : "printing");
 }
 
+static const Target *target_for(Worker *worker, const Function *function) {
+    const Target *target = worker->request->module->target;
+    Features own = symbol_at(function->module, function->symbol)->features;
+    return own ? with_features(target, own, true, &worker->instances, &worker->lasting) : target;
+}
+
 static bool attempt(Worker *worker, const Function *original, Product *product, RuleLog *log) {
     if (setjmp(worker->failure.landing)) return false;
     worker->clock = start_timing(context_of(worker));
@@ -169,7 +176,7 @@ static bool attempt(Worker *worker, const Function *original, Product *product, 
     *product = (Product){.function = function, .assembly = {.arena = &worker->products}};
     end_step(worker, "copying");
     trace_after(worker, function, "reading");
-    const Target *target = worker->request->module->target;
+    const Target *target = worker->target = target_for(worker, function);
     PassContext context = {
         .scratch = &worker->scratch,
         .machine = target ? &target->machine : NULL,

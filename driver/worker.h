@@ -33,6 +33,8 @@ typedef struct {
     const Request *request;
     Failure failure;
     Arena function, scratch, products, lasting;
+    const Target *target; // of the present function
+    Instances instances;
     Memo own_memo, *memo;
     RuleLog log;
     bool is_logging;

@@ -4,6 +4,7 @@ target_sources(lanewise_objects PRIVATE
   cfg.c
   edit.c
   evaluate.c
+  features.c
   fold.c
   graph.c
   interpreter/lanewise.c

@@ -19,7 +19,7 @@ typedef struct KnownBits KnownBits;
 typedef struct {
     Arena *arena;
     struct ShufflePlans *shuffle_plans;
-    const struct TypeTable *types;
+    struct TypeTable *types;
 } Memo;
 
 struct Builder {

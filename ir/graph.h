@@ -12,6 +12,7 @@
 typedef uint32_t BlockId; // 0 is the entry block, which no edge targets
 typedef uint32_t ListId;  // in Function.lists
 typedef uint32_t SymbolId;
+typedef uint32_t Features; // a bit for each entry of Machine.optional
 typedef struct Module Module;
 typedef struct Cfg Cfg;
 typedef struct GivenNames GivenNames;

@@ -11,14 +11,24 @@ typedef enum {
     MASKS_IN_BITS,      // one bit a lane, in a scalar or predicate register; the bits past the last lane are junk
 } MaskForm;
 
+typedef struct {
+    const char *name;
+    Features implies;
+} Feature;
+
 typedef struct ShuffleTable ShuffleTable;
 typedef struct PassContext PassContext;
 typedef struct LoopHooks LoopHooks;
 
 // A type is legal if one register holds it. It need not fill the register: a short vector sits in the first lanes,
 // a narrow integer in the low bits, and the rest is junk.
-typedef struct {
+typedef struct Machine {
     const char *name;
+    const Feature *optional;          // its extensions, up to one without a name; may be NULL
+    Features features;                // those that it may use
+    Features level_features;          // those of them that make it this level of its target
+    const struct Machine *next_level; // or NULL
+    bool follows_input;               // a function may also use those that its LLVM text names
     unsigned pointer_bits;
     unsigned integer_bits;          // the widest scalar integer; a wider one becomes a pair
     unsigned narrowest_lane_bits;   // narrower lanes are held in lanes of this width

@@ -78,6 +78,7 @@ typedef struct {
     Threading threading;  // of data, or an alias of it; only `thread_address` takes a symbol that is not shared
     uint32_t personality; // of a function: 1 + the symbol of data that holds the address of its routine, or 0
     uint32_t attributes;  // of a function
+    Features features;    // likewise: its own, if the machine follows the input
     uint32_t alignment;   // of a function; 0 for the target's own
     uint32_t line;
     uint32_t source_file; // of a function's lines: an id in Module.source_files, or 0 for the module's own text

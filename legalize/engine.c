@@ -68,7 +68,7 @@ Ref expand_node(Builder *builder, const Node *node) {
 enum { HAS_MASK = 1, HAS_WIDE_VECTOR = 2, HAS_WIDE_INTEGER = 4, HAS_REFUSED = 8, HAS_UNDEF = 16 };
 
 static void tabulate_types(TypeTable *table, const Machine *machine) {
-    *table = (TypeTable){.machine = machine};
+    *table = (TypeTable){.machine_name = machine->name, .size = machine->max_lanes[LANE_I16]};
     for (Type kind = 0; kind < TYPE_KINDS; kind++) {
         bool is_real = lane_of(kind) < LANE_KINDS, is_paired = needs_pair(machine, kind);
         table->kinds[kind].facts = (is_mask(kind) ? HAS_MASK : 0) | (is_paired ? HAS_WIDE_INTEGER : 0) |
@@ -81,10 +81,11 @@ static void tabulate_types(TypeTable *table, const Machine *machine) {
 
 static const TypeTable *type_table(const PassContext *context) {
     Memo *memo = context->memo;
-    if (memo && memo->types && memo->types->machine == context->machine) return memo->types;
-    TypeTable *table = NEW_ARRAY(memo ? memo->arena : context->scratch, TypeTable, 1);
-    tabulate_types(table, context->machine);
-    if (memo) memo->types = table;
+    const Machine *machine = context->machine;
+    if (memo && !memo->types) memo->types = NEW_ZEROED(memo->arena, TypeTable, 1);
+    TypeTable *table = memo ? memo->types : NEW_ZEROED(context->scratch, TypeTable, 1);
+    if (table->machine_name != machine->name || table->size != machine->max_lanes[LANE_I16])
+        tabulate_types(table, machine);
     return table;
 }
 

@@ -12,7 +12,8 @@
 
 // What a machine makes of each kind of type.
 typedef struct TypeTable {
-    const Machine *machine;
+    const char *machine_name;
+    unsigned size; // of a machine that has several
     struct {
         Type widest; // that fits a register
         unsigned facts;

@@ -1,5 +1,6 @@
 // A module's pages hold, in this order: its code, a stub for each name that it reaches through one, the instructions
 // for unwinding, its constants, and the Code itself with its table of names. Its variables lie apart.
+#include "ir/features.h"
 #include "codegen/load/load.h"
 
 #include <stdlib.h>
@@ -60,11 +61,17 @@ typedef struct {
     Code code;
 } Linker;
 
+Features host_features(const Target *target) {
+    return target->encoder && target->encoder->linking->host_features ? target->encoder->linking->host_features() : 0;
+}
+
 void require_host(const Target *target, Failure *failure) {
     const char *name = target->machine.name;
     if (!target->encoder || !target->encoder->linking->missing_feature)
         fail_at(failure, 0, 0, "code for %s cannot be loaded: it is not this machine's target", name);
     const char *feature = target->encoder->linking->missing_feature();
+    Features lacking = target->machine.features ? target->machine.features & ~host_features(target) : 0;
+    if (!feature && lacking) feature = feature_name(&target->machine, lacking);
     if (feature) fail_at(failure, 0, 0, "code for %s cannot be loaded: this processor lacks %s", name, feature);
 }
 

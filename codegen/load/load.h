@@ -17,6 +17,8 @@ typedef struct {
     struct ThreadData *thread_data; // likewise, to close; or NULL
 } Load;
 
+// The optional ones that this processor has, if it is one of the target's.
+Features host_features(const Target *target);
 // Fails unless this machine can run the target's code.
 void require_host(const Target *target, Failure *failure);
 // The object must be for memory, and is used up. The result lives in the code's own pages.

@@ -89,7 +89,7 @@ APART static void scan_constrained(Allocation *a, const Inst *inst, const Operan
 
 static inline void scan_instruction(Allocation *a, Inst *inst, uint8_t depth, Ties *ties) {
     uint32_t first_use = a->uses.count, first_def = a->defined.count;
-    bool has_address = false, commutes = false, is_plain = inst->kind == INST_FORM || inst->kind == INST_BRANCH;
+    bool has_address = false, commutes = false, is_plain = inst->kind <= INST_MASKED || inst->kind == INST_BRANCH;
     reserve_uses(a, 2U * inst->operand_count);
     for (const Operand *operand = inst->operands, *end = operand + inst->operand_count; operand < end; operand++) {
         if (operand->kind == OPERAND_REGISTER) {

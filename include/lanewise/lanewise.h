@@ -91,6 +91,13 @@ LW_API const char *lw_context_timing(const lw_context *context, size_t index, ui
 LW_API const lw_target *lw_target_at(size_t index);
 // By name or triple; NULL means the machine that the library was built for.
 LW_API lw_status lw_target_find(lw_context *context, const char *name, const lw_target **target);
+// `base` with optional extensions too, such as "avxvnni,gfni". With "input" among them, each function also gets those
+// of its LLVM `target-features`. The result lasts as long as the context, and so does that of the name "native".
+LW_API lw_status lw_target_with_features(lw_context *context, const lw_target *base, const char *list,
+                                         const lw_target **target);
+// The names that the target takes, in LLVM's spelling; NULL past the last one.
+LW_API const char *lw_target_feature_at(const lw_target *target, size_t index);
+LW_API bool lw_target_has_feature(const lw_target *target, const char *name);
 LW_API const char *lw_target_name(const lw_target *target);
 // The size of a vector register, and so of vx16i8, vx4i32 and vx2f64.
 LW_API uint32_t lw_target_vector_bits(const lw_target *target);

@@ -1,4 +1,5 @@
 // Attributes, linkages and calling conventions, each treated as its row of constructs.def says.
+#include "ir/features.h"
 #include "ir/llvm/state.h"
 
 #include <stdlib.h>
@@ -144,6 +145,8 @@ static void note_feature(Reader *reader, const Token *feature, Properties *prope
     const Construct *row = ll_find_construct(KIND_FEATURE, feature->name, feature->length);
     if (row->treatment == TREAT_VECTOR_BITS)
         properties->vector_bits = (uint16_t)max_of(properties->vector_bits, row->value);
+    if (reader->machine && reader->machine->follows_input && !reader->platform.is_foreign && *feature->name == '+')
+        properties->features |= feature_named(reader->machine, feature->name + 1, feature->length - 1);
     if (!is_refused(row) || !reader->machine) return;
     if (row->treatment == TREAT_HARDENING || ll_heeds_limit(reader, feature))
         ll_refuse_construct(&reader->lexer, KIND_FEATURE, row, feature);
@@ -158,9 +161,10 @@ static void note_features(Reader *reader, const Token *list, Properties *propert
             note_feature(reader, &(Token){.start = at, .name = at, .length = (size_t)(next - at)}, &found);
         }
         *last = *list;
-        last->number = found.vector_bits;
+        reader->of_last_features = found;
     }
-    properties->vector_bits = (uint16_t)max_of(properties->vector_bits, (int64_t)last->number);
+    properties->vector_bits = (uint16_t)max_of(properties->vector_bits, reader->of_last_features.vector_bits);
+    properties->features |= reader->of_last_features.features;
 }
 
 // Picks from `choices`, and declines the rest of them.
@@ -279,6 +283,7 @@ void ll_add_properties(Properties *properties, const Properties *more) {
     choose(properties, more->stated, more->attributes);
     properties->returns_twice |= more->returns_twice;
     properties->protector = (uint8_t)max_of(properties->protector, more->protector);
+    properties->features |= more->features;
     if (more->vector_bits) properties->vector_bits = more->vector_bits;
     if (more->protected_size) properties->protected_size = more->protected_size;
     if (more->alignment) properties->alignment = more->alignment;

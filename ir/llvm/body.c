@@ -3,6 +3,7 @@
 // A block is read only after an edge from a block already read has reached it. All that dominate it then come first,
 // so every value is defined before it is used, and blocks that nothing reaches are never read. The operands of phis are
 // the exception: they are looked up when the function ends. Only then is it known that a definition dominates its uses.
+#include "ir/features.h"
 #include "ir/llvm/scanner.h"
 
 typedef struct {
@@ -579,6 +580,9 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     }
     advance(reader);
     SymbolId symbol = ll_define_symbol(reader, &result->name, &result->attributes);
+    const Machine *machine = reader->machine;
+    Features features = symbol_at(reader->module, symbol)->features = body.header.properties.features;
+    if (features) reader->machine = level_for(machine, features | machine->features);
     ll_check_definition(reader, &body.header);
     uint32_t line_count = ll_global(reader, &result->name)->line_count;
     ll_begin_function(reader, symbol, line_count + line_count / 2 + 16);
@@ -603,4 +607,5 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     symbol_at(reader->module, symbol)->personality = personality;
     symbol_at(reader->module, symbol)->alignment = body.header.properties.alignment;
     symbol_at(reader->module, symbol)->function = copy_function(body.function, reader->arena);
+    reader->machine = machine;
 }

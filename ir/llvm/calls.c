@@ -66,7 +66,8 @@ void ll_check_definition(Reader *reader, const Header *header) {
                      convention, header->is_variadic,          result->name.name};
     Homebound function = {NULL, result->name.start, ll_border_difference(reader, &border), convention};
     if (!function.difference && !(convention && convention->treatment == TREAT_KEEPS_MORE)) return;
-    if (result->attributes.linkage != LINKAGE_INTERNAL) ll_refuse_homebound(reader, &function);
+    if (result->attributes.linkage != LINKAGE_INTERNAL || (function.difference && reader->platform.has_levels))
+        ll_refuse_homebound(reader, &function);
     function.global = ll_global(reader, &result->name);
     PUSH(reader->arena, reader->homebound, function);
 }
@@ -330,7 +331,8 @@ static Value read_intrinsic_call(Reader *reader, Global *callee, LlvmType type, 
 static void check_call(Reader *reader, const Global *callee, LlvmType type, const Attributes *result, bool is_variadic,
                        const char *name) {
     if (!may_differ(reader, reader->scope.vector_bits, result)) return;
-    if (callee && callee->has_body && callee->header->result.attributes.linkage != LINKAGE_WEAK) return;
+    bool is_ours = callee && callee->has_body && callee->header->result.attributes.linkage != LINKAGE_WEAK;
+    if (is_ours && !reader->platform.has_levels) return;
     uint32_t count = reader->scope.arguments.count;
     const Argument *arguments = reader->scope.arguments.items;
     Crossing *crossings = NEW_ARRAY(reader->scratch, Crossing, count + 1);

@@ -73,6 +73,7 @@ typedef struct {
     uint32_t attributes; // those of a Symbol
     uint32_t stated;     // which of them are said to be on or off
     uint32_t alignment, protected_size;
+    Features features;    // if the machine follows the input
     uint16_t vector_bits; // of the widest register that its features have
     uint8_t protector;
     bool returns_twice, has_comdat;
@@ -101,6 +102,7 @@ typedef struct {
     bool has_soft_floats, lacks_canary, lacks_probes, lacks_position_independence;
     bool marks_scalars; // a parameter without `noundef` is a part of a struct
     bool hides_copies;  // a pointer may be the copy of a struct, with no mark
+    bool has_levels;    // each function may be for another level of the target
     bool is_program;    // the code is for no shared library
 } Platform;
 
@@ -269,7 +271,8 @@ typedef struct {
     uint32_t default_attributes, helper_attributes;
     Platform platform;
     KnownWord known_words[64];
-    Token last_features;        // its number is their vector_bits
+    Token last_features;
+    Properties of_last_features;
     ARRAY(bool) widened_tables; // by symbol; see read_relative_table
     ARRAY(AlignmentRule) alignments;
     uint32_t scalable_lanes; // the N of every <vscale x N x T>, if they become vxT

@@ -149,8 +149,9 @@ const Step *plan_shuffle(Builder *builder, const Picks *picks, bool has_short_so
     ShufflePlans *known = memo->shuffle_plans;
     struct {
         Picks picks;
-        bool has_short_sources;
-    } request = {*picks, has_short_sources};
+        uint16_t has_short_sources; // leaves no padding
+        Features features;
+    } request = {*picks, has_short_sources, builder->machine->features};
     uint32_t id = find_interned(&known->requests, &request, sizeof request);
     if (id) return known->plans.items[id - 1];
     Planner planner = {builder->machine->shuffles, builder->scratch, has_short_sources};

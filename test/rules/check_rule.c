@@ -1,6 +1,7 @@
 #include "test/rules/check_rule.h"
 
 #include "codegen/target.h"
+#include "ir/features.h"
 #include "ir/print.h"
 #include "ir/rule_log.h"
 #include "ir/rule_support.h"
@@ -31,7 +32,11 @@ static void observe(void *user, const Rule *rule, uint32_t line) {
 }
 
 static const Machine *pick_machine(Checker *checker, MockMachine *mock) {
-    if (checker->suite->machine) return checker->suite->machine;
+    if (checker->suite->machine) {
+        mock->machine = *level_for(checker->suite->machine, checker->rule->needs);
+        mock->machine.features |= checker->rule->needs;
+        return checker->rule->needs ? &mock->machine : checker->suite->machine;
+    }
     unsigned target_count = 0;
     while (all_targets[target_count]) target_count++;
     if (checker->rule->kind == KIND_COMBINE && one_in(&checker->random, 2)) return NULL;

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t line;
     enum { KIND_COMBINE, KIND_EXPAND, KIND_SPLIT, KIND_PAIR } kind;
     RuleSet *rules; // all of its kind, since a rule may rely on those before it
+    Features needs;
     const Shape *shape;
 } RuleCase;
 

@@ -23,7 +23,10 @@ void begin_invocation(Invocation *invocation) {
     lw_context_set_option(context, LW_SOURCE_LINES, invocation->source_lines);
     lw_context_set_option(context, LW_TIME_STEPS, invocation->time_passes);
     lw_context_set_option(context, LW_LANES, invocation->lanes);
-    if (invocation->target_name) require_usage(lw_target_find(context, invocation->target_name, &invocation->target));
+    if (invocation->target_name || invocation->features)
+        require_usage(lw_target_find(context, invocation->target_name, &invocation->target));
+    if (invocation->features)
+        require_usage(lw_target_with_features(context, invocation->target, invocation->features, &invocation->target));
 }
 
 void load_pipeline(Invocation *invocation) {

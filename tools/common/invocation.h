@@ -4,7 +4,7 @@
 #include "tools/common/files.h"
 
 typedef struct {
-    const char *target_name, *pipeline_path, *output_path, *library_path;
+    const char *target_name, *features, *pipeline_path, *output_path, *library_path;
     bool print_after_all, verify_each, trace_rules, remarks, source_lines, time_passes;
     uint64_t rule_limit, lanes;
 
@@ -21,6 +21,7 @@ typedef struct {
 // The rows of a table of Flags for a tool that runs passes.
 #define PIPELINE_FLAGS(invocation) \
     {"-o", "FILE", "write to FILE, not to standard output", .text = &(invocation).output_path}, \
+    {"--features", "A,B", "optional extensions to use; `input` for those of each LLVM function", .text = &(invocation).features}, \
     {"--lanes", "N", "the size of the machine, for a target that has several", .number = &(invocation).lanes}, \
     {"--pipeline", "FILE", "run the passes of a YAML file", .text = &(invocation).pipeline_path}, \
     {"--library", "FILE", "let the input call the functions of a .vir file", .text = &(invocation).library_path}, \

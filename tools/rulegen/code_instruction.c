@@ -54,6 +54,7 @@ void code_instruction(Coder *coder, const Instruction *instruction, const char *
         const InstructionOperand *operand = &instruction->operands.items[i];
         code_operand(coder, operand, i);
         if (operand->subset) EMIT(coder, "operands[%u].subset = %s; ", i, operand->subset);
+        if (operand->masking) EMIT(coder, "use_as_mask(selector, &operands[%u], %s); ", i, operand->masking);
         if (operand->fixed) EMIT(coder, "operands[%u].reg = %s; ", i, operand->fixed);
     }
     for (uint32_t i = 0; i < instruction->operands.count; i++)

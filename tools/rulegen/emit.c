@@ -36,6 +36,12 @@ static void emit_action(Emitter *emitter, Coder *coder, const RuleDefinition *ru
         EMIT(coder, "return true; ");
         return;
     }
+    const Helper *helper = rule->result->kind == EXPRESSION_CALL ? find_helper(coder->program, rule->result->text) : NULL;
+    if (!is_rewrite(rule->kind) && helper && helper->kind == KIND_INT) {
+        const char *has_selected = code_truth(coder, rule->result);
+        EMIT(coder, "if (%s) { return true; } ", has_selected);
+        return;
+    }
     bool may_decline = is_rewrite(rule->kind) && may_be_none(coder->program, rule->result);
     if (may_decline) EMIT(coder, "const Ref first_built = builder->function->nodes.count; ");
     const char *result = code_as(coder, rule->result, KIND_VALUE, "self->type");
@@ -55,6 +61,9 @@ static void emit_rule(Emitter *emitter, const RuleDefinition *rule, bool only_as
                    .has_selector = !is_rewrite(rule->kind) && !only_asks};
     line_directive(coder.out, rule->at);
     EMIT(&coder, "    { ");
+    const char *present = code_features(&rule->needs.present), *absent = code_features(&rule->needs.absent);
+    if (rule->needs.present.count || rule->needs.absent.count)
+        require(&coder, format("(builder->machine->features & (%s | %s)) == %s", present, absent, present));
     code_match(&coder, rule);
     if (only_asks)
         EMIT(&coder, "return true; ");
@@ -143,7 +152,7 @@ static void emit_target(Emitter *emitter, const char *name, const TargetDescript
         text_format(&emitter->out, "const Form %s_form_%s = %s;\n", name, form->name,
                     form_initializer(&emitter->forms, form->instruction));
     if (emitter->program->table) text_string(&emitter->out, define_table(emitter->program->table));
-    text_format(&emitter->out, "\nconst Target %s_target = %s;\n", name, target->initializer);
+    text_string(&emitter->out, target->definitions);
 }
 
 static void emit_def(Emitter *emitter, const Helper *def, Text *prototypes) {
@@ -188,7 +197,7 @@ const char *emit_header(const Program *program, const char *name, const TargetDe
                 upper_case(name), upper_case(name), target ? "codegen/select.h" : "ir/machine.h");
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind)) text_format(&out, "RuleSet %s_%s;\n", name, rule_kind_names[kind]);
-    if (target) text_format(&out, "extern const Target %s_target;\n\nenum {\n%s};\n", name, target->registers);
+    if (target) text_format(&out, "extern const Target %s_target;\n\nenum {\n%s};\n", name, target->constants);
     if (program->table) text_format(&out, "\nenum {\n%s};\n\n", declare_table(program->table));
     FOR_EACH (const NamedForm, form, program->forms)
         text_format(&out, "extern const Form %s_form_%s;\n#define FORM_%s (&%s_form_%s)\n", name, form->name,

@@ -12,12 +12,12 @@ typedef struct {
 typedef struct {
     const char *machine_name;
     Strings includes;
-    const char *registers;              // the members of a C enum
+    const char *constants;              // the members of a C enum: registers and features
     ARRAY(RegisterName) register_names; // as assembly has them
-    const char *initializer;            // of the Target
+    const char *definitions;            // of the Target and its levels
 } TargetDescription;
 
-// Reads target.yaml, and pipeline.yaml beside it. The initializer refers to functions that emit_source defines.
+// Reads target.yaml, and pipeline.yaml beside it. The definitions refer to functions that emit_source defines.
 TargetDescription *read_target(const Program *program, const char *name, const char *root, const char *path);
 
 // `target` may be NULL.

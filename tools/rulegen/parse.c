@@ -11,6 +11,7 @@ typedef struct {
     ARRAY(RuleDefinition *) rules;
     ARRAY(const Token *) assumed;
     const char *prefix; // of the names of its intrinsics
+    Needs needs;        // of the rules from here on
 } File;
 
 typedef struct {
@@ -63,6 +64,7 @@ static void parse_rule(Reader *reader, Cursor *cursor, RuleKind kind) {
     RuleDefinition *rule = NEW(RuleDefinition);
     *rule = (RuleDefinition){
         .kind = kind, .name = format("%s%s", rule_kind_names[kind], reader->cells), .at = cursor->next[-1].at};
+    rule->needs = reader->file->needs;
     if (is_rewrite(kind)) {
         rule->name = expect_name(cursor);
         expect(cursor, ":");
@@ -77,6 +79,16 @@ static void parse_rule(Reader *reader, Cursor *cursor, RuleKind kind) {
     else
         rule->instruction = parse_instruction(reader->program, cursor, rule);
     APPEND(reader->file->rules, rule);
+}
+
+static Needs parse_needs(Cursor *cursor) {
+    Needs needs = {0};
+    if (accept(cursor, "nothing")) return needs;
+    do {
+        Strings *list = accept(cursor, "no") ? &needs.absent : &needs.present;
+        APPEND(*list, expect_name(cursor));
+    } while (accept(cursor, ","));
+    return needs;
 }
 
 static void parse_assumption(File *file, Cursor *cursor) {
@@ -273,6 +285,8 @@ static void parse_statement(Reader *reader, Cursor *cursor) {
         APPEND(program->forms, (NamedForm){name, parse_named_form(program, cursor)});
     } else if (accept(cursor, "types")) {
         parse_types(program, cursor);
+    } else if (accept(cursor, "needs")) {
+        reader->file->needs = parse_needs(cursor);
     } else if (accept(cursor, "assume")) {
         parse_assumption(reader->file, cursor);
     } else if (accept(cursor, "for")) {

@@ -53,6 +53,12 @@ static void parse_constraint(const Program *program, Cursor *cursor, Instruction
         } while (next_kind(cursor) == TOKEN_NAME);
         return;
     }
+    bool merges = accept(cursor, "masked");
+    if (merges || accept(cursor, "zeroing")) {
+        unsigned mask = parse_operand_name(cursor, instruction);
+        instruction->operands.items[mask].masking = merges ? "MASK_MERGES" : "MASK_ZEROES";
+        return;
+    }
     bool is_scratch = accept(cursor, "temp"), is_result = is_next(cursor, "d");
     unsigned index = parse_operand_name(cursor, instruction);
     if (is_scratch) {

@@ -136,3 +136,9 @@ bool is_memory_operand(const InstructionOperand *operand, const char *name) {
     return call && call->kind == EXPRESSION_CALL && !strncmp(call->text, "rm", 2) && call->operands.count &&
            equal(call->operands.items[0]->text, name);
 }
+
+const char *code_features(const Strings *names) {
+    const char *code = "0";
+    FOR_EACH (const char *, name, *names) code = format("%s | FEATURE_%s", code, upper_case(*name));
+    return format("(%s)", code);
+}

@@ -92,6 +92,7 @@ typedef struct {
     ARRAY(Expression *) pieces; // of a computed mnemonic or word
     bool is_scratch, is_mnemonic;
     const char *subset; // C for the subset of registers that it is limited to, or NULL
+    const char *masking; // C for how the operand masks the instruction, or NULL
     const char *fixed;  // the C name of its register, or NULL
 } InstructionOperand;
 
@@ -129,6 +130,11 @@ typedef enum {
 extern const char *const rule_kind_names[RULE_KINDS];
 static inline bool is_rewrite(RuleKind kind) { return kind < RULE_SELECT; }
 
+// The features that a rule is for, and those that it is not for.
+typedef struct {
+    Strings present, absent;
+} Needs;
+
 typedef struct {
     RuleKind kind;
     const char *name;
@@ -137,6 +143,7 @@ typedef struct {
     ARRAY(Clause) guard;
     Expression *result; // NULL if there is an instruction
     Instruction *instruction;
+    Needs needs;
     bool is_assumed; // to come to an end, for a reason that the measure cannot see
 } RuleDefinition;
 
@@ -193,6 +200,8 @@ Type find_type(const char *name);
 Cond find_condition(const char *name);
 unsigned find_flag(const char *name);
 
+// C for a set of features.
+const char *code_features(const Strings *names);
 // The name that a pattern gives to its node's immediate, or NULL if it only tests it.
 const char *immediate_name(const Program *program, const Pattern *pattern);
 // Whether the expression, which may be NULL, uses the name.

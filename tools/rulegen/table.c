@@ -159,13 +159,22 @@ static void read_line(Table *table, const char *line, Location at) {
     }
 }
 
+static void read_rows(Table *table, const char *root, const char *path, Location from) {
+    Strings lines = split_at(read_file(path, from), "\n", true);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        Location at = {path_from_root(root, path), i + 1, 1};
+        if (!strncmp(lines.items[i], "include ", strlen("include ")))
+            read_rows(table, root, path_beside(path, lines.items[i] + strlen("include ")), at);
+        else if (*lines.items[i] != '#')
+            read_line(table, lines.items[i], at);
+    }
+}
+
 Table *read_table(const char *root, const char *target_path) {
     const char *path = path_beside(target_path, "instructions.rows");
     if (access(path, F_OK)) return NULL;
     Table *table = NEW(Table);
-    Strings lines = split_at(read_file(path, (Location){.file = target_path}), "\n", true);
-    for (uint32_t i = 0; i < lines.count; i++)
-        if (*lines.items[i] != '#') read_line(table, lines.items[i], (Location){path_from_root(root, path), i + 1, 1});
+    read_rows(table, root, path, (Location){.file = target_path});
     return table;
 }
 
@@ -212,7 +221,7 @@ const char *define_table(const Table *table) {
     FOR_EACH (const TableName, mnemonic, table->mnemonics)
         FOR_EACH (const TableRow, row, mnemonic->rows) {
             line_directive(&out, row->at);
-            text_format(&out, "{%u, {%s}, %s, %s},", row->shape, row->kinds, row->encoding, row->code);
+            text_format(&out, "{%u, {%s}, %s, %s},", row->shape, row->kinds, row->code, row->encoding);
             count++;
         }
     text_format(&out, "\n}, %u};\n", count);

@@ -8,15 +8,13 @@
 #include <unistd.h>
 #include <yaml.h>
 
-enum { MAX_NESTING = 32, MAX_RANGE = 4096 };
+enum { MAX_NESTING = 32, MAX_RANGE = 4096, MAX_FEATURES = 31 };
 
 typedef struct {
     const Program *program;
     const char *path, *file; // to open it, and for messages
     yaml_document_t document;
     Strings registers;
-    const yaml_node_t *machine;
-    const char *machine_fields; // those that rulegen fills in itself
     Text out;
     unsigned depth;
 } Converter;
@@ -83,18 +81,39 @@ static Strings expand_list(Converter *converter, const yaml_node_t *sequence) {
     return members;
 }
 
-static const char *declare_registers(Converter *converter, const yaml_node_t *classes) {
-    Text members = new_text();
+static bool lists(const Strings *names, const char *name) {
+    FOR_EACH (const char *, listed, *names)
+        if (equal(*listed, name)) return true;
+    return false;
+}
+
+static void declare_registers(Converter *converter, const yaml_node_t *classes, Text *members) {
     for (size_t class = 0; class < item_count(converter, classes); class ++) {
         const yaml_node_t *list = find_field(converter, item_at(converter, classes, class), "registers", true);
         Strings names = expand_list(converter, list);
         if (names.count > REGS_PER_CLASS) error_at(location_of(converter, list), "too many registers for one class");
         for (uint32_t i = 0; i < names.count; i++) {
             APPEND(converter->registers, names.items[i]);
-            text_format(&members, "    REG_%s = %zu,\n", upper_case(names.items[i]), (class + 1) * REGS_PER_CLASS + i);
+            text_format(members, "    REG_%s = %zu,\n", upper_case(names.items[i]), (class + 1) * REGS_PER_CLASS + i);
         }
     }
-    return text_finish(&members);
+}
+
+// Returns the definition of their table.
+static const char *declare_features(Converter *converter, const yaml_node_t *features, Text *members) {
+    Text table = new_text();
+    text_string(&table, "static const Feature target_features[] = {\n");
+    find_field(converter, features, "", false);
+    unsigned bit = 0;
+    for (yaml_node_pair_t *pair = features->data.mapping.pairs.start; pair < features->data.mapping.pairs.top; pair++) {
+        const char *name = scalar_text(converter, yaml_node(converter, pair->key));
+        Strings implied = expand_list(converter, yaml_node(converter, pair->value));
+        if (bit == MAX_FEATURES) error_at(location_of(converter, features), "too many features");
+        text_format(members, "    FEATURE_%s = 1 << %u,\n", upper_case(name), bit++);
+        text_format(&table, "    {%s, %s},\n", quoted(name), code_features(&implied));
+    }
+    text_string(&table, "    {0},\n};\n");
+    return text_finish(&table);
 }
 
 static void list_register_names(Converter *converter, const yaml_node_t *classes, TargetDescription *target) {
@@ -148,16 +167,18 @@ static const char *designator(const char *key) {
 
 static void convert_node(Converter *converter, const yaml_node_t *node);
 
-static void convert_fields(Converter *converter, const yaml_node_t *mapping) {
+// But for those that `later` has too, which may be NULL, and those named in `skipped`.
+static void convert_some_fields(Converter *converter, const yaml_node_t *mapping, const yaml_node_t *later,
+                                const char *skipped) {
     for (yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++) {
         const yaml_node_t *key = yaml_node(converter, pair->key);
-        if (!converter->depth && equal(scalar_text(converter, key), "include")) continue;
+        const char *name = scalar_text(converter, key);
+        if (strstr(skipped, format(" %s ", name)) || (later && find_field(converter, later, name, false))) continue;
         line_directive(&converter->out, location_of(converter, key));
-        text_format(&converter->out, "%s = ", designator(scalar_text(converter, key)));
+        text_format(&converter->out, "%s = ", designator(name));
         convert_node(converter, yaml_node(converter, pair->value));
         text_string(&converter->out, ", ");
     }
-    if (mapping == converter->machine) text_string(&converter->out, converter->machine_fields);
 }
 
 static void convert_items(Converter *converter, const yaml_node_t *sequence) {
@@ -216,7 +237,7 @@ static void convert_node(Converter *converter, const yaml_node_t *node) {
     text_char(out, '{');
     size_t empty_length = out->length;
     if (is_mapping)
-        convert_fields(converter, node);
+        convert_some_fields(converter, node, NULL, "");
     else
         convert_items(converter, node);
     text_string(out, out->length == empty_length ? "0}" : "}");
@@ -250,27 +271,37 @@ static bool takes_any_operands(const RuleDefinition *rule) {
     return !rule->guard.count && !root->flags && !root->immediate && !has_predicate(root);
 }
 
-static void tabulate_operation(Text *fields, const Program *program, const Operation *operation) {
+static bool holds_with(const Needs *needs, const Strings *features) {
+    FOR_EACH (const char *, name, needs->present)
+        if (!lists(features, *name)) return false;
+    FOR_EACH (const char *, name, needs->absent)
+        if (lists(features, *name)) return false;
+    return true;
+}
+
+static void tabulate_operation(Text *fields, const Program *program, const Operation *operation, const Strings *features) {
     bool is_arithmetic = operation->signature == SIGNATURE_INTEGER || operation->signature == SIGNATURE_FLOAT;
     TypeSet selected = 0, native = 0;
     FOR_EACH (RuleDefinition *const, rule, program->rules) {
         if ((*rule)->kind != RULE_SELECT || (*rule)->pattern->operation != operation) continue;
+        if (!holds_with(&(*rule)->needs, features)) continue;
         selected |= (*rule)->pattern->types;
-        if (is_arithmetic && takes_any_operands(*rule)) native |= (*rule)->pattern->types;
+        if (is_arithmetic && takes_any_operands(*rule) && !(*rule)->needs.absent.count) native |= (*rule)->pattern->types;
     }
     if (selected) text_format(fields, ".selected_types[%s] = %#xU, ", operation->constant, selected);
     if (native) text_format(fields, ".native_types[%s] = %#xU, ", operation->constant, native);
 }
 
-static const char *machine_fields(const Program *program, const char *name) {
+static const char *machine_fields(const Program *program, const char *name, const Strings *features) {
     Text fields = new_text();
+    text_format(&fields, ".features = %s, .level_features = %s, ", code_features(features), code_features(features));
     text_format(&fields, ".ops = {target_nodes, %u}, .is_native = target_is_native, ",
                 program->operations.count - OP_FIRST_TARGET);
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind))
             text_format(&fields, ".%s = %s_%s, ", rule_kind_names[kind], name, rule_kind_names[kind]);
     for (uint32_t op = 0; op < OP_FIRST_TARGET; op++)
-        tabulate_operation(&fields, program, program->operations.items[op]);
+        tabulate_operation(&fields, program, program->operations.items[op], features);
     return text_finish(&fields);
 }
 
@@ -279,25 +310,53 @@ static const char *read_pipeline(const char *target_path) {
     return access(path, F_OK) ? "NULL" : quoted(read_file(path, (Location){.file = target_path}));
 }
 
+// The initializer of the Target that `top` describes, with the fields of `level` in the place of its own if that is
+// not NULL.
+static const char *convert_target(Converter *converter, const yaml_node_t *top, const yaml_node_t *level,
+                                  const char *name) {
+    static const char own_keys[] = " include features level machine ";
+    Text *out = &converter->out;
+    *out = new_text();
+    const yaml_node_t *changes = level ? find_field(converter, level, "machine", true) : NULL;
+    Strings features = level ? expand_list(converter, find_field(converter, level, "features", true)) : (Strings){0};
+    text_string(out, "{.machine = {");
+    convert_some_fields(converter, find_field(converter, top, "machine", true), changes, "");
+    if (level) convert_some_fields(converter, changes, NULL, "");
+    text_string(out, machine_fields(converter->program, name, &features));
+    if (find_field(converter, top, "features", false)) text_string(out, ".optional = target_features, ");
+    if (!level && find_field(converter, top, "level", false)) text_string(out, ".next_level = &next_level.machine, ");
+    text_string(out, "}, ");
+    convert_some_fields(converter, top, level, own_keys);
+    if (level) convert_some_fields(converter, level, NULL, own_keys);
+    if (converter->program->table) text_string(out, ".instructions = &target_instructions,");
+    text_format(out,
+                "\n.pipeline = %s,\n.select = target_select, .select_branch = target_branch, "
+                ".select_jump_table = target_jump_table}",
+                read_pipeline(converter->path));
+    return text_finish(out);
+}
+
 TargetDescription *read_target(const Program *program, const char *name, const char *root, const char *path) {
-    Converter converter = {.program = program,
-                           .path = path,
-                           .file = path_from_root(root, path),
-                           .machine_fields = machine_fields(program, name),
-                           .out = new_text()};
+    Converter converter = {.program = program, .path = path, .file = path_from_root(root, path)};
     const yaml_node_t *top = load_document(&converter, read_file(path, (Location){.file = "rulegen"}));
-    converter.machine = find_field(&converter, top, "machine", true);
+    const yaml_node_t *machine = find_field(&converter, top, "machine", true);
+    const yaml_node_t *features = find_field(&converter, top, "features", false);
+    const yaml_node_t *level = find_field(&converter, top, "level", false);
     TargetDescription *target = NEW(TargetDescription);
-    target->machine_name = scalar_text(&converter, find_field(&converter, converter.machine, "name", true));
+    target->machine_name = scalar_text(&converter, find_field(&converter, machine, "name", true));
     target->includes = expand_list(&converter, find_field(&converter, top, "include", false));
     APPEND(target->includes, "codegen/templates.h");
-    target->registers = declare_registers(&converter, find_field(&converter, top, "classes", true));
-    if (program->table) list_register_names(&converter, find_field(&converter, top, "classes", true), target);
-    convert_fields(&converter, top);
-    if (program->table) text_string(&converter.out, ".instructions = &target_instructions,");
+    // A level has the registers of the one below it, and perhaps more.
+    const yaml_node_t *classes = level ? find_field(&converter, level, "classes", false) : NULL;
+    if (!classes) classes = find_field(&converter, top, "classes", true);
+    Text constants = new_text(), definitions = new_text();
+    declare_registers(&converter, classes, &constants);
+    if (program->table) list_register_names(&converter, classes, target);
+    if (features) text_string(&definitions, declare_features(&converter, features, &constants));
+    if (level) text_format(&definitions, "\nstatic const Target next_level = %s;\n", convert_target(&converter, top, level, name));
+    text_format(&definitions, "\nconst Target %s_target = %s;\n", name, convert_target(&converter, top, NULL, name));
     yaml_document_delete(&converter.document);
-    target->initializer = format("{%s\n.pipeline = %s,\n.select = target_select, .select_branch = target_branch, "
-                                 ".select_jump_table = target_jump_table}",
-                                 text_finish(&converter.out), read_pipeline(path));
+    target->constants = text_finish(&constants);
+    target->definitions = text_finish(&definitions);
     return target;
 }

@@ -1,4 +1,5 @@
 // Relocations, as in the x86-64 supplement to the System V ABI, and what the code asks of a processor.
+#include "codegen/targets/x86-avx2/generated.h"
 #include "codegen/targets/x86-avx2/encoding.h"
 
 #include <elf.h>
@@ -30,6 +31,27 @@ static const char *missing_feature(void) {
         if (!x86_cpu_active(features[i].index)) return features[i].name;
     return NULL;
 }
+
+static Features extensions_here(void) {
+    static const struct {
+        unsigned index;
+        Features feature;
+    } features[] = {{x86_cpu_AVX512F, FEATURE_AVX512F},
+                    {x86_cpu_AVX512CD, FEATURE_AVX512CD},
+                    {x86_cpu_AVX512BW, FEATURE_AVX512BW},
+                    {x86_cpu_AVX512DQ, FEATURE_AVX512DQ},
+                    {x86_cpu_AVX512VL, FEATURE_AVX512VL},
+                    {x86_cpu_AVX512_VNNI, FEATURE_AVX512VNNI},
+                    {x86_cpu_AVX512_VBMI, FEATURE_AVX512VBMI},
+                    {x86_cpu_AVX512_VBMI2, FEATURE_AVX512VBMI2},
+                    {x86_cpu_AVX512_VPOPCNTDQ, FEATURE_AVX512VPOPCNTDQ},
+                    {x86_cpu_AVX512_BITALG, FEATURE_AVX512BITALG},
+                    {x86_cpu_AVX_VNNI, FEATURE_AVXVNNI}};
+    Features found = 0;
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        if (x86_cpu_active(features[i].index)) found |= features[i].feature;
+    return found;
+}
 #endif
 
 const Linking x86_linking = {
@@ -41,5 +63,6 @@ const Linking x86_linking = {
     .stub = {0xff, 0x25, 2, 0, 0, 0, 0x0f, 0x0b}, // jmp *2(%rip); ud2
 #ifdef __x86_64__
     .missing_feature = missing_feature,
+    .host_features = extensions_here,
 #endif
 };
