@@ -81,7 +81,7 @@ typedef struct {
 typedef struct {
     const Listing *listing;
     const FinalInst *inst; // the one being encoded
-    Text bytes; // without the branches
+    Text bytes;            // without the branches
     ARRAY(Branch) branches;
     ARRAY(Fixup) fixups;
 } Assembly;

@@ -17,7 +17,8 @@ static uint32_t most_instructions(const Target *target, const FinalInst *inst) {
 }
 
 static int64_t reach_of(const Target *target, const FinalInst *branch) {
-    unsigned own = branch->opcode ? (uint32_t)first_row(target->instructions, branch->opcode)->encoding >> REACH_SHIFT : 0;
+    unsigned own =
+        branch->opcode ? (uint32_t)first_row(target->instructions, branch->opcode)->encoding >> REACH_SHIFT : 0;
     return own ? INT64_C(1) << own : target->syntax->branch_reach;
 }
 

@@ -22,7 +22,7 @@ struct Selector {
     Builder builder; // first, for selector_builder
     const Target *target;
     MFunction *code;
-    const uint32_t *uses;
+    uint32_t *uses;
     uint32_t node_count, vreg_of_count; // add_constant can make the second greater
     VReg *vreg_of;                      // by node; 0 while no instruction has asked for the value
     uint32_t *writes_above;             // by node: how many writes come before it in its block

@@ -50,8 +50,8 @@ struct Syntax {
     // Optional. Prints an operand that has a modifier, as in `{x:v}`, and with FORM_OWN_WIDTH a register that has none.
     void (*print_modified)(Printer *printer, const Operand *operand, char modifier);
     void (*print_mask)(Printer *printer, Reg mask, bool zeroes); // after the operands of a masked instruction
-    void (*print_preamble)(Printer *printer);   // optional: what goes before the function's label
-    bool (*is_reserved_name)(const char *name); // optional: whether a symbol would be misread
+    void (*print_preamble)(Printer *printer);                    // optional: what goes before the function's label
+    bool (*is_reserved_name)(const char *name);                  // optional: whether a symbol would be misread
     // Optional. Runs before an instruction's operand that is a name in quotes, which not every assembler takes as it
     // is.
     void (*prepare_quoted_operand)(Printer *printer, const Symbol *symbol);

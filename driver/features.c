@@ -46,15 +46,12 @@ static _Noreturn void fail_unknown_feature(lw_context *context, const Machine *m
         text_format(&names, "%s, ", feature->name);
         offer_name(&nearest, feature->name);
     }
-    fail_at(&context->failure, 0, 0, "unknown feature '%.*s' (%s has %sinput)%s", (int)min_of((int64_t)length, 40), name,
-            machine->name, text_finish(&names), suggest(likely_name(&nearest)).text);
+    fail_at(&context->failure, 0, 0, "unknown feature '%.*s' (%s has %sinput)%s", (int)min_of((int64_t)length, 40),
+            name, machine->name, text_finish(&names), suggest(likely_name(&nearest)).text);
 }
 
-lw_status lw_target_with_features(lw_context *context, const lw_target *base, const char *list,
-                                  const lw_target **target) {
-    *target = NULL;
-    CATCH_FAILURES(context, NULL);
-    const Machine *machine = &target_of(base)->machine;
+APART static const Target *with_listed_features(lw_context *context, const Target *base, const char *list) {
+    const Machine *machine = &base->machine;
     Features features = machine->features;
     bool follows_input = machine->follows_input;
     for (size_t length; *(list += strspn(list, ", +")); list += length) {
@@ -63,7 +60,7 @@ lw_status lw_target_with_features(lw_context *context, const lw_target *base, co
         features |= named;
         if (is_among("input", list, length))
             follows_input = true;
-        else if (!named && !is_among(target_of(base)->baseline_features, list, length))
+        else if (!named && !is_among(base->baseline_features, list, length))
             fail_unknown_feature(context, machine, list, length);
     }
     const Machine *level = level_for(machine, features);
@@ -71,8 +68,14 @@ lw_status lw_target_with_features(lw_context *context, const lw_target *base, co
     if (idle)
         fail_at(&context->failure, 0, 0, "feature '%s' needs the target %s, or all of its features",
                 feature_name(level, 1U << floor_log2(idle)), level->next_level->name);
-    *target = (const lw_target *)with_features(target_of(base), features, follows_input, &context->instances,
-                                               &context->lasting);
+    return with_features(base, features, follows_input, &context->instances, &context->lasting);
+}
+
+lw_status lw_target_with_features(lw_context *context, const lw_target *base, const char *list,
+                                  const lw_target **target) {
+    *target = NULL;
+    CATCH_FAILURES(context, NULL);
+    *target = (const lw_target *)with_listed_features(context, target_of(base), list);
     return LW_OK;
 }
 

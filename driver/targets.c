@@ -44,13 +44,17 @@ static _Noreturn void fail_unknown_target(lw_context *context, const char *name)
             suggest(likely_name(&nearest)).text);
 }
 
+static const Target *find_target(lw_context *context, const char *name) {
+    if (name && !strcmp(name, "native")) return with_host_features(context, find_target(context, NULL));
+    const Target *target = target_named(name ? name : LANEWISE_HOST);
+    if (!target) fail_unknown_target(context, name);
+    if (name && strcmp(name, target->machine.name) != 0) require_followed_triple(name, &context->failure);
+    return target;
+}
+
 lw_status lw_target_find(lw_context *context, const char *name, const lw_target **target) {
+    *target = NULL;
     CATCH_FAILURES(context, NULL);
-    bool is_native = name && !strcmp(name, "native");
-    if (is_native) name = NULL;
-    *target = (const lw_target *)target_named(name ? name : LANEWISE_HOST);
-    if (!*target) fail_unknown_target(context, name);
-    if (is_native) *target = (const lw_target *)with_host_features(context, target_of(*target));
-    if (name && strcmp(name, lw_target_name(*target)) != 0) require_followed_triple(name, &context->failure);
+    *target = (const lw_target *)find_target(context, name);
     return LW_OK;
 }

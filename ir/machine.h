@@ -39,17 +39,18 @@ typedef struct Machine {
     // Of a machine that comes in several sizes, else 0. Its scalable vectors learn their width at run time.
     uint16_t fewest_lanes, most_lanes;
     MaskForm masks;
-    bool masks_are_numbers; // a mask's register has 0 or 1 in each lane, so extending it with zeros is free
-    bool has_remote_lanes;  // scalars are on another processor, which must never compute for the lanes
-    bool has_length;        // an active length needs no mask
-    bool counts_elements;   // and it goes in a register, for which count-elements makes it legal
-    bool groups_arguments;  // its calls keep the parts of a value together
-    bool extends_to_64;     // its calls extend a narrow integer to 64 bits, not to 32
-    bool has_c_library;     // memcpy and the like can be called
-    bool has_exceptions;    // a call can catch them
-    bool has_assembly;      // it takes inline assembly
-    bool has_float_state;   // its scalar instructions follow the rounding mode, and raise IEEE's exceptions
-    unsigned index_scales;  // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
+    bool masks_are_numbers;     // a mask's register has 0 or 1 in each lane, so extending it with zeros is free
+    bool passes_masks_in_lanes; // in a call, though it holds them in bits
+    bool has_remote_lanes;      // scalars are on another processor, which must never compute for the lanes
+    bool has_length;            // an active length needs no mask
+    bool counts_elements;       // and it goes in a register, for which count-elements makes it legal
+    bool groups_arguments;      // its calls keep the parts of a value together
+    bool extends_to_64;         // its calls extend a narrow integer to 64 bits, not to 32
+    bool has_c_library;         // memcpy and the like can be called
+    bool has_exceptions;        // a call can catch them
+    bool has_assembly;          // it takes inline assembly
+    bool has_float_state;       // its scalar instructions follow the rounding mode, and raise IEEE's exceptions
+    unsigned index_scales;      // those of 1, 2, 4 and 8 for which base + index * scale + offset is a free address
     unsigned vector_registers, scalar_registers;
     unsigned stack_alignment; // what a slot can have for free
     unsigned min_jump_table;  // the fewest cases worth a table; 0 for never
@@ -65,6 +66,8 @@ typedef struct Machine {
     const LoopHooks *loops; // optional: its own part in optimize-loops
     // Optional, for a machine with no table: `count` lanes, each the listed one of `vector` or else unspecified.
     Ref (*place_lanes)(Builder *builder, Ref vector, const int16_t *lanes, unsigned count);
+    // Optional: a vector of floats times 2 to the power of the whole numbers in another, rounded once.
+    Ref (*scale)(Builder *builder, Ref x, Ref power);
     // Optional: the type that a vector has in a call. That is its own, one with more lanes or with wider lanes (of
     // integers or bf16), another of the same size, or its lane type if it is passed lane by lane.
     Type (*passed_vector)(Type type, bool follows_llvm);

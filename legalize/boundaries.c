@@ -17,6 +17,7 @@ static Type passed_type(const Machine *machine, Type type, Crossing crossing) {
     if (crossing == CROSSES_EDGE) return type;
     if (type == LANE_I1 && !machine->has_remote_lanes)
         return machine->extends_to_64 ? LANE_I64 : integer_lane((unsigned)min_of(machine->integer_bits, 32));
+    if (is_mask(type) && machine->passes_masks_in_lanes) return with_integer_lanes(type, default_mask_bits(type));
     if (!machine->passed_vector || !is_vector(type) || is_mask(type)) return type;
     return machine->passed_vector(type, crossing == CROSSES_LLVM_CALL);
 }
@@ -34,7 +35,7 @@ static Ref shift_bfloat(Builder *builder, Ref value, Type to) {
 static Ref convert(Builder *builder, Ref value, Type to) {
     Type from = type_of(builder, value);
     if (lane_count(to) == lane_count(from))
-        return is_float(to) ? shift_bfloat(builder, value, to) : build_resize(builder, to, value, false);
+        return is_float(to) ? shift_bfloat(builder, value, to) : build_resize(builder, to, value, is_mask(from));
     if (lane_of(to) != lane_of(from)) return build_cast(builder, OP_BITCAST, to, value);
     if (lane_count(to) < lane_count(from)) return build_slice(builder, value, 0, lane_count(to));
     int16_t *picks = NEW_ARRAY(builder->scratch, int16_t, lane_count(to));

@@ -1,7 +1,7 @@
 // A module's pages hold, in this order: its code, a stub for each name that it reaches through one, the instructions
 // for unwinding, its constants, and the Code itself with its table of names. Its variables lie apart.
-#include "ir/features.h"
 #include "codegen/load/load.h"
+#include "ir/features.h"
 
 #include <stdlib.h>
 

@@ -25,5 +25,5 @@ typedef struct Linking {
     // NULL if the library is built for another kind of machine. Names something that the processor lacks, if any.
     const char *(*missing_feature)(void);
     Features (*host_features)(void); // the optional ones that this processor has; may be NULL
-    bool keeps_stale_instructions; // other cores may, though their page has stopped being executable
+    bool keeps_stale_instructions;   // other cores may, though their page has stopped being executable
 } Linking;

@@ -91,8 +91,9 @@ LW_API const char *lw_context_timing(const lw_context *context, size_t index, ui
 LW_API const lw_target *lw_target_at(size_t index);
 // By name or triple; NULL means the machine that the library was built for.
 LW_API lw_status lw_target_find(lw_context *context, const char *name, const lw_target **target);
-// `base` with optional extensions too, such as "avxvnni,gfni". With "input" among them, each function also gets those
-// of its LLVM `target-features`. The result lasts as long as the context, and so does that of the name "native".
+// `base` with optional extensions too, such as "avx512vnni,avx512vbmi". With "input" among them, each function also
+// gets those of its LLVM `target-features`. The result lasts as long as the context, and so does that of the name
+// "native".
 LW_API lw_status lw_target_with_features(lw_context *context, const lw_target *base, const char *list,
                                          const lw_target **target);
 // The names that the target takes, in LLVM's spelling; NULL past the last one.

@@ -135,7 +135,7 @@ static void read_module(Reader reader, const char *text, size_t size, const char
     Module *module = reader.module;
     module->is_from_llvm = true;
     reader.platform.target_triple = triple;
-    reader.platform.has_levels = machine && machine->follows_input;
+    reader.platform.has_levels = reader.machine && reader.machine->follows_input;
     ll_open_reader(&reader, text, size);
     ll_index_text(&reader);
     ll_seek(&reader.lexer, (Position){reader.lexer.text, 1});

@@ -21,6 +21,11 @@ bool has_fused_multiply_add(Builder *builder, Type type);
 // Fused where the machine can.
 Ref build_multiply_add(Builder *builder, Ref a, Ref b, Ref c);
 
+static inline bool can_scale(const Builder *builder, Type type) {
+    return builder->machine && builder->machine->scale && is_vector(type);
+}
+static inline Ref build_scale(Builder *builder, Ref x, Ref power) { return builder->machine->scale(builder, x, power); }
+
 // What is built between these two runs only if some lane is rare. The result has `special` in those lanes, and `usual`
 // in the others. If branch_off returns false then no lane can be rare, and there is nothing to rejoin. They do not
 // nest.

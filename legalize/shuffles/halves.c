@@ -1,4 +1,5 @@
-// Shuffles that move lanes between the halves of a register: coarse moves across, before or after fine ones within.
+// Shuffles that move lanes between the halves of a register, or its four blocks: coarse moves across, before or after
+// fine ones within.
 #include "legalize/shuffles/search.h"
 
 // Lines up the two source halves that each half of the result needs, then shuffles within the halves.
@@ -27,14 +28,13 @@ static void try_moving_halves_first(Search *search, bool flip) {
     consider(search, find_sequence(search, 0, &within, a, b));
 }
 
-// The half of the sources that some lanes all come from: 0, 1, or -1 if both.
-static int home_half(const int8_t *lanes, int count, int half, int otherwise) {
+// The block of the sources that some lanes all come from, or -1 if there are several.
+static int home_block(const int8_t *lanes, int count, int block, int otherwise) {
     int home = -1;
     for (int i = 0; i < count; i++) {
         if (lanes[i] < 0) continue;
-        int high = pick_lane(lanes[i]) >= half;
-        if (home == !high) return -1;
-        home = high;
+        if (home >= 0 && home != pick_lane(lanes[i]) / block) return -1;
+        home = pick_lane(lanes[i]) / block;
     }
     return home < 0 ? otherwise : home;
 }
@@ -47,7 +47,7 @@ static void try_moving_halves_last(Search *search) {
     Picks join = any_picks(half * picks->size, 2), within[2];
     for (int side = 0; side < 2; side++) {
         const int8_t *lanes = &picks->lanes[side * half];
-        int home = home_half(lanes, half, half, -1);
+        int home = home_block(lanes, half, half, -1);
         if (home < 0) return;
         join.lanes[side] = (int8_t)(side * PICK_SECOND + home);
         within[side] = any_picks(picks->size, picks->count);
@@ -77,19 +77,19 @@ static bool wants_nothing(const int8_t *lanes, int count) {
     return !count;
 }
 
-// Makes each chunk of the result in the half where its sources are, then permutes the chunks.
+// Makes each chunk of the result in the block where its sources are, then permutes the chunks.
 static void try_moving_chunks_last(Search *search, unsigned chunk_bytes) {
     const Picks *picks = &search->picks;
     if (chunk_bytes < picks->size || !can_afford(search, 2)) return;
-    int half = picks->count / 2, chunk = (int)(chunk_bytes / picks->size);
+    int block = lanes_in_reach(search, picks), chunk = (int)(chunk_bytes / picks->size);
     Picks within = any_picks(picks->size, picks->count), across = any_picks(chunk_bytes, picks->count / chunk);
     for (int i = 0; i < across.count; i++) {
         const int8_t *lanes = &picks->lanes[i * chunk];
         if (wants_nothing(lanes, chunk)) continue;
-        int home = home_half(lanes, chunk, half, i * chunk >= half), place = home * half;
+        int home = home_block(lanes, chunk, block, i * chunk / block), place = home * block;
         if (home < 0) return;
         while (!merge_chunk(&within.lanes[place], lanes, chunk))
-            if ((place += chunk) == (home + 1) * half) return;
+            if ((place += chunk) == (home + 1) * block) return;
         across.lanes[i] = (int8_t)(place / chunk);
     }
     const Step *chunks =
@@ -97,9 +97,22 @@ static void try_moving_chunks_last(Search *search, unsigned chunk_bytes) {
     consider(search, find_instruction(search, 0, &across, chunks, chunks));
 }
 
+// A machine with four blocks can look pairs of bytes up anywhere.
+static void try_crossing_blocks(Search *search) {
+    for (unsigned chunk = MAX_PICK_BYTES; chunk > search->picks.size; chunk /= 2) {
+        try_moving_chunks_last(search, chunk);
+        try_gathering_chunks(search, chunk);
+    }
+    if (search->picks.size == 1) try_even_and_odd(search);
+}
+
 void try_crossing(Search *search) {
     const Picks *picks = &search->picks;
     unsigned half_bytes = picks->size * picks->count / 2U;
+    if (half_bytes > MAX_PICK_BYTES) {
+        try_crossing_blocks(search);
+        return;
+    }
     if (picks->size == half_bytes || !can_afford(search, 2)) return;
     bool is_full = !wants_nothing(&picks->lanes[picks->count / 2], picks->count / 2);
     if (is_full) try_moving_halves_last(search);

@@ -65,9 +65,17 @@ static void load_only_what_is_used(Builder *builder, Origin *origins, unsigned c
 
 static bool is_zero_vector(const Node *node) { return node->op == OP_CONST && !const_bits(node); }
 
+// Those of the narrowest register of two blocks or more that holds every lane which is read or written.
+static unsigned lanes_to_plan(const Machine *machine, Type type, const Origin *origins) {
+    unsigned count = machine->max_lanes[lane_of(type)], reached = lane_count(type) - 1;
+    if (!machine->shuffles->has_halves || has_two_halves(machine)) return count;
+    for (unsigned i = 0; i < lane_count(type); i++) reached |= origins[i].lane;
+    return reached < count / 2 ? count / 2 : count;
+}
+
 static Ref lower_by_table(Builder *builder, Type type, const Origin *origins) {
     if (!has_shuffle_table(builder->machine)) return 0;
-    Picks picks = any_picks(lane_bits(type) / 8, builder->machine->max_lanes[lane_of(type)]);
+    Picks picks = any_picks(lane_bits(type) / 8, lanes_to_plan(builder->machine, type, origins));
     bool has_short_sources = true;
     Ref sources[2] = {0, 0}, latest = 0;
     int first_pick = PICK_ANY; // of `latest`

@@ -17,6 +17,7 @@ static inline unsigned row_block_bits(const Builder *builder, const Node *node) 
     unsigned bits = row_of(builder, node)->block_bits;
     return bits && bits < type_bits(node->type) ? bits : type_bits(node->type);
 }
+static inline bool row_zeroes(const Builder *builder, const Node *node) { return row_of(builder, node)->zeroes; }
 static inline const char *row_mnemonic(const Builder *builder, const Node *node) {
     const ShuffleRow *row = row_of(builder, node);
     return is_float(node->type) && row->float_mnemonic ? row->float_mnemonic : row->mnemonic;

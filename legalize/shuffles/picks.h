@@ -4,7 +4,7 @@
 #include "support/bits.h"
 
 enum {
-    MAX_PICKS = 32,
+    MAX_PICKS = 64,
     MAX_PICK_BYTES = 16,
     // A pick is one of these two, or the number of a lane, plus PICK_SECOND if that is in the second source.
     PICK_ANY = -1,

@@ -94,7 +94,8 @@ static void try_rows(Search *search) {
     unsigned families = plausible_families(search);
     for (const ShuffleRow *row = table->rows; row->family && search->base_cost + row->cost < search->limit; row++) {
         unsigned fitting = row->lane_bits == bits ? families : row->lane_bits < bits ? families & FOR_WIDER_LANES : 0;
-        if (!(fitting >> row->family & 1) || (row->register_bits && row->register_bits != register_bits)) continue;
+        if (!(fitting >> row->family & 1) || (row->register_bits && !(row->register_bits & register_bits))) continue;
+        if (row->needs & ~search->planner->features) continue;
         unsigned block =
             (row->block_bits && row->block_bits < register_bits ? row->block_bits : register_bits) >> level;
         bool can_cross = !row->block_bits || row->family == SHUFFLE_EXTEND;
@@ -154,7 +155,7 @@ const Step *plan_shuffle(Builder *builder, const Picks *picks, bool has_short_so
     } request = {*picks, has_short_sources, builder->machine->features};
     uint32_t id = find_interned(&known->requests, &request, sizeof request);
     if (id) return known->plans.items[id - 1];
-    Planner planner = {builder->machine->shuffles, builder->scratch, has_short_sources};
+    Planner planner = {builder->machine->shuffles, builder->scratch, has_short_sources, builder->machine->features};
     Search unlimited = {.planner = &planner, .limit = UINT_MAX};
     const Step *plan = find_sequence(&unlimited, 0, picks, &first_source, &second_source);
     if (known->plans.count == MAX_REMEMBERED_PLANS) return plan;

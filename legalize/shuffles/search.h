@@ -7,6 +7,7 @@ typedef struct {
     const ShuffleTable *table;
     Arena *arena;
     bool has_short_sources;
+    Features features;
 } Planner;
 
 // One shuffle, and the best way to it so far.
@@ -49,7 +50,7 @@ static inline bool can_afford(const Search *search, unsigned instructions) {
 
 // Lanes between which most rows can move data.
 static inline int lanes_in_reach(const Search *search, const Picks *picks) {
-    return search->planner->table->has_halves ? picks->count / 2 : picks->count;
+    return search->planner->table->has_halves ? MAX_PICK_BYTES / picks->size : picks->count;
 }
 
 // plan.c
@@ -59,6 +60,8 @@ const Step *add_step(const Search *search, Step step);
 void try_two_sources(Search *search);
 void try_clearing(Search *search);
 void try_gathering_chunks(Search *search, unsigned chunk_bytes);
+
+void try_even_and_odd(Search *search);
 
 // halves.c
 void try_crossing(Search *search);

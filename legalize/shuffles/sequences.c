@@ -86,15 +86,17 @@ void try_gathering_chunks(Search *search, unsigned chunk_bytes) {
     int reach = lanes_in_reach(search, picks), slots = reach >> shift;
     Picks gather = any_picks(chunk_bytes, picks->count >> shift), permute = *picks;
     for (int base = 0; base < picks->count; base += reach) {
-        uint32_t needed[2] = {0, 0};
+        uint64_t needed[2] = {0, 0};
         for (int i = base; i < base + reach; i++)
             if (picks->lanes[i] >= 0)
-                needed[picks_second(picks->lanes[i])] |= 1U << (pick_lane(picks->lanes[i]) >> shift);
+                needed[picks_second(picks->lanes[i])] |= 1ULL << (pick_lane(picks->lanes[i]) >> shift);
         int8_t place[2][MAX_PICKS];
         int slot = 0;
         for (int second = 0; second < 2; second++) {
-            if (second && needed[0] && slot < slots / 2) slot = slots / 2; // as SHUFFLE_PERMUTE_EACH wants them
-            for (uint32_t rest = needed[second]; rest; rest &= rest - 1, slot++) {
+            // As SHUFFLE_PERMUTE_EACH wants them.
+            if (second && needed[0] && slot < slots / 2 && __builtin_popcountll(needed[1]) <= slots / 2)
+                slot = slots / 2;
+            for (uint64_t rest = needed[second]; rest; rest &= rest - 1, slot++) {
                 if (slot == slots) return;
                 int chunk = (int)trailing_zeros(rest);
                 place[second][chunk] = (int8_t)(base + (slot << shift));
@@ -111,6 +113,21 @@ void try_gathering_chunks(Search *search, unsigned chunk_bytes) {
     const Step *gathered = (shift && search->crosses ? find_sequence : find_instruction)(
         search, step_cost(search), &gather, search->sources[0], search->sources[1]);
     consider(search, find_instruction(search, 0, &permute, gathered, gathered));
+}
+
+// Half of the bytes of a block need no more pairs than it can hold.
+void try_even_and_odd(Search *search) {
+    Picks sides[2] = {search->picks, search->picks};
+    bool is_wanted[2] = {false, false};
+    for (int i = 0; i < search->picks.count; i++) {
+        is_wanted[i & 1] |= search->picks.lanes[i] >= 0;
+        if (search->picks.lanes[i] != PICK_ANY) sides[~i & 1].lanes[i] = PICK_ZERO;
+    }
+    if (!is_wanted[0] || !is_wanted[1] || !can_afford(search, 5)) return;
+    const Step *even = find_sequence(search, step_cost(search), &sides[0], search->sources[0], search->sources[1]);
+    const Step *odd = find_sequence(search, step_cost(search), &sides[1], search->sources[0], search->sources[1]);
+    Picks shape = any_picks(search->picks.size, search->bytes / search->picks.size);
+    if (even && odd) consider(search, add_step(search, (Step){STEP_OR, step_cost(search), NULL, {even, odd}, shape}));
 }
 
 void try_two_sources(Search *search) {

@@ -2,6 +2,7 @@
 // laid out so that its neighbours, such as the other channels of a picture, can share the first steps.
 #include "legalize/parts.h"
 #include "legalize/shuffles/origins.h"
+#include "legalize/shuffles/plan.h"
 #include "legalize/shuffles/shuffles.h"
 
 // One register of the result.
@@ -301,7 +302,7 @@ static Ref build_lanes_from(const Splitter *splitter, unsigned first, unsigned c
 Ref split_shuffle(Builder *builder, const Node *node) {
     const Machine *machine = builder->machine;
     unsigned width = (unsigned)max_of(machine->max_lanes[lane_of(node->type)], 1);
-    bool has_halves = machine->shuffles && machine->shuffles->has_halves && width > 1;
+    bool has_halves = has_two_halves(machine) && width > 1;
     Splitter splitter = {.shape = {.builder = builder, .width = width, .reach = has_halves ? width / 2 : width},
                          .shuffle = node};
     splitter.source_lanes = lane_count(type_of(builder, node->args[0]));

@@ -37,9 +37,10 @@ typedef struct {
     ShuffleFamily family;
     unsigned lane_bits;
     unsigned block_bits;    // 0 for the whole register
-    unsigned register_bits; // the only width that it has; 0 for all
-    bool repeats;           // one immediate serves every block
-    bool zeroes;            // a permute or lookup can also give zero: an index of all ones does
+    unsigned register_bits; // the widths that it has, as in 128 | 256; 0 for all
+    Features needs;
+    bool repeats; // one immediate serves every block
+    bool zeroes;  // a permute or lookup can also give zero: an index of all ones does
     unsigned cost;
     const char *mnemonic;
     const char *float_mnemonic; // if floats have an instruction of their own
@@ -49,7 +50,7 @@ enum { MAX_SHUFFLE_ROWS = 64 };
 
 struct ShuffleTable {
     unsigned narrowest_bits; // of the registers that the rows work on
-    bool has_halves;         // only rows without a block move lanes between the two 128-bit halves
+    bool has_halves;         // only rows without a block move lanes from one 128 bits to another
     unsigned crossing_cost;  // what those cost on top of their own
     unsigned logic_cost;     // of an `and` or an `or`; nothing is cheaper
     bool reads_memory;       // loading part of an operand again is better than moving it

@@ -125,7 +125,7 @@ static void weigh(const Webs *webs, Ref ref) {
 void reorder_webs(Rewrite *rewrite) {
     Builder *builder = &rewrite->builder;
     const Function *function = &rewrite->old;
-    if (!has_shuffle_table(builder->machine) || !builder->machine->shuffles->has_halves) return;
+    if (!has_shuffle_table(builder->machine) || !has_two_halves(builder->machine)) return;
     Webs webs = {builder, function, NULL};
     Refs shuffles = {0};
     unsigned crossings = 0;

@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "usage: check-coverage TARGET PROGRAMS [FILE | --lanes N]...\n"
-    "  The corpus is the fuzzer's first PROGRAMS, and each FILE: .vir, .ll, or .idioms, which are also run.\n";
+    "usage: check-coverage TARGET PROGRAMS [FILE | --lanes N | --then TARGET PROGRAMS]...\n"
+    "  The corpus is the fuzzer's first PROGRAMS, and each FILE: .vir, .ll, or .idioms, which are also run.\n"
+    "  --then goes on with another level of the target, or with features, as in x86-avx512+avx512vnni,avx512vbmi.\n";
 
 // The multiples of this seed have the default pipeline, and run by way of assembly.
 enum { PLAIN_SEED = 32, IDIOMS_AT_ONCE = 400 };
@@ -143,6 +144,16 @@ static unsigned list_unused(Inventory inventory, const char *target) {
     return count;
 }
 
+static void begin_target(Survey *survey, const char *name) {
+    start_fuzzer(&survey->fuzzer, name);
+    lw_context_set_option(survey->fuzzer.context, LW_VERIFY_EACH, 0);
+}
+
+static void end_target(Survey *survey) {
+    remove_files(&survey->fuzzer);
+    lw_context_destroy(survey->fuzzer.context);
+}
+
 int main(int count, char **arguments) {
     char *end = NULL;
     size_t programs = count >= 3 ? strtoul(arguments[2], &end, 10) : 0;
@@ -151,20 +162,23 @@ int main(int count, char **arguments) {
         return 2;
     }
     Survey survey = {.arena = new_arena()};
-    start_fuzzer(&survey.fuzzer, arguments[1]);
-    lw_context_set_option(survey.fuzzer.context, LW_VERIFY_EACH, 0);
+    begin_target(&survey, arguments[1]);
     const char *target = lw_target_name(survey.fuzzer.target);
     survey.inventory = read_inventory(target, &survey.arena);
     survey_programs(&survey, programs);
     for (char **word = arguments + 3; *word; word++) {
-        if (!strcmp(*word, "--lanes") && word[1])
+        if (!strcmp(*word, "--lanes") && word[1]) {
             lw_context_set_option(survey.fuzzer.context, LW_LANES, strtoul(*++word, NULL, 10));
-        else
+        } else if (!strcmp(*word, "--then") && word[1] && word[2]) {
+            end_target(&survey);
+            begin_target(&survey, *++word);
+            survey_programs(&survey, strtoul(*++word, NULL, 10));
+        } else {
             survey_file(&survey, *word);
+        }
     }
     unsigned unused = list_unused(survey.inventory, target);
-    remove_files(&survey.fuzzer);
-    lw_context_destroy(survey.fuzzer.context);
+    end_target(&survey);
     arena_release(&survey.arena);
     return unused || survey.has_failed;
 }

@@ -13,6 +13,7 @@ typedef enum { ROUTE_MEMORY, ROUTE_ASSEMBLY, ROUTE_OBJECT } Route;
 
 static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
+    {"x86-avx512", .compiler = "cc -static -s", .launcher = RUN_AVX512, .most_at_once = 50},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
     // With these options GCC fuses products and sums where it can.
@@ -205,7 +206,8 @@ static size_t run_from(const Fuzzer *fuzzer, Case *const *cases, size_t first, s
 }
 
 static void run_batch(const Fuzzer *fuzzer, Case *const *cases, size_t count, Route route) {
-    if (link_batch(fuzzer, cases, count, route)) {
+    size_t most = fuzzer->platform->most_at_once;
+    if ((!most || count <= most) && link_batch(fuzzer, cases, count, route)) {
         for (size_t next = 0; next < count;) next = run_from(fuzzer, cases, next, count);
     } else if (count == 1) {
         fail_with_log(fuzzer, cases[0]);

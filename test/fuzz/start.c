@@ -11,9 +11,16 @@ static void keep_message(void *fuzzer, const lw_diagnostic *diagnostic) {
 }
 
 static void choose_target(Fuzzer *fuzzer, const char *name) {
-    if (lw_target_find(fuzzer->context, name, &fuzzer->target)) {
+    char base[32];
+    size_t length = strcspn(name, "+");
+    snprintf(base, sizeof base, "%.*s", (int)length, name);
+    if (lw_target_find(fuzzer->context, base, &fuzzer->target)) {
         fprintf(stderr, "lanewise-fuzz: this build has no target '%s'\n", name);
         exit(EXIT_SKIPPED);
+    }
+    if (lw_target_with_features(fuzzer->context, fuzzer->target, name + length, &fuzzer->target)) {
+        fprintf(stderr, "lanewise-fuzz: error: %s\n", fuzzer->message);
+        exit(2);
     }
     name = lw_target_name(fuzzer->target);
     fuzzer->platform = find_platform(name);

@@ -10,6 +10,19 @@ add_custom_command(OUTPUT ${kernel_main}
   VERBATIM)
 add_custom_target(kernel_main DEPENDS ${kernel_main})
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_custom_command(OUTPUT boot.rom
+    COMMAND ${CMAKE_C_COMPILER} -O1 -fPIE -ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables
+      -mgeneral-regs-only -nostdlib -static ${CMAKE_CURRENT_SOURCE_DIR}/pc/boot.s ${CMAKE_CURRENT_SOURCE_DIR}/pc/system.c
+      -Wl,-e,real_mode,-Ttext=0xffff0000,--section-start=.reset=0xfffffff0,--build-id=none,-z,noexecstack -o boot.elf
+    COMMAND ${CMAKE_OBJCOPY} -O binary -j .text -j .rodata -j .reset boot.elf boot.rom
+    DEPENDS pc/boot.s pc/system.c
+    VERBATIM)
+  add_custom_target(boot_rom ALL DEPENDS boot.rom)
+  add_dependencies(kernel_main boot_rom)
+  configure_file(pc/run.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run-avx512 @ONLY)
+endif()
+
 add_executable(check-kernel buffers.c check_kernel.c)
 set_target_properties(check-kernel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
 target_compile_definitions(check-kernel PRIVATE _XOPEN_SOURCE=700 CLANG="${clang}" KERNEL_MAIN="${kernel_main}"

@@ -14,7 +14,8 @@ static uint64_t jobs = 1;
 static bool checks_allocation, lists_targets, lists_operations;
 
 static const Flag flags[] = {
-    {"--target", "TARGET", "by name or triple, or `native`; this machine's baseline by default", .text = &invocation.target_name},
+    {"--target", "TARGET", "by name or triple, or `native`; this machine's baseline by default",
+     .text = &invocation.target_name},
     {"--emit", "asm|obj", "write assembly, the default, or a relocatable ELF file", .text = &form},
     {"--jobs", "N", "compile functions on N threads; the output is the same", .number = &jobs},
     PIPELINE_FLAGS(invocation),

@@ -36,7 +36,8 @@ static void emit_action(Emitter *emitter, Coder *coder, const RuleDefinition *ru
         EMIT(coder, "return true; ");
         return;
     }
-    const Helper *helper = rule->result->kind == EXPRESSION_CALL ? find_helper(coder->program, rule->result->text) : NULL;
+    const Helper *helper =
+        rule->result->kind == EXPRESSION_CALL ? find_helper(coder->program, rule->result->text) : NULL;
     if (!is_rewrite(rule->kind) && helper && helper->kind == KIND_INT) {
         const char *has_selected = code_truth(coder, rule->result);
         EMIT(coder, "if (%s) { return true; } ", has_selected);

@@ -39,8 +39,8 @@ const char *emit_shapes(const Program *program, const char *name, const TargetDe
         const RuleDefinition *rule = program->rules.items[i];
         if (!is_rewrite(rule->kind)) continue;
         const char *kind = rule_kind_names[rule->kind];
-        text_format(&out, "    {%s, %s, %u, KIND_%s, %s_%s, %s, ", quoted(rule->name), quoted(rule->at.file), rule->at.line,
-                    upper_case(kind), name, kind, code_features(&rule->needs.present));
+        text_format(&out, "    {%s, %s, %u, KIND_%s, %s_%s, %s, ", quoted(rule->name), quoted(rule->at.file),
+                    rule->at.line, upper_case(kind), name, kind, code_features(&rule->needs.present));
         emit_shape(&out, program, rule->pattern);
         text_string(&out, "},\n");
     }

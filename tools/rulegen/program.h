@@ -91,9 +91,9 @@ typedef struct {
     Expression *expression;     // the type of a scratch register; NULL for the result
     ARRAY(Expression *) pieces; // of a computed mnemonic or word
     bool is_scratch, is_mnemonic;
-    const char *subset; // C for the subset of registers that it is limited to, or NULL
+    const char *subset;  // C for the subset of registers that it is limited to, or NULL
     const char *masking; // C for how the operand masks the instruction, or NULL
-    const char *fixed;  // the C name of its register, or NULL
+    const char *fixed;   // the C name of its register, or NULL
 } InstructionOperand;
 
 typedef struct {

@@ -68,7 +68,9 @@ void check_reachable(const Program *program, uint32_t index) {
     for (uint32_t i = 0; i < index; i++) {
         const RuleDefinition *earlier = program->rules.items[i];
         if (earlier->kind != rule->kind || earlier->guard.count) continue;
-        if (!equal(code_features(&earlier->needs.present), code_features(&rule->needs.present)) || earlier->needs.absent.count) continue;
+        if (!equal(code_features(&earlier->needs.present), code_features(&rule->needs.present)) ||
+            earlier->needs.absent.count)
+            continue;
         if (earlier->result && earlier->kind == RULE_SELECT && earlier->result->kind == EXPRESSION_CALL) continue;
         if (!covers(program, earlier->pattern, rule->pattern, &(Renaming){0})) continue;
         if (!is_rewrite(rule->kind) || !may_be_none(program, earlier->result))

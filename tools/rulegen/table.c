@@ -159,12 +159,19 @@ static void read_line(Table *table, const char *line, Location at) {
     }
 }
 
+static void read_spelling(Table *table, const char *text, Location at) {
+    size_t length = strcspn(text, " ");
+    add_name(&table->mnemonics, arena_string(&arena, text, length), at)->spelling = text + length + (text[length] != 0);
+}
+
 static void read_rows(Table *table, const char *root, const char *path, Location from) {
     Strings lines = split_at(read_file(path, from), "\n", true);
     for (uint32_t i = 0; i < lines.count; i++) {
         Location at = {path_from_root(root, path), i + 1, 1};
         if (!strncmp(lines.items[i], "include ", strlen("include ")))
             read_rows(table, root, path_beside(path, lines.items[i] + strlen("include ")), at);
+        else if (!strncmp(lines.items[i], "spell ", strlen("spell ")))
+            read_spelling(table, lines.items[i] + strlen("spell "), at);
         else if (*lines.items[i] != '#')
             read_line(table, lines.items[i], at);
     }
@@ -202,8 +209,8 @@ static void define_names(Text *out, const TableNames *names) {
         uint32_t hash = extend_name(EMPTY_NAME, name->text), at = hash % size;
         while (buckets[at]) at = (at + 1) % size;
         buckets[at] = (uint16_t)(i + 1);
-        text_format(out, "{%s, %#xU, %u, %u, %zu},\n", quoted(name->text), hash, first_row, name->rows.count,
-                    strlen(name->text));
+        const char *text = name->spelling ? name->spelling : name->text;
+        text_format(out, "{%s, %#xU, %u, %u, %zu},\n", quoted(text), hash, first_row, name->rows.count, strlen(text));
         first_row += name->rows.count;
     }
     text_string(out, "}, (const uint16_t[]){");

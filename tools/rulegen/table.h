@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     const char *text;
+    const char *spelling; // in assembly, if that differs
     ARRAY(TableRow) rows; // of a mnemonic
 } TableName;
 

@@ -279,14 +279,16 @@ static bool holds_with(const Needs *needs, const Strings *features) {
     return true;
 }
 
-static void tabulate_operation(Text *fields, const Program *program, const Operation *operation, const Strings *features) {
+static void tabulate_operation(Text *fields, const Program *program, const Operation *operation,
+                               const Strings *features) {
     bool is_arithmetic = operation->signature == SIGNATURE_INTEGER || operation->signature == SIGNATURE_FLOAT;
     TypeSet selected = 0, native = 0;
     FOR_EACH (RuleDefinition *const, rule, program->rules) {
         if ((*rule)->kind != RULE_SELECT || (*rule)->pattern->operation != operation) continue;
         if (!holds_with(&(*rule)->needs, features)) continue;
         selected |= (*rule)->pattern->types;
-        if (is_arithmetic && takes_any_operands(*rule) && !(*rule)->needs.absent.count) native |= (*rule)->pattern->types;
+        if (is_arithmetic && takes_any_operands(*rule) && !(*rule)->needs.absent.count)
+            native |= (*rule)->pattern->types;
     }
     if (selected) text_format(fields, ".selected_types[%s] = %#xU, ", operation->constant, selected);
     if (native) text_format(fields, ".native_types[%s] = %#xU, ", operation->constant, native);
@@ -353,7 +355,9 @@ TargetDescription *read_target(const Program *program, const char *name, const c
     declare_registers(&converter, classes, &constants);
     if (program->table) list_register_names(&converter, classes, target);
     if (features) text_string(&definitions, declare_features(&converter, features, &constants));
-    if (level) text_format(&definitions, "\nstatic const Target next_level = %s;\n", convert_target(&converter, top, level, name));
+    if (level)
+        text_format(&definitions, "\nstatic const Target next_level = %s;\n",
+                    convert_target(&converter, top, level, name));
     text_format(&definitions, "\nconst Target %s_target = %s;\n", name, convert_target(&converter, top, NULL, name));
     yaml_document_delete(&converter.document);
     target->constants = text_finish(&constants);

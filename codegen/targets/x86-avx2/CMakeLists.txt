@@ -1,5 +1,11 @@
 # The rules for one operation are tried in this order.
 lanewise_target(x86_avx2
+  minima.rules
+  avx512/masks.rules
+  avx512/memory.rules
+  vnni.rules
+  avx512/logic.rules
+  avx512/permutes.rules
   intrinsics.rules
   strings.rules
   llvm.rules
@@ -13,7 +19,10 @@ lanewise_target(x86_avx2
   widths.rules
   movement.rules
   shuffles.rules
+  avx512/arithmetic.rules
   frames.rules
+  avx512/logic.c
+  avx512/masking.c
   compress.c
   encode.c
   linking.c

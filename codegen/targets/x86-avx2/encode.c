@@ -1,4 +1,4 @@
-// Legacy and VEX encodings, as in volume 2 of Intel's manual.
+// Legacy, VEX and EVEX encodings, as in volume 2 of Intel's manual.
 #include "codegen/targets/x86-avx2/encoding.h"
 #include "codegen/targets/x86-avx2/generated.h"
 
@@ -12,9 +12,11 @@ enum { HAS_INDEX_BYTE = 4, NO_INDEX = 4, NO_BASE = 5 };
 typedef struct {
     int reg, other, base, index; // `other` is VEX's; `base` is `rm` itself if there is no memory
     unsigned scale_log2, bits, immediate_bytes, relocation;
+    unsigned widths, numbers; // of the registers, or-ed
+    unsigned spread_bytes;    // of an element of memory that goes to every lane, or 0
     int64_t offset, immediate;
     const Argument *place; // that the offset or the immediate counts to, from the next instruction
-    bool has_modrm, is_memory, is_in_opcode, is_wide, is_thread_local, needs_rex;
+    bool has_modrm, is_memory, is_in_opcode, is_thread_local, needs_rex;
 } Fields;
 
 static bool is_general(const Argument *argument) {
@@ -24,9 +26,14 @@ static bool is_vector_register(const Argument *argument) {
     return argument->kind == ARGUMENT_REGISTER && reg_class(argument->reg) == reg_class(REG_XMM0);
 }
 
+static bool is_mask_register(const Argument *argument) {
+    return argument->kind == ARGUMENT_REGISTER && reg_class(argument->reg) == reg_class(REG_K0);
+}
+
 // Without a prefix, the numbers of spl to dil are those of ah to bh.
 static int take_register(Fields *fields, const Argument *argument) {
-    fields->is_wide |= argument->bits > 128;
+    fields->widths |= argument->bits - 1U;
+    fields->numbers |= reg_number(argument->reg);
     fields->needs_rex |= argument->bits == 8 && argument->reg >= REG_RSP;
     return (int)reg_number(argument->reg);
 }
@@ -35,6 +42,7 @@ static bool take_address(Fields *fields, const Argument *argument) {
     if (argument->kind != ARGUMENT_ADDRESS) return false;
     const Operand *address = argument->operand;
     fields->has_modrm = fields->is_memory = true;
+    if (address->mode) fields->spread_bytes = address->memory_bytes;
     if (address->base != BASE_REGISTER) {
         fields->place = argument;
         return true;
@@ -88,6 +96,8 @@ static inline bool take_argument(Fields *fields, unsigned kind, const Argument *
     case KIND_XM: return take_address(fields, argument) || take_rm(fields, argument, is_vector_register(argument));
     case KIND_XM_LOW: return take_rm(fields, argument, is_vector_register(argument) && argument->reg < REG_XMM8);
     case KIND_XM_REGISTER: return take_rm(fields, argument, is_vector_register(argument));
+    case KIND_K: fields->reg = take_register(fields, argument); return is_mask_register(argument);
+    case KIND_KM: return take_address(fields, argument) || take_rm(fields, argument, is_mask_register(argument));
     case KIND_M: return take_address(fields, argument);
     case KIND_RO:
         fields->is_in_opcode = true;
@@ -133,7 +143,8 @@ static uint8_t *write_prefixes(uint8_t *to, const Fields *fields, uint32_t encod
     unsigned prefix = encoding & 3, map = encoding >> 2 & 3, is_quad = fields->bits == 64;
     unsigned high = (fields->reg >= 8) << 2 | (fields->index >= 8) << 1 | (fields->base >= 8);
     if (encoding & ENCODING_VEX) {
-        unsigned last = (~(unsigned)fields->other & 15) << 3 | (unsigned)fields->is_wide << 2 | prefix;
+        unsigned last =
+            (~(unsigned)fields->other & 15) << 3 | (fields->widths >= 128 || encoding & ENCODING_L1) << 2 | prefix;
         if (map == 1 && !is_quad && !(high & 3)) return write_bytes(to, 0xc5 | ((~high & 4) << 5 | last) << 8, 2);
         return write_bytes(to, 0xc4 | ((~high & 7) << 5 | map) << 8 | (is_quad << 7 | last) << 16, 3);
     }
@@ -146,19 +157,42 @@ static uint8_t *write_prefixes(uint8_t *to, const Fields *fields, uint32_t encod
     return to;
 }
 
+static unsigned vector_length(const Fields *fields) { return fields->widths >= 256 ? 2 : fields->widths >= 128; }
+
+// The fifth bit of a number lies where no other field needs it: that of `rm` in the index's, and that of an index in
+// that of the other source.
+static uint8_t *write_evex(uint8_t *to, const Fields *fields, uint64_t encoding, const FinalInst *inst) {
+    unsigned reg = (unsigned)fields->reg, other = (unsigned)fields->other;
+    unsigned base = (unsigned)max_of(fields->base, 0), index = (unsigned)max_of(fields->index, 0);
+    unsigned high = (reg & 8) << 4 | (index & 8) << 3 | (base & 16) << 2 | (base & 8) << 2 | (reg & 16);
+    *to++ = 0x62;
+    *to++ = (uint8_t)((~high & 0xf0) | (encoding >> 2 & 3));
+    *to++ = (uint8_t)((fields->bits == 64) << 7 | (~other & 15) << 3 | 4 | (encoding & 3));
+    *to++ = (uint8_t)((unsigned)inst->zeroes << 7 | vector_length(fields) << 5 | (fields->spread_bytes != 0) << 4 |
+                      (~(other | index) & 16) >> 1 | reg_number(inst->mask));
+    return to;
+}
+
+static unsigned offset_unit(const Fields *fields, uint64_t encoding) {
+    if (!(encoding & ENCODING_EVEX)) return 1;
+    unsigned bytes = fields->spread_bytes ? fields->spread_bytes : (uint8_t)(encoding >> BYTES_SHIFT);
+    return bytes ? bytes : (16U << vector_length(fields)) / (unsigned)max_of((uint8_t)(encoding >> PART_SHIFT), 1);
+}
+
 static uint8_t three_fields(unsigned top, int middle, int low) {
     return (uint8_t)(top << 6 | ((unsigned)middle & 7) << 3 | ((unsigned)low & 7));
 }
 
 // All but the offset of a place.
-static uint8_t *write_modrm(uint8_t *to, const Fields *fields) {
+static uint8_t *write_modrm(uint8_t *to, const Fields *fields, unsigned unit) {
     if (!fields->is_memory || fields->place) {
         *to = fields->place ? three_fields(0, fields->reg, NO_BASE) : three_fields(3, fields->reg, fields->base);
         return to + 1;
     }
     bool has_base = fields->base != NO_REGISTER, has_index = fields->index != NO_REGISTER;
-    unsigned offset_bytes =
-        !has_base || !fits_signed(fields->offset, 8) ? 4 : fields->offset || (fields->base & 7) == NO_BASE;
+    int64_t units = fields->offset >> trailing_zeros(unit);
+    bool is_short = has_base && !(fields->offset & (unit - 1)) && fits_signed(units, 8);
+    unsigned offset_bytes = !is_short ? 4 : fields->offset || (fields->base & 7) == NO_BASE;
     bool has_index_byte = has_index || !has_base || (fields->base & 7) == HAS_INDEX_BYTE;
     *to++ = three_fields(!has_base           ? 0
                          : offset_bytes == 4 ? 2
@@ -167,7 +201,7 @@ static uint8_t *write_modrm(uint8_t *to, const Fields *fields) {
     if (has_index_byte)
         *to++ =
             three_fields(fields->scale_log2, has_index ? fields->index : NO_INDEX, has_base ? fields->base : NO_BASE);
-    return write_bytes(to, fields->offset, offset_bytes);
+    return write_bytes(to, is_short ? units : fields->offset, offset_bytes);
 }
 
 static bool encode(Assembly *assembly, const Row *row, const Argument *arguments) {
@@ -179,15 +213,19 @@ static bool encode(Assembly *assembly, const Row *row, const Argument *arguments
                      .base = NO_REGISTER,
                      .index = NO_REGISTER,
                      .bits = operation_bits(row, arguments),
-                     .immediate = row->encoding >> LAST_BYTE_SHIFT,
+                     .immediate = (uint8_t)(row->encoding >> LAST_BYTE_SHIFT),
                      .immediate_bytes = !!(row->encoding & HAS_LAST_BYTE),
                      .relocation = R_X86_64_PC32};
     for (unsigned i = 0; row->kinds[i]; i++)
         if (!take_argument(&fields, row->kinds[i], &arguments[i])) return false;
+    bool is_evex = row->encoding & ENCODING_EVEX;
+    if (!is_evex && (fields.numbers >= 16 || fields.widths >= 256 || fields.spread_bytes || assembly->inst->mask))
+        return false;
     uint8_t *start = (uint8_t *)assembly->bytes.bytes + assembly->bytes.length;
-    uint8_t *to = write_prefixes(start, &fields, row->encoding);
+    uint8_t *to = is_evex ? write_evex(start, &fields, row->encoding, assembly->inst)
+                          : write_prefixes(start, &fields, (uint32_t)row->encoding);
     *to++ = (uint8_t)(fields.is_in_opcode ? row->code + (fields.base & 7) : row->code - (fields.bits == 8));
-    if (fields.has_modrm) to = write_modrm(to, &fields);
+    if (fields.has_modrm) to = write_modrm(to, &fields, offset_unit(&fields, row->encoding));
     if (fields.place) {
         add_fixup(assembly, (unsigned)(to - start), fields.relocation, fields.place, -4 - (int)fields.immediate_bytes);
         to = write_bytes(to, 0, 4);

@@ -17,6 +17,8 @@ enum {
     KIND_X_HIGH,
     KIND_XM_LOW,
     KIND_XM_REGISTER,
+    KIND_K, // a mask register
+    KIND_KM,
     // Immediates.
     KIND_ONE,
     KIND_I8, // extended with its sign
@@ -57,9 +59,22 @@ enum {
     HAS_LAST_BYTE = 1 << 8,
     EXTENSION_SHIFT = 9,
     LAST_BYTE_SHIFT = 12,
+    ENCODING_L1 = 1 << 20, // VEX has its bit for 256 bits set
+    ENCODING_EVEX = 1 << 21,
 };
 #define ENCODING_EXT(digit) ((digit) << EXTENSION_SHIFT)                // in the place of a register
 #define ENCODING_THEN(byte) (HAS_LAST_BYTE | (byte) << LAST_BYTE_SHIFT) // an immediate that the mnemonic stands for
+
+// With EVEX: the lanes that a mask governs, and the size of the memory, which is the unit of a short offset.
+enum { LANE_BITS_SHIFT = 32, PART_SHIFT = 40, BYTES_SHIFT = 48 };
+#define MASKED_LANES(bits) (ENCODING_EVEX | (uint64_t)(bits) << LANE_BITS_SHIFT)
+#define ENCODING_B MASKED_LANES(8)
+#define ENCODING_W MASKED_LANES(16)
+#define ENCODING_D MASKED_LANES(32)
+#define ENCODING_Q MASKED_LANES(64)
+#define ENCODING_PART(divisor) ((uint64_t)(divisor) << PART_SHIFT) // of the widest register
+#define ENCODING_BYTES(count) ((uint64_t)(count) << BYTES_SHIFT)
+static inline unsigned masked_lane_bits(uint64_t encoding) { return (uint8_t)(encoding >> LANE_BITS_SHIFT); }
 
 extern const Encoder x86_encoder;
 extern const Linking x86_linking;

@@ -7,6 +7,7 @@ enum { GENERAL_CLASS = REG_RAX / REGS_PER_CLASS, WORD_BYTES = 8, RED_ZONE_BYTES 
 enum { PAGE_BYTES = 4096, MAX_UNROLLED_PROBES = 4 };
 
 static bool is_general(Reg reg) { return reg_class(reg) == GENERAL_CLASS; }
+static bool is_mask_register(Reg reg) { return reg_class(reg) == reg_class(REG_K0); }
 static Operand whole(Reg reg) { return sized_register(reg, 64); }
 
 static void add_transfer(Listing *listing, Opcode opcode, Operand from, Operand to) {
@@ -14,6 +15,10 @@ static void add_transfer(Listing *listing, Opcode opcode, Operand from, Operand 
 }
 
 static void add_move(Listing *listing, const Operand *to, const Operand *from) {
+    if (is_mask_register(to->reg)) {
+        add_transfer(listing, OPCODE_KMOVQ, whole(from->reg), whole(to->reg));
+        return;
+    }
     unsigned bits = (unsigned)ceil_power_of_two(type_bits(type_of_operand(listing->function, to)));
     Opcode opcode = reg_class(to->reg) != reg_class(from->reg) ? (bits > 32 ? OPCODE_VMOVQ : OPCODE_VMOVD)
                     : is_general(to->reg)                      ? (bits > 32 ? OPCODE_MOVQ : OPCODE_MOVL)
@@ -25,10 +30,11 @@ static void add_access(Listing *listing, const Inst *inst, Operand address) {
     static const Opcode loads[] = {OPCODE_MOVZBL, OPCODE_MOVZWL, OPCODE_MOVL, OPCODE_MOVQ};
     unsigned bytes = bytes_of_copy(listing->function, inst);
     Operand value = sized_register(inst->operands[0].reg, 8 * bytes);
-    Opcode opcode = is_general(value.reg) ? loads[floor_log2(bytes)]
-                    : bytes <= 4          ? OPCODE_VMOVSS
-                    : bytes == 8          ? OPCODE_VMOVSD
-                                          : OPCODE_VMOVUPS;
+    Opcode opcode = is_general(value.reg)         ? loads[floor_log2(bytes)]
+                    : is_mask_register(value.reg) ? OPCODE_KMOVQ
+                    : bytes <= 4                  ? OPCODE_VMOVSS
+                    : bytes == 8                  ? OPCODE_VMOVSD
+                                                  : OPCODE_VMOVUPS;
     if (inst->kind == INST_LOAD)
         add_transfer(listing, opcode, address, value);
     else if (is_general(value.reg) && bytes < 4)

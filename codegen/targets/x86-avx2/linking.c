@@ -1,6 +1,6 @@
 // Relocations, as in the x86-64 supplement to the System V ABI, and what the code asks of a processor.
-#include "codegen/targets/x86-avx2/generated.h"
 #include "codegen/targets/x86-avx2/encoding.h"
+#include "codegen/targets/x86-avx2/generated.h"
 
 #include <elf.h>
 

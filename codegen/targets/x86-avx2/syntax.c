@@ -2,7 +2,7 @@
 #include "codegen/targets/x86-avx2/generated.h"
 #include "codegen/targets/x86-avx2/x86.h"
 
-static void print_address(Printer *printer, const Operand *address) {
+static void print_place(Printer *printer, const Operand *address) {
     Text *out = printer->out;
     if (address->base != BASE_REGISTER) {
         print_base_label(printer, address);
@@ -23,6 +23,15 @@ static void print_address(Printer *printer, const Operand *address) {
     text_char(out, ')');
 }
 
+static void print_address(Printer *printer, const Operand *address) {
+    print_place(printer, address);
+    if (address->mode) text_format(printer->out, "{1to%u}", 1U << address->mode);
+}
+
+static void print_mask(Printer *printer, Reg mask, bool zeroes) {
+    text_format(printer->out, "{%%k%u}%s", reg_number(mask), zeroes ? "{z}" : "");
+}
+
 // GNU as looks for `@PLT` and `@GOTPCREL` without heeding quotes.
 static void check_quoted_operand(Printer *printer, const Symbol *symbol) {
     if (!binds_locally(symbol) && strpbrk(symbol->name, "@,;")) fail_to_spell(printer, symbol);
@@ -37,11 +46,15 @@ const Syntax x86_avx2_syntax = {
     .module_end = "\t.section .note.GNU-stack,\"\",@progbits\n",
     .has_relative_tables = true,
     .print_address = print_address,
+    .print_mask = print_mask,
     .prepare_quoted_operand = check_quoted_operand,
 };
 
 const InlineAssembly x86_inline_assembly = {
-    .constraints = {{'r', .reg = REG_RAX}, {'q', .reg = REG_RAX}, {'x', .reg = REG_XMM0}, {'v', .reg = REG_XMM0}},
+    .constraints = {{'r', .reg = REG_RAX},
+                    {'q', .reg = REG_RAX},
+                    {'x', .reg = REG_XMM0, .subset = SUBSET_LOW},
+                    {'v', .reg = REG_XMM0}},
     .modifiers = {{'b', .width = 1},
                   {'w', .width = 2},
                   {'k', .width = 3},

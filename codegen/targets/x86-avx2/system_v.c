@@ -3,14 +3,16 @@
 #include "codegen/convention.h"
 #include "codegen/targets/x86-avx2/x86.h"
 
-enum { XMM_BYTES = 16, YMM_BYTES = 32, INT128_BYTES = 16 };
+enum { XMM_BYTES = 16, YMM_BYTES = 32, ZMM_BYTES = 64, INT128_BYTES = 16 };
 
 // LLVM has only registers for a vector that pads to one of them, or halves into them. It takes any other apart.
-Type system_v_passed_vector(Type type, bool follows_llvm) {
+static Type passed_within(unsigned register_bytes, Type type, bool follows_llvm) {
     unsigned count = lane_count(type);
-    bool is_taken_apart = count == 1 || (!is_power_of_two(count) && type_bytes(type) > YMM_BYTES);
+    bool is_taken_apart = count == 1 || (!is_power_of_two(count) && type_bytes(type) > register_bytes);
     return follows_llvm && is_taken_apart ? lane_of(type) : type;
 }
+Type system_v_passed_vector(Type type, bool follows_llvm) { return passed_within(YMM_BYTES, type, follows_llvm); }
+Type system_v_passed_vector_512(Type type, bool follows_llvm) { return passed_within(ZMM_BYTES, type, follows_llvm); }
 
 // Before LLVM 18, an i128 was aligned to 8, and its halves were passed as two arguments.
 static bool starts_int128(const Passed *value) {
@@ -39,7 +41,8 @@ static Place place_vector(Places *places, const Passed *value) {
 void classify_system_v(CallSignature *signature) {
     Places places = {.signature = signature};
     if (!place_results_in_order(signature))
-        place_results_in_memory(signature, place_in_order(&places, LANE_I64).reg, YMM_BYTES);
+        place_results_in_memory(signature, place_in_order(&places, LANE_I64).reg,
+                                signature->target->machine.max_lanes[LANE_I8]);
     for (uint32_t i = 0; i < signature->argument_count; i++) {
         Passed *value = &signature->arguments[i];
         if (value->flags & FLAG_BYVAL) {

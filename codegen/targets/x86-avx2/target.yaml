@@ -1,5 +1,6 @@
-# x86-64-v3 with the System V ABI.
-include: [legalize/shuffles/table.h, codegen/targets/x86-avx2/x86.h, codegen/targets/x86-avx2/encoding.h]
+# x86-64-v3 with the System V ABI, and x86-64-v4 as its next level.
+include: [legalize/shuffles/table.h, codegen/targets/x86-avx2/x86.h, codegen/targets/x86-avx2/encoding.h,
+          codegen/targets/x86-avx2/avx512/avx512.h]
 triples: ["x86_64", "amd64"]
 syntax: !c "&x86_avx2_syntax"
 frames: !c "&x86_frames"
@@ -39,7 +40,8 @@ machine:
   shuffles: !include shuffles.yaml
 
 classes:
-  - types: i1 | sint
+  - &general
+    types: i1 | sint
     registers: [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8..r15]
     allocatable: [rax, rcx, rdx, rsi, rdi, r8..r11, rbx, r12..r15, rbp]
     preserved: [rbx, rbp, r12..r15]
@@ -54,6 +56,7 @@ classes:
   - types: vector | sfloat | f16 | bf16
     registers: [xmm0..xmm15]
     allocatable: [xmm0..xmm15]
+    subsets: [0, !set [xmm0..xmm15]]
     min-spill-bytes: 8
     arguments: [xmm0..xmm7]
     results: [xmm0..xmm3]
@@ -62,7 +65,12 @@ classes:
       - {bits: 256, names: ["ymm0..15"]}
 
 address-modes:
-  - {min-offset: -0x40000000, max-offset: 0x40000000, scales: 1 | 2 | 4 | 8, symbols: true, slots: true}
+  - &anywhere {min-offset: -0x40000000, max-offset: 0x40000000, scales: 1 | 2 | 4 | 8, symbols: true, slots: true}
+  # One element for 2, 4, 8 and 16 lanes.
+  - *anywhere
+  - *anywhere
+  - *anywhere
+  - *anywhere
 
 abi:
   classify: classify_system_v
@@ -84,9 +92,41 @@ inline-assembly: !c "&x86_inline_assembly"
 properties: {type: 0xc0000002, attributes: [ATTRIBUTE_BRANCH_TARGETS, ATTRIBUTE_SHADOW_STACK]}
 
 unwinding: !Unwinding
-  numbers: [[], [0, 2, 1, 3, 7, 6, 4, 5, 8..15], [17..32]]
+  numbers: [[], [0, 2, 1, 3, 7, 6, 4, 5, 8..15], [17..32, 67..82], [118..125]]
   return-column: 16
   code-unit: 1
   data-unit: -8
   at-entry: [0x0c, 7, 8, 0x90, 1] # the frame's address is 8 past rsp, and the return address lies just below it
   at-entry-size: 5
+
+level:
+  features: [avx512f, avx512cd, avx512bw, avx512dq, avx512vl]
+  after-selecting: limit_to_low_registers
+  machine:
+    name: "x86-avx512"
+    max-lanes: {i1: 64, i8: 64, i16: 32, i32: 16, i64: 8, f16: 32, bf16: 32, f32: 16, f64: 8}
+    masks: MASKS_IN_BITS
+    passes-masks-in-lanes: true
+    passed-vector: system_v_passed_vector_512
+    vector-registers: 32
+    scale: build_vscalef
+  classes:
+    - *general
+    - types: vint | vfloat | vf16 | vbf16 | sfloat | f16 | bf16
+      registers: [xmm0..xmm31]
+      allocatable: [xmm0..xmm31]
+      subsets: [0, !set [xmm0..xmm15]]
+      min-spill-bytes: 8
+      arguments: [xmm0..xmm7]
+      results: [xmm0..xmm3]
+      views:
+        - {bits: 128, names: ["xmm0..31"]}
+        - {bits: 256, names: ["ymm0..31"]}
+        - {bits: 512, names: ["zmm0..31"]}
+    # No instruction can run under k0.
+    - types: vi1
+      registers: [k0..k7]
+      allocatable: [k1..k7]
+      min-spill-bytes: 8
+      views:
+        - {bits: 64, names: ["k0..7"]}

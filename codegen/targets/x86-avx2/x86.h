@@ -8,6 +8,8 @@ extern const Syntax x86_avx2_syntax;
 extern const Frames x86_frames;
 extern const InlineAssembly x86_inline_assembly;
 
+enum { SUBSET_LOW = 1 }; // the vector registers that VEX can name
+
 // compress.c
 Operand packed_index_table(Selector *selector, Type type, bool compresses);
 Operand packed_index_shifts(Selector *selector);
@@ -15,6 +17,7 @@ Operand packed_index_shifts(Selector *selector);
 // system_v.c
 void classify_system_v(CallSignature *signature);
 Type system_v_passed_vector(Type type, bool follows_llvm);
+Type system_v_passed_vector_512(Type type, bool follows_llvm);
 
 // The suffix of jcc, setcc and cmovcc after cmp, or for a float condition after ucomis; NULL if no one flag test does.
 static inline const char *flag_condition(Cond cond) {
@@ -39,11 +42,14 @@ static inline const char *lane_condition(Cond cond) {
     return names[cond];
 }
 
-// The second and third quarters of a vector trade places.
-static inline Ref swap_middle_quarters(Builder *builder, Ref vector) {
-    int16_t picks[32];
-    unsigned count = lane_count(type_of(builder, vector)), quarter = count / 4;
-    for (unsigned i = 0; i < count; i++)
-        picks[i] = (int16_t)(i / quarter == 1 ? i + quarter : i / quarter == 2 ? i - quarter : i);
+// A pack leaves 64 bits of each operand in turn. This puts lanes that are in order like that, or else back.
+static inline Ref reorder_packed(Builder *builder, Ref vector, bool as_packed) {
+    int16_t picks[64];
+    Type type = type_of(builder, vector);
+    unsigned count = lane_count(type), run = 64 / lane_bits(type);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned in_order = i / run % 2 * count / 2 + i / run / 2 * run + i % run;
+        picks[as_packed ? i : in_order] = (int16_t)(as_packed ? in_order : i);
+    }
     return build_shuffle(builder, vector, 0, picks, count);
 }
