@@ -15,7 +15,8 @@ typedef struct {
     const char *launcher; // goes before the program on its command line
     // These three are NULL if the code is assembly.
     const char *source_name, *link_flags, *local_prefix;
-    size_t most_at_once; // programs in one run, if there is a limit
+    size_t most_at_once;        // programs in one run, if there is a limit
+    const char *miscomputed[4]; // instructions that its emulator gets wrong; ends at NULL
 } Platform;
 
 typedef struct {

@@ -13,7 +13,9 @@ typedef enum { ROUTE_MEMORY, ROUTE_ASSEMBLY, ROUTE_OBJECT } Route;
 
 static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
-    {"x86-avx512", .compiler = "cc -static -s", .launcher = RUN_AVX512, .most_at_once = 50},
+    // Bochs 2.7 rounds these wrongly at or near a tie.
+    {"x86-avx512", .compiler = "cc -static -s", .launcher = RUN_AVX512, .most_at_once = 50,
+     .miscomputed = {"vcvtps2ph", "vcvtudq2ps", "vcvtusi2ss"}},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
     // With these options GCC fuses products and sums where it can.
@@ -184,10 +186,25 @@ void check_encoding(Fuzzer *fuzzer, Case *const *cases, size_t count) {
     arena_release(&arena);
 }
 
+// Where code cannot be loaded, an emulator runs it.
+static bool may_be_miscomputed(const Fuzzer *fuzzer, const Case *one) {
+    if (!*fuzzer->platform->miscomputed || can_load(fuzzer)) return false;
+    Arena arena = new_arena();
+    Text assembly = {.arena = &arena};
+    lw_pipeline pipeline = pipeline_for(fuzzer, one->seed, &arena);
+    append_assembly(fuzzer, &assembly, one->text, &pipeline);
+    bool is_found = false;
+    for (const char *const *name = fuzzer->platform->miscomputed; *name; name++)
+        is_found |= strstr(text_finish(&assembly), *name) != NULL;
+    arena_release(&arena);
+    return is_found;
+}
+
 // Returns the number of the first case that has not run.
 static size_t run_from(const Fuzzer *fuzzer, Case *const *cases, size_t first, size_t count) {
     char arguments[64];
     snprintf(arguments, sizeof arguments, "./batch %zu inputs outputs", first);
+    write_file(fuzzer, "outputs", &(Text){.bytes = arguments});
     int status = run_command(fuzzer, fuzzer->platform->launcher, arguments);
     FILE *outputs = open_file(fuzzer, "outputs", "rb");
     for (bool has_crashed = false; first < count && !has_crashed; first++) {
@@ -200,6 +217,8 @@ static size_t run_from(const Fuzzer *fuzzer, Case *const *cases, size_t first, s
             fail_case(one, "%s", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the runner exits");
         else if (compare_output(one, output))
             one->state = CASE_PASSED;
+        else if (may_be_miscomputed(fuzzer, one))
+            one->state = CASE_DISCARDED;
     }
     fclose(outputs);
     return first;

@@ -65,9 +65,9 @@ long_mode:
 
 	.globl on_fault
 on_fault:
+	movq %rsp, %rdi
 	movl $SYSTEM_STACK, %esp
-	movl $139, %edi
-	call finish
+	call report_fault
 
 # The registers lie on the stack as a Call.
 on_system_call:

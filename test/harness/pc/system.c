@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 
 // NOLINTBEGIN(performance-no-int-to-ptr): memory here is a map of addresses
-enum { PAGE = 4096, BLOCK = 512, MAX_FILES = 32, FIRST_FILE = 3, PRESENT = 3 };
+enum { PAGE = 4096, BLOCK = 512, MAX_FILES = 32, FIRST_FILE = 3, PRESENT = 3, FAULT_STATUS = 139 };
 enum { DIRECTORY = 0x3000, GATES = 0x7000, STATE = 0x8000, PRINTED = 0x10000, PRINTED_LIMIT = 0x70000 };
 enum { PAGE_TABLES = 0x100000, STACK_TOP = 0x400000, MAPPED = 0x1000000, ARCHIVE = 0x2000000, FS_BASE = 0x100 };
 static const uintptr_t rom = 0xffe00000;
@@ -43,7 +43,7 @@ typedef struct {
 extern const char on_fault[] __attribute__((visibility("hidden")));
 Start load_program(void);
 long serve(const Call *call);
-_Noreturn void finish(long status);
+_Noreturn void report_fault(const uintptr_t *frame);
 
 static State *state(void) { return (State *)STATE; }
 static size_t round_to(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
@@ -108,12 +108,22 @@ static long print(const void *bytes, size_t size) {
     return (long)size;
 }
 
-_Noreturn void finish(long status) {
+static _Noreturn void finish(long status) {
     begin_file(".printed");
     append((const void *)PRINTED, state()->printed);
     begin_file(".status");
     append((const char[]){(char)status}, 1);
     for (;;) __asm__ volatile("xchg %%bx, %%bx" : : "a"((uintptr_t)(end_file() + 2) - ARCHIVE) : "memory");
+}
+
+// Some faults push a small code after the address.
+_Noreturn void report_fault(const uintptr_t *frame) {
+    char text[] = "a fault at 0x00000000\n";
+    uintptr_t address = frame[frame[0] < STACK_TOP];
+    for (char *digit = text + sizeof text - 3; *digit == '0'; address /= 16)
+        *digit-- = "0123456789abcdef"[address % 16];
+    print(text, sizeof text - 1);
+    finish(FAULT_STATUS);
 }
 
 static long open_file(const char *name, uintptr_t flags) {
