@@ -45,6 +45,7 @@ static void run_pack_constants(PassContext *context, Function *function, const S
 static void run_inline_math(PassContext *context, Function *function, const Step *step) {
     (void)step;
     inline_math(context, function);
+    if (context->stage.legalized) expand_math(context, function);
 }
 
 static void run_expand_math(PassContext *context, Function *function, const Step *step) {

@@ -51,6 +51,7 @@ static void run_user_pass(PassContext *context, Function *function, const Step *
     finish_rewrite(&walk.rewrite);
     context->stage.is_legal = false;
     verify_function(function, context->scratch);
+    if (context->stage.legalized) expand_math(context, function);
 }
 
 static void add_pass(lw_context *context, const char *name, lw_rewriter *rewriter, void *user) {

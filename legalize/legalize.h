@@ -16,7 +16,8 @@ enum {
 // One walk for `actions`, and for those that have run before: what one action makes may need another. Needs a target.
 void legalize(PassContext *context, Function *function, unsigned actions);
 
-// Builds the math operations from others. `legalize` does so before its first action. Needs a target.
+// Builds the math operations from others. `legalize` does so only before its first action, so a pass that makes
+// some after that calls this itself. Needs a target.
 void expand_math(PassContext *context, Function *function);
 
 // Makes constant masks packed bits, where the target keeps masks as bits or there is no target. Without `immediates`,

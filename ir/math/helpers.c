@@ -2,7 +2,7 @@
 
 #include "ir/rule_support.h"
 
-enum { MAX_TERMS = 23, LONGEST_CHAIN = 4 };
+enum { MAX_TERMS = 24, LONGEST_CHAIN = 4 };
 
 typedef struct {
     unsigned count;

@@ -74,9 +74,7 @@ static void print_program(FILE *stream, lw_context *context, const Variant *vari
             type_bytes(variant->lane), type, type, type, type, type_bytes(variant->lane) * VECTOR_LANES);
 }
 
-MathLoop *load_loop(const Variant *variant) {
-    static lw_code *code;
-    if (code) lw_code_destroy(code);
+MathLoop *load_loop(const Variant *variant, lw_code **code) {
     lw_context *context = lw_context_create(NULL);
     const lw_target *target;
     if ((variant->expanded_for && lw_target_find(context, variant->expanded_for, &target)) ||
@@ -90,11 +88,11 @@ MathLoop *load_loop(const Variant *variant) {
     fclose(stream);
     // The other target's pointer size comes before the first function.
     lw_module_load(read_module(context, target, variant->expanded_for ? strstr(text, "func") : text), NULL, NULL, NULL,
-                   &code);
+                   code);
     free(text);
     lw_context_destroy(context);
     MathLoop *loop;
-    void *address = lw_code_symbol(code, "loop");
+    void *address = lw_code_symbol(*code, "loop");
     memcpy(&loop, &address, sizeof loop);
     return loop;
 }
@@ -122,4 +120,12 @@ double error_by_mpfr(const Variant *variant, double a, double b, double result) 
     mpfr_sub_d(exact, exact, result, MPFR_RNDN);
     mpfr_mul_2si(exact, exact, -last_place, MPFR_RNDN);
     return fabs(mpfr_get_d(exact, MPFR_RNDN));
+}
+
+bool report_error(const Variant *variant, double error, double a, double b) {
+    bool is_within = error <= (variant->is_fast ? 3.5 : 1);
+    printf("%-24s %.3f ulp at %a", variant_name(variant), error, a);
+    if (variant->function->binary) printf(", %a", b);
+    puts(is_within ? "" : "  TOO MUCH");
+    return is_within;
 }

@@ -27,11 +27,12 @@ typedef struct {
 // `count` is a multiple of VECTOR_LANES.
 typedef void MathLoop(void *out, const void *a, const void *b, uint64_t count);
 
-// Exits with 77 if this machine cannot run it. The code lasts until the next call.
-MathLoop *load_loop(const Variant *variant);
+// Exits with 77 if this machine cannot run it. The caller destroys `*code`.
+MathLoop *load_loop(const Variant *variant, lw_code **code);
 const char *variant_name(const Variant *variant);
-static inline double error_bound(const Variant *variant) { return variant->is_fast ? 3.5 : 1; }
 
 // In ulps of the exact result. It is infinite for a wrong NaN, infinity or sign, and for a miss in one of C's special
 // cases.
 double error_by_mpfr(const Variant *variant, double a, double b, double result);
+// Prints the greatest error and its operands, and tells whether it is within the variant's bound.
+bool report_error(const Variant *variant, double error, double a, double b);

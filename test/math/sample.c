@@ -108,11 +108,10 @@ static bool agrees_with_interpreter(const Variant *variant, double a, double b, 
     return isnan(result) ? is_nan_bits(lane, bits) : bits == float_bits(lane, result);
 }
 
-static bool check_variant(const Variant *variant, unsigned long count, uint64_t seed) {
+static bool check_variant(const Variant *variant, MathLoop *loop, unsigned long count, uint64_t seed) {
     static Batch first, second, results;
     Type lane = variant->lane;
     Sampler sampler = {variant, seed};
-    MathLoop *loop = load_loop(variant);
     double worst = -1, worst_a = 0, worst_b = 0;
     for (unsigned long batch = 0; batch <= (count + BATCH - 1) / BATCH; batch++) {
         for (unsigned i = 0; i < BATCH; i++) {
@@ -136,10 +135,7 @@ static bool check_variant(const Variant *variant, unsigned long count, uint64_t 
             worst_b = b;
         }
     }
-    printf("%-24s %.3f ulp at %a", variant_name(variant), worst, worst_a);
-    if (variant->function->binary) printf(", %a", worst_b);
-    puts(worst <= error_bound(variant) ? "" : "  TOO MUCH");
-    return worst <= error_bound(variant);
+    return report_error(variant, worst, worst_a, worst_b);
 }
 
 int main(int argc, char **argv) {
@@ -151,8 +147,10 @@ int main(int argc, char **argv) {
     for (const Variant *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         for (unsigned i = 0; i < 2 * MATH_FUNCTIONS; i++) {
             Variant variant = {&math_functions[i / 2], kind->lane, i % 2, kind->expanded_for};
-            if (argc <= 3 || !strcmp(argv[3], generic_ops[variant.function->op].name))
-                passes &= check_variant(&variant, count, seed);
+            if (argc > 3 && strcmp(argv[3], generic_ops[variant.function->op].name) != 0) continue;
+            lw_code *code;
+            passes &= check_variant(&variant, load_loop(&variant, &code), count, seed);
+            lw_code_destroy(code);
         }
     }
     mpfr_free_cache();
