@@ -2,6 +2,8 @@
 ; REQUIRES: x86-avx2, nyuzi
 ; RUN: vopt --target x86-avx2 --passes '' %s | vcheck %s --check-prefix CALLS
 ; RUN: vopt --target x86-avx2 --passes inline-math,dag-combine %s | vcheck %s --check-prefix INLINE
+; RUN: printf "extends: default\npasses:\n  - inline-math: {after: legalize-ops}\n" > late.yaml
+; RUN: vllc --target x86-avx2 --verify-each --pipeline late.yaml %s | vcheck %s --check-prefix LATE
 ; RUN: sed -n '/^define .*@exact(/,/^}/p' %s | vopt --target nyuzi --passes '' | vcheck %s --check-prefix BARE
 
 ; CALLS:      func @exact
@@ -10,6 +12,7 @@
 ; INLINE:      %2 = pow v4f32 %0, %1
 ; INLINE-NEXT: ret %2
 ; BARE:       %2 = pow v4f32 %0, %1
+; LATE-NOT:   powf
 define <4 x float> @exact(<4 x float> %x, <4 x float> %y) {
   %r = call <4 x float> @llvm.pow.v4f32(<4 x float> %x, <4 x float> %y)
   ret <4 x float> %r

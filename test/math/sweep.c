@@ -15,11 +15,12 @@ enum { BLOCK = 1024 };
 
 typedef __m256d Estimator(__m256d);
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the vector function ABI's names
-#define UNARY(F)                                                                                                       \
-    F(EXP, exp)                                                                                                        \
-    F(EXP2, exp2) F(EXPM1, expm1) F(LOG, log) F(LOG2, log2) F(LOG10, log10) F(LOG1P, log1p) F(SIN, sin) F(COS, cos)    \
-        F(TAN, tan) F(ASIN, asin) F(ACOS, acos) F(ATAN, atan) F(TANH, tanh) F(ERF, erf) F(CBRT, cbrt)
+// NOLINTBEGIN(bugprone-reserved-identifier): the names of the vector function ABI
+// clang-format off
+#define UNARY(F) \
+    F(EXP, exp) F(EXP2, exp2) F(EXPM1, expm1) F(LOG, log) F(LOG2, log2) F(LOG10, log10) F(LOG1P, log1p) F(SIN, sin) \
+    F(COS, cos) F(TAN, tan) F(ASIN, asin) F(ACOS, acos) F(ATAN, atan) F(TANH, tanh) F(ERF, erf) F(CBRT, cbrt)
+// clang-format on
 #define DECLARE(constant, name) Estimator _ZGVdN4v_##name;
 #define LIST(constant, name) [OP_##constant - OP_EXP] = _ZGVdN4v_##name,
 UNARY(DECLARE)
@@ -54,7 +55,7 @@ AVX2 static inline unsigned suspects(const float *results, const double *estimat
     __m256d nearest = _mm256_cvtps_pd(_mm256_cvtpd_ps(exact));
     __m256d binade = _mm256_max_pd(_mm256_and_pd(exact, _mm256_set1_pd(INFINITY)), _mm256_set1_pd(0x1p-126));
     __m256d error = _mm256_andnot_pd(_mm256_set1_pd(-0.0), result - exact);
-    __m256i is_close = (error <= binade * (ulps * 0x1p-23)) & (nearest - nearest == 0);
+    __m256i is_close = (error <= binade * (ulps * 0x1p-23)) & (nearest * 0 == 0);
     __m256i is_right =
         ((is_close | (result == nearest)) & ~((__m256i)result ^ (__m256i)exact)) |
         (__m256i)_mm256_and_pd(_mm256_cmp_pd(result, result, _CMP_UNORD_Q), _mm256_cmp_pd(exact, exact, _CMP_UNORD_Q));
