@@ -353,9 +353,10 @@ static Ref read_callee(Reader *reader, Global *callee) {
 }
 
 // With -fveclib, clang's vectorizer has already put a vector library's functions in the place of the intrinsics.
-static Value vector_math(Reader *reader, const char *name, LlvmType type, unsigned flags) {
+static Value vector_math(Reader *reader, Node callee, LlvmType type, unsigned flags) {
+    if (callee.op != OP_SYMBOL || is_split(type) || !is_vector(type.held)) return (Value){0};
     uint32_t count = reader->scope.arguments.count;
-    Op op = is_split(type) || !is_vector(type.held) ? OP_NONE : math_op_named(name, type.held, count);
+    Op op = math_op_named(symbol_at(reader->module, callee.aux)->name, type.held, count);
     if (!op || !can_expand_math(reader->machine, type.held)) return (Value){0};
     Value operands[2];
     for (uint32_t i = 0; i < count; i++) {
@@ -379,8 +380,7 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     ll_read_arguments(reader);
     Properties properties = ll_finish_call(reader);
     if (flags & FLAG_AFN && callee && !callee->has_body && !(flags & (MUST_TAIL | INVOKES))) {
-        Value inlined =
-            vector_math(reader, symbol_at(reader->module, node_of(&reader->builder, address)->aux)->name, type, flags);
+        Value inlined = vector_math(reader, *node_of(&reader->builder, address), type, flags);
         if (inlined.ref) return inlined;
     }
     if (callee) inherit_from_header(reader, callee, &attributes, &properties);

@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <stdio.h>
 
-// The longest expansion, of a huge angle, makes fewer constants than this; so the arena never leaves the stack.
-enum { MAX_CONSTANTS = 224, ARENA_WORDS = 2048 };
+// Well above what the longest expansion makes, so the arena never leaves the stack.
+enum { MAX_CONSTANTS = 384, ARENA_WORDS = 4096 };
 
 Ref build_math(Builder *builder, const Node *node) {
     Type type = lane_bits(node->type) < 32 ? with_lane(node->type, LANE_F32) : node->type;

@@ -144,7 +144,7 @@ int main(int argc, char **argv) {
     bool passes = true;
     // nyuzi stands for the machines without a fused multiply-add.
     const Variant kinds[] = {{.lane = LANE_F32}, {.lane = LANE_F64}, {.lane = LANE_F32, .expanded_for = "nyuzi"}};
-    for (const Variant *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+    for (const Variant *kind = kinds; passes && kind < kinds + COUNT_OF(kinds); kind++) {
         for (unsigned i = 0; i < 2 * MATH_FUNCTIONS; i++) {
             Variant variant = {&math_functions[i / 2], kind->lane, i % 2, kind->expanded_for};
             if (argc > 3 && strcmp(argv[3], generic_ops[variant.function->op].name) != 0) continue;
