@@ -11,7 +11,14 @@ typedef struct {
     unsigned member, members; // 0 of 1 unless the result is a struct
     bool is_home;             // the function is for the machine whose intrinsic this is
     Ref *mode_slot;           // the function's, or 0 until a call asks for it
+    const char **refusal;     // set by a statement that says why there is no result
 } TargetCall;
+
+static inline bool has_types_that(Builder *builder, const TargetCall *call, int64_t (*hold)(Builder *, Type)) {
+    for (unsigned i = 0; i < call->count; i++)
+        if (!hold(builder, type_of(builder, call->operands[i]))) return false;
+    return !call->type || hold(builder, call->type);
+}
 
 // Where a function keeps a register of modes that some intrinsics set and others read.
 static inline Ref mode_slot_of(Builder *builder, const TargetCall *call) {

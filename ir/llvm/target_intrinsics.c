@@ -27,6 +27,7 @@ static Ref build_member(Reader *reader, const TargetIntrinsic *intrinsic, const 
     builder->function->target_ops = own_nodes;
     builder->rewrite = own_rewrite;
     if (!fits) refuse_types(reader, &intrinsic->base);
+    if (*call->refusal) REFUSE(reader, "llvm.%s is not supported %s", intrinsic->base.name, *call->refusal);
     if (!result) REFUSE(reader, "the intrinsic llvm.%s is supported only on its own machine", intrinsic->base.name);
     if (call->type && *call->mode_slot != known_mode) {
         *call->mode_slot = 0;
@@ -42,7 +43,9 @@ static Value build_call(Reader *reader, const IntrinsicCall *given) {
         if (!is_plain(given->values[i].type)) refuse_types(reader, given->intrinsic);
         operands[i] = given->values[i].ref;
     }
+    const char *refusal = NULL;
     TargetCall call = {.operands = operands,
+                       .refusal = &refusal,
                        .count = given->count,
                        .members = 1,
                        .mode_slot = &reader->scope.mode_slot,

@@ -21,9 +21,16 @@ static IntrinsicParameter parse_parameter(const Program *program, Cursor *cursor
     return parameter;
 }
 
-IntrinsicDefinition *parse_intrinsic(const Program *program, Cursor *cursor, const char *prefix) {
+IntrinsicFamily parse_family(Cursor *cursor) {
+    const char *prefix = string_value(expect_kind(cursor, TOKEN_STRING, "the start of the names of intrinsics"));
+    return (IntrinsicFamily){prefix, accept(cursor, "with") ? expect_name(cursor) : NULL};
+}
+
+IntrinsicDefinition *parse_intrinsic(const Program *program, Cursor *cursor, IntrinsicFamily family) {
+    const char *prefix = family.prefix ? family.prefix : "";
     IntrinsicDefinition *intrinsic = NEW(IntrinsicDefinition);
     intrinsic->at = next_location(cursor);
+    intrinsic->type_test = family.type_test ? family.type_test : "is_intrinsic_type";
     do {
         const char *names = string_value(expect_kind(cursor, TOKEN_STRING, "the names of intrinsics"));
         for (size_t length; (length = strcspn(names += strspn(names, " "), " ")); names += length)
@@ -39,7 +46,10 @@ IntrinsicDefinition *parse_intrinsic(const Program *program, Cursor *cursor, con
     expect(cursor, ")");
     if (accept(cursor, "if")) intrinsic->guard = parse_expression(program, cursor);
     expect(cursor, "=>");
-    intrinsic->result = parse_expression(program, cursor);
+    if (accept(cursor, "refuse"))
+        intrinsic->refusal = string_value(expect_kind(cursor, TOKEN_STRING, "what is not supported"));
+    else
+        intrinsic->result = parse_expression(program, cursor);
     return intrinsic;
 }
 
@@ -61,12 +71,16 @@ static void code_parameter(Coder *coder, const IntrinsicParameter *parameter, ui
 
 static void emit_statement(const Program *program, Text *out, uint32_t index) {
     const IntrinsicDefinition *intrinsic = program->intrinsics.items[index];
+    const Helper *test = find_helper(program, intrinsic->type_test);
+    if (!test || !test->body)
+        error_at(intrinsic->at, "a target with intrinsics needs 'def int %s(type t)'", intrinsic->type_test);
     Coder coder = {.program = program, .out = out, .open_blocks = 1};
     line_directive(out, intrinsic->at);
     EMIT(&coder, "RARE static bool intrinsic_%u(Builder *builder, const TargetCall *call, Ref *result) { { ", index);
     require(&coder,
             format("call->count == %u && call->members == %u", intrinsic->parameters.count, intrinsic->members));
     require(&coder, intrinsic->results ? format("type_in(call->type, %#xU)", intrinsic->results) : "!call->type");
+    require(&coder, format("has_types_that(builder, call, %s)", test->c_name));
     bind(&coder, "T", hold(&coder, KIND_TYPE, "call->type"));
     bind(&coder, "first_type", hold(&coder, KIND_TYPE, "call->first_type"));
     bind(&coder, "member", hold(&coder, KIND_INT, "call->member"));
@@ -75,7 +89,8 @@ static void emit_statement(const Program *program, Text *out, uint32_t index) {
     for (uint32_t i = 0; i < intrinsic->parameters.count; i++)
         code_parameter(&coder, &intrinsic->parameters.items[i], i);
     if (intrinsic->guard) require(&coder, code_truth(&coder, intrinsic->guard));
-    const char *result = code_as(&coder, intrinsic->result, KIND_VALUE, "call->type");
+    if (intrinsic->refusal) EMIT(&coder, "*call->refusal = %s; ", quoted(intrinsic->refusal));
+    const char *result = intrinsic->refusal ? "0" : code_as(&coder, intrinsic->result, KIND_VALUE, "call->type");
     EMIT(&coder, "*result = %s; return true; ", result);
     close_blocks(&coder);
     EMIT(&coder, " return false; }\n");
@@ -88,18 +103,9 @@ static bool contains(const Strings *names, const char *name) {
 }
 
 static void emit_switch(const Program *program, Text *out, const Strings *names) {
-    const Helper *test = find_helper(program, "is_intrinsic_type");
-    if (!test || !test->body)
-        error_at(program->intrinsics.items[0]->at,
-                 "a target with intrinsics needs 'def int is_intrinsic_type(type t)'");
-    text_format(
-        out,
-        "\nstatic bool build_intrinsic(Builder *builder, unsigned name, const TargetCall *call, Ref *result) {\n"
-        "    if (call->type && !%s(builder, call->type)) return false;\n"
-        "    for (unsigned i = 0; i < call->count; i++)\n"
-        "        if (!%s(builder, type_of(builder, call->operands[i]))) return false;\n"
-        "    switch (name) {\n",
-        test->c_name, test->c_name);
+    text_string(
+        out, "\nstatic bool build_intrinsic(Builder *builder, unsigned name, const TargetCall *call, Ref *result) {\n"
+             "    switch (name) {\n");
     for (uint32_t name = 0; name < names->count; name++) {
         text_format(out, "    case %u: return false", name);
         for (uint32_t i = 0; i < program->intrinsics.count; i++)

@@ -11,7 +11,13 @@ typedef struct {
     Expression *type; // NULL unless it has exactly this one
 } IntrinsicParameter;
 
+// What a `prefix` statement says of the intrinsics after it.
+typedef struct {
+    const char *prefix, *type_test; // the start of their names, and the helper that must hold for all their types
+} IntrinsicFamily;
+
 struct IntrinsicDefinition {
+    const char *type_test, *refusal; // a statement has a refusal or a result
     Location at;
     Strings names;
     TypeSet results; // 0 for none
@@ -21,6 +27,7 @@ struct IntrinsicDefinition {
 };
 
 // From after the keyword. Each name gets the prefix.
-IntrinsicDefinition *parse_intrinsic(const Program *program, Cursor *cursor, const char *prefix);
+IntrinsicFamily parse_family(Cursor *cursor);
+IntrinsicDefinition *parse_intrinsic(const Program *program, Cursor *cursor, IntrinsicFamily family);
 // Defines TARGET_intrinsics. The target's nodes come first.
 void emit_intrinsics(const Program *program, Text *out, const char *target);

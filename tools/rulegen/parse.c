@@ -10,8 +10,8 @@ typedef struct {
     const char *name; // from the root
     ARRAY(RuleDefinition *) rules;
     ARRAY(const Token *) assumed;
-    const char *prefix; // of the names of its intrinsics
-    Needs needs;        // of the rules from here on
+    IntrinsicFamily family;
+    Needs needs; // of the rules from here on
 } File;
 
 typedef struct {
@@ -36,7 +36,6 @@ static File *read_once(Reader *reader, const char *path, Location wanted_at) {
     File *importer = reader->file, *file = reader->file = NEW(File);
     file->path = path;
     file->name = name;
-    file->prefix = "";
     APPEND(reader->files, file);
     parse_statements(reader, read_file(path, wanted_at), (Location){name, 1, 1});
     reader->file = importer;
@@ -277,9 +276,9 @@ static void parse_statement(Reader *reader, Cursor *cursor) {
     } else if (accept(cursor, "node")) {
         parse_node(program, cursor);
     } else if (accept(cursor, "prefix")) {
-        reader->file->prefix = string_value(expect_kind(cursor, TOKEN_STRING, "the start of the names of intrinsics"));
+        reader->file->family = parse_family(cursor);
     } else if (accept(cursor, "intrinsic")) {
-        APPEND(program->intrinsics, parse_intrinsic(program, cursor, reader->file->prefix));
+        APPEND(program->intrinsics, parse_intrinsic(program, cursor, reader->file->family));
     } else if (accept(cursor, "form")) {
         const char *name = expect_name(cursor);
         APPEND(program->forms, (NamedForm){name, parse_named_form(program, cursor)});
