@@ -25,7 +25,7 @@ static void run_promote_slots(PassContext *context, Function *function, const St
 
 static void run_find_dot_products(PassContext *context, Function *function, const Step *step) {
     (void)step;
-    find_dot_products(context, function);
+    find_dot_products(context, function, false);
 }
 
 static void run_simplify_cfg(PassContext *context, Function *function, const Step *step) {

@@ -9,13 +9,15 @@ sets:
   bytes: s8 u8 p8
   factors: s16 s32 u16 u32
   doubling: s16 s32
-  all: int float poly f16 bf16
+  real: float f16
+  all: int real poly bf16
 
 helpers:
   D: T.size(64)
   Q: T.size(128)
-  # Most families have a scalar form only for a whole 64-bit register, or for floats.
-  has_scalar_form: T.bits == 64 || T.is_float || !T.is_scalar
+  # Most families have a scalar form only for a whole 64-bit register, or for f32. Those of f16 are in arm_fp16.h.
+  has_scalar_form: T.bits == 64 || T == f32 || !T.is_scalar
+  belongs_here: has_scalar_form
 
 include:
   - common.yaml
@@ -23,6 +25,7 @@ include:
   - neon/multiply.yaml
   - neon/shifts.yaml
   - neon/logic.yaml
+  - neon/estimates.yaml
   - neon/float.yaml
   - neon/lanes.yaml
   - neon/memory.yaml

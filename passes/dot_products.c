@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Rewrite rewrite;
     bool *lanes_matter; // by old node; NULL if they all do
+    bool only_bytes;
 } Finder;
 
 static bool is_plain(const Node *node, Op op) { return node->op == op && !node->predicate; }
@@ -146,6 +147,7 @@ static Ref dot_for_sum(Builder *builder, const Node *sum) {
         unsigned ways = factors->lanes.ways;
         if (ways < 2 || !is_power_of_two(ways) || wider_factor_bits(builder, factors) * ways > lane_bits(sum->type))
             continue;
+        if (((const Finder *)builder)->only_bytes && (ways != 4 || lane_of(sum->type) != LANE_I32)) continue;
         unsigned members = whole_dot(terms, first, count);
         if (!members) continue;
         Ref rest = build_const(builder, sum->type, 0);
@@ -165,12 +167,14 @@ static Ref dot_for_total(Builder *builder, const Node *product) {
         factors[i] = (Factor){{.first = cast->args[0]}, cast->op == OP_SEXT};
     }
     unsigned count = lane_count(product->type), bits = wider_factor_bits(builder, factors);
-    if (lane_of(product->type) != LANE_I32 || !is_power_of_two(count) || count * bits < HALF_REGISTER_BITS) return 0;
+    bool only_bytes = ((const Finder *)builder)->only_bytes;
+    if (lane_of(product->type) != LANE_I32 || !is_power_of_two(count)) return 0;
+    if (only_bytes ? bits != 8 || count < 8 : count * bits < HALF_REGISTER_BITS) return 0;
     // Machines multiply signed halves. Bytes are worth their longer way only when they fill a register.
     for (unsigned i = 0; i < 2; i++)
         if (factor_bits(builder, &factors[i]) > 8 && !factors[i].is_signed) return 0;
     if (bits > 16) return 0;
-    if (count * bits == HALF_REGISTER_BITS) bits = 16;
+    if (count * bits == HALF_REGISTER_BITS && !only_bytes) bits = 16;
     Type sums = vector_of(LANE_I32, count * bits / 32);
     Ref dot = build_dot(builder, build_const(builder, sums, 0), factors, bits);
     return build_concat(builder, dot, build_const(builder, vector_of(sums, count - lane_count(sums)), 0));
@@ -241,7 +245,7 @@ static void drop_promises(Function *function, const bool *lanes_matter) {
     }
 }
 
-void find_dot_products(PassContext *context, Function *function) {
+void find_dot_products(PassContext *context, Function *function, bool only_bytes) {
     bool has_product = false, has_total = false, has_strides = false;
     for (Ref ref = 1; ref < function->nodes.count; ref++) {
         const Node *node = node_at(function, ref);
@@ -255,7 +259,7 @@ void find_dot_products(PassContext *context, Function *function) {
     if (!has_total && !has_strides) return;
     // Without a machine pointers stay pointers, so that a later pass can assign regions with more to go on.
     PassContext portable = {.scratch = context->scratch, .stage.has_regions = true};
-    Finder finder = {0};
+    Finder finder = {.only_bytes = only_bytes};
     begin_rewrite(&finder.rewrite, &portable, function);
     if (has_total) {
         finder.lanes_matter = find_lanes_that_matter(&finder.rewrite, context->scratch);

@@ -10,8 +10,9 @@ void dag_combine(PassContext *context, Function *function, bool legal_only);
 // Replaces calls to the C library's math functions by operations, on whole vectors where they went lane by lane.
 void inline_math(PassContext *context, Function *function);
 
-// Makes `sdot` and its like of the sums of products that spell them out.
-void find_dot_products(PassContext *context, Function *function);
+// Makes `sdot` and its like of the sums of products that spell them out. With `only_bytes`, just those of bytes into
+// words.
+void find_dot_products(PassContext *context, Function *function, bool only_bytes);
 
 // Moves work out of loops and branches that do not need it, and makes addresses and counters cheaper to step.
 void optimize_loops(PassContext *context, Function *function);

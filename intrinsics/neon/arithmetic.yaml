@@ -5,7 +5,7 @@ helpers:
 intrinsics:
 - define: T v$NAME{q}_{t}(T a, T b)
   for: NAME OP in add +, sub -
-  types: int float
+  types: int real
   body: a $OP b
 - define: T v$NAMEd_{t}(T a, T b)
   for: NAME OP in add +, sub -
@@ -63,7 +63,7 @@ intrinsics:
   body: join(r, v$NAME(a, b))
 
 - define: T vabd{q}_{t}(T a, T b)
-  types: short float
+  types: short real
   sizes: 64 128 scalar
   where: has_scalar_form
   body: difference(a, b)
@@ -84,7 +84,7 @@ intrinsics:
   body: vabal(a, high(b), high(c))
 - define: T v$NAME{q}_{t}(T a)
   for: NAME OP in abs abs, neg -
-  types: sint float
+  types: sint real
   sizes: 64 128 scalar
   where: T == s64 || !T.is_scalar
   body: $OP(a)
@@ -99,17 +99,17 @@ intrinsics:
   body: max(a, sub_sat(0, a))
 - define: T v$OP{q}_{t}(T a, T b)
   for: OP in min, max
-  types: short float
+  types: short real
   body: $OP(a, b)
 
 - define: T vpadd{q}_{t}(T a, T b)
-  for: TYPES OP in int add, float fadd
+  for: TYPES OP in int add, real fadd
   types: $TYPES
   where: T.lanes > 1
   node: aarch64.$OP_pairs
   body: add_pairs(join(a, b))
 - define: T vp$OP{q}_{t}(T a, T b)
-  for: OP TYPES NODE in min short {s}min, max short {s}max, min float minimum, max float maximum
+  for: OP TYPES NODE in min short {s}min, max short {s}max, min real minimum, max real maximum
   types: $TYPES
   where: T.lanes > 1
   node: aarch64.$NODE_pairs

@@ -2,13 +2,13 @@
 intrinsics:
 - define: U vc$NAME{q}_{t}(T a, T b)
   for: NAME OP in eq ==, ge >=, gt >, le <=, lt <
-  types: int float
+  types: int real
   sizes: 64 128 scalar
   where: has_scalar_form
   body: a $OP b
 - define: U vc$NAMEz{q}_{t}(T a)
   for: NAME OP MORE in eq == uint, ge >= _, gt > _, le <= _, lt < _
-  types: sint float $MORE
+  types: sint real $MORE
   sizes: 64 128 scalar
   where: has_scalar_form
   body: a $OP 0
@@ -20,8 +20,9 @@ intrinsics:
   body: a == 0
 - define: U vca$NAME{q}_{t}(T a, T b)
   for: NAME OP in ge >=, gt >, le <=, lt <
-  types: float
+  types: real
   sizes: 64 128 scalar
+  where: has_scalar_form
   body: abs(a) $OP abs(b)
 - define: U vtst{q}_{t}(T a, T b)
   types: int poly

@@ -5,11 +5,13 @@ helpers:
   sparse(a, i): a & 0x1111111111111111 << (i & 3)
   sparse_sum(a, b, i, j): sparse(a, j) * sparse(b, i - j) ^ (sparse_sum(a, b, i, j - 1) if j else 0)
   carryless_words(a, b, i): sparse(sparse_sum(a, b, i, 3), i) | (carryless_words(a, b, i - 1) if i else 0)
+  dot(sums, a, b): sums + add_pairs(add_pairs(a.with(T)(a) * b.with(T)(b)))
+  four_bytes(v, lane): as(T.of(v), T(as(v.of(T), v)[lane]))
   words(a, order): u64.count(4)(shuffle(as(u32.count(2), a), order))
 
 intrinsics:
 - define: T vmul{q}_{t}(T a, T b)
-  types: short float
+  types: short real
   body: a * b
 - define: T v$NAME{q}_{t}(T a, T b, T c)
   for: NAME OP in mla +, mls -
@@ -28,23 +30,26 @@ intrinsics:
   body: saturate(T, W(a) + ((1 << T.bits - 2) $OP W(b) * W(c) >> T.bits - 1))
 
 - define: T vmul{q}_n_{t}(T a, E b)
-  types: factors float
+  types: factors real
   body: a * b
 - define: T vmul{q}_lane$Q_{t}(T a, $V v, int lane in 0..$V.last)
   for: Q V in _ D, q Q
-  types: factors float
+  types: factors real
   sizes: 64 128 scalar
-  where: has_scalar_form
+  where: T.is_float || !T.is_scalar
   body: a * v[lane]
 - define: T v$NAME{q}_n_{t}(T a, E b)
   for: NAME in qdmulh, qrdmulh
   types: doubling
   body: v$NAME(a, T(b))
+- define: T vmulx{q}_n_{t}(T a, E b)
+  types: f16
+  body: vmulx(a, T(b))
 - define: T v$NAME{q}_lane$Q_{t}(T a, $V v, int lane in 0..$V.last)
-  for: NAME TYPES in qdmulh doubling, qrdmulh doubling, mulx float; Q V in _ D, q Q
+  for: NAME TYPES in qdmulh doubling, qrdmulh doubling, mulx real; Q V in _ D, q Q
   types: $TYPES
   sizes: 64 128 scalar
-  body: v$NAME(a, T(v[lane]))
+  body: v$NAME(D(a), D(v[lane]))[0] if T == f16 else v$NAME(a, T(v[lane]))
 - define: T v$NAME{q}_n_{t}(T a, T b, E c)
   for: NAME in mla, mls
   types: factors f32
@@ -122,11 +127,33 @@ intrinsics:
 
 - define: T vdot{q}_{t}(T a, T.of(N.narrow) b, T.of(N.narrow) c)
   types: s32 u32
-  body: a + add_pairs(add_pairs(b.with(T)(b) * c.with(T)(c)))
+  node: aarch64.{s}dot_bytes
+  body: dot(a, b, c)
+- define: T vusdot{q}_{t}(T a, T.of(u8) b, T.of(s8) c)
+  types: s32
+  node: aarch64.usdot_bytes
+  body: dot(a, b, c)
 - define: T vdot{q}_lane$Q_{t}(T a, T.of(N.narrow) b, $V.of(N.narrow) v, int lane in 0..$V.last)
   for: Q V in _ D, q Q
   types: s32 u32
-  body: vdot(a, b, as(b, T(as($V, v)[lane])))
+  body: vdot(a, b, four_bytes(v, lane))
+- define: T vusdot{q}_lane$Q_{t}(T a, T.of(u8) b, $V.of(s8) v, int lane in 0..$V.last)
+  for: Q V in _ D, q Q
+  types: s32
+  body: vusdot(a, b, four_bytes(v, lane))
+- define: T vsudot{q}_lane$Q_{t}(T a, T.of(s8) b, $V.of(u8) v, int lane in 0..$V.last)
+  for: Q V in _ D, q Q
+  types: s32
+  body: vusdot(a, four_bytes(v, lane), b)
+- define: T v$NAMEq_{t}(T a, T.of($FIRST) b, T.of($SECOND) c)
+  for: NAME TYPE FIRST SECOND NODE in mmla s32 s8 s8 smmla, mmla u32 u8 u8 ummla, usmmla s32 u8 s8 usmmla
+  types: $TYPE
+  sizes: 128
+  summary: Adds the product of two rows of eight bytes and two columns.
+  node: aarch64.$NODE
+  body: |
+    rows = join(join(low(b), low(b)), join(high(b), high(b)));
+    a + add_pairs(dot(T.double(0), rows, join(c, c)))
 
 - define: T vadd{q}_{t}(T a, T b)
   types: poly

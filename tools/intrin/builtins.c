@@ -226,7 +226,7 @@ static Value saturate(const Call *call) {
     const Operation *operation =
         find_operation(to.kind == KIND_SIGNED ? "saturate signed" : "saturate unsigned", 1, from);
     if (!operation || is_float(to) || to.lanes != from.lanes || from.bits > 64 || to.bits > 64 ||
-        (is_float(from) ? from.bits < 32 : to.bits >= from.bits))
+        (is_float(from) ? from.kind == KIND_BFLOAT : to.bits >= from.bits))
         fail(call->evaluator->place, "%s cannot saturate to %s", c_type_name(from), c_type_name(to));
     return add_step(call->evaluator, (Step){.kind = STEP_OPERATE, .type = to, .operation = operation}, &value, 1);
 }

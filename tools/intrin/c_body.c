@@ -59,9 +59,9 @@ static const char *operate(Statement *statement) {
         held.kind = KIND_UNSIGNED;
         if (is_narrow_scalar) held.bits = 32;
     }
-    // Builtins would promote a narrow scalar to int, and make the abs of the lowest one undefined.
+    // Builtins would promote a narrow scalar to int or float, and make the abs of the lowest integer undefined.
     bool is_boxed =
-        !type.lanes && !is_float(type) && *operation->c == '_' && (is_narrow_scalar || operation->arity == 1);
+        !type.lanes && *operation->c == '_' && (is_narrow_scalar || (!is_float(type) && operation->arity == 1));
     if (is_boxed) held.lanes = 1;
     for (unsigned i = 0; i < step->count && !same_type(held, type); i++)
         statement->operands[i] =

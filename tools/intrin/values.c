@@ -133,8 +133,7 @@ Value operate(Evaluator *evaluator, const char *name, Value *operands, unsigned 
     const Operation *operation = type.bits <= 64 ? find_operation(name, count, type) : NULL;
     if (!operation || (operation->shape == SHAPE_REDUCE && !type.lanes))
         fail(evaluator->place, "there is no '%s' on %u of %s", name, count, c_type_name(type));
-    if (is_float(type) && type.bits == 16)
-        fail(evaluator->place, "convert %s to f32 for '%s'", c_type_name(type), name);
+    if (type.kind == KIND_BFLOAT) fail(evaluator->place, "convert %s to f32 for '%s'", c_type_name(type), name);
     if (operation->shape == SHAPE_COMPARE) type = with_kind(type, KIND_UNSIGNED);
     if (operation->shape == SHAPE_REDUCE) type = scalar_of(type);
     return add_step(evaluator, (Step){.kind = STEP_OPERATE, .type = type, .operation = operation}, operands, count);

@@ -4,6 +4,7 @@ lanewise_target(aarch64
   nodes.rules
   idioms.rules
   intrinsics.rules
+  dots.rules
   extensions.rules
   llvm.rules
   hashes.rules
@@ -22,6 +23,7 @@ lanewise_target(aarch64
   frames.rules
   aapcs64.c
   copies.c
+  dots.c
   encode.c
   linking.c
   factors.c

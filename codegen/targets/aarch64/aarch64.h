@@ -1,6 +1,7 @@
 // What the description and the rules need from C.
 #pragma once
 
+#include "codegen/named_pass.h"
 #include "codegen/operands.h"
 #include "codegen/syntax.h"
 
@@ -35,6 +36,7 @@ static inline View scalar_view(Reg reg, unsigned bits) {
 
 // frames.c
 extern const Frames aarch64_frames;
+extern const Pass aarch64_passes[];
 extern const InlineAssembly aarch64_inline_assembly;
 
 // copies.c
@@ -55,6 +57,7 @@ bool takes_alternate_lanes(const Builder *builder, const Node *shuffle, unsigned
 bool is_element(const Builder *builder, Ref value);
 // That element, or else the value itself. Operand.number is 1 more than the lane.
 Operand factor_operand(Selector *selector, Ref value);
+Operand lane_operand(Selector *selector, Ref vector, int64_t lane);
 // The same for the instructions that read the high half of their other factor.
 bool is_high_factor(const Builder *builder, Ref value);
 Operand high_factor_operand(Selector *selector, Ref value);

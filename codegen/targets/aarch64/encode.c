@@ -235,6 +235,15 @@ static bool put_place(Instruction *instruction, unsigned kind, const Argument *a
     return argument->kind == ARGUMENT_SYMBOL || argument->kind == ARGUMENT_TABLE;
 }
 
+// The bits in which an instruction on halves differs from the one on floats, by its group.
+static uint32_t difference_of_halves(uint32_t code) {
+    enum { BY_ELEMENT = 1 << 24, THREE_REGISTERS = 1 << 10, ACROSS_LANES = 1 << 20 };
+    return code & BY_ELEMENT        ? 0x00800000
+           : code & THREE_REGISTERS ? 0x0060c000
+           : code & ACROSS_LANES    ? 0x20000000
+                                    : 0x00580000;
+}
+
 static void put_sizes(Instruction *instruction, uint32_t encoding) {
     View subject = instruction->subject;
     unsigned size = size_of(subject);
@@ -243,6 +252,7 @@ static void put_sizes(Instruction *instruction, uint32_t encoding) {
     if (encoding & ENCODING_SIZE) put(instruction, size, 22);
     if (encoding & ENCODING_LOW_SIZE) put(instruction, size, 10);
     if (encoding & ENCODING_SZ) put(instruction, subject.bits == 64, 22);
+    if (encoding & ENCODING_SZ && subject.bits == 16) instruction->code ^= difference_of_halves(instruction->code);
     if (encoding & ENCODING_NARROW_SZ) put(instruction, subject.bits == 32, 22);
     if (encoding & ENCODING_TYPE) put(instruction, float_type(subject), 22);
     if (encoding & ENCODING_UNSHIFTED) put(instruction, subject.bits, 16);

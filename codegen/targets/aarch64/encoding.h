@@ -96,7 +96,7 @@ enum {
     ENCODING_Q = 1 << 4,         // bit 30, if a vector has 128 bits, or a general register 64
     ENCODING_SIZE = 1 << 5,      // bits 22 and 23: the log2 of a lane's bytes
     ENCODING_LOW_SIZE = 1 << 6,  // the same in bits 10 and 11
-    ENCODING_SZ = 1 << 7,        // bit 22, for lanes of 64 bits
+    ENCODING_SZ = 1 << 7,        // bit 22, for lanes of 64 bits; halves have an encoding nearby
     ENCODING_NARROW_SZ = 1 << 8, // bit 22, for lanes of 32 bits
     ENCODING_TYPE = 1 << 9,      // of a scalar float
     ENCODING_UNSHIFTED = 1 << 10,

@@ -37,6 +37,9 @@ static bool has_elements(Type type) { return lane_bits(type) >= 16; }
 static Element find_element(const Builder *builder, Ref value) {
     const Node *node = node_of(builder, value);
     if (!has_elements(node->type)) return (Element){0};
+    // Halves are shuffled as integers.
+    if (node->op == OP_BITCAST && type_of(builder, node->args[0]) == as_integer(node->type))
+        node = node_of(builder, node->args[0]);
     if (node->op == OP_SLICE && !node->aux) node = node_of(builder, node->args[0]);
     if (node->op == OP_NATIVE_SHUFFLE && row_family(builder, node) == SHUFFLE_DUPLICATE)
         return (Element){node->args[0], (unsigned)picked_lane(builder, node, 0)};
@@ -54,6 +57,10 @@ static Operand element_operand(Selector *selector, Element element) {
     operand.number = element.lane + 1;
     if (lane_bits(operand.type) == 16) operand.subset = SUBSET_LOW;
     return operand;
+}
+
+Operand lane_operand(Selector *selector, Ref vector, int64_t lane) {
+    return element_operand(selector, (Element){vector, (unsigned)lane});
 }
 
 Operand factor_operand(Selector *selector, Ref value) {

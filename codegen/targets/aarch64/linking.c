@@ -1,5 +1,6 @@
 // Relocations, as in "ELF for the Arm 64-bit Architecture", and what the code asks of a processor.
 #include "codegen/targets/aarch64/encoding.h"
+#include "codegen/targets/aarch64/generated.h"
 
 #include <elf.h>
 
@@ -51,6 +52,12 @@ static bool apply(uint8_t *field, unsigned type, uint64_t place, uint64_t value)
 #include <sys/auxv.h>
 
 static const char *missing_feature(void) { return getauxval(AT_HWCAP) & HWCAP_ASIMD ? NULL : "NEON"; }
+
+static Features extensions_here(void) {
+    unsigned long first = getauxval(AT_HWCAP), halves = HWCAP_FPHP | HWCAP_ASIMDHP;
+    return (first & HWCAP_ASIMDDP ? FEATURE_DOTPROD : 0) | ((first & halves) == halves ? FEATURE_FULLFP16 : 0) |
+           (getauxval(AT_HWCAP2) & HWCAP2_I8MM ? FEATURE_I8MM : 0);
+}
 #endif
 
 const Linking aarch64_linking = {
@@ -64,6 +71,7 @@ const Linking aarch64_linking = {
     .stub = {0x50, 0x00, 0x00, 0x58, 0x00, 0x02, 0x1f, 0xd6}, // ldr x16, .+8; br x16
 #ifdef __aarch64__
     .missing_feature = missing_feature,
+    .host_features = extensions_here,
 #endif
     .keeps_stale_instructions = true,
 };

@@ -90,8 +90,9 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
     if (view.shape == SHAPE_GENERAL || view.shape == SHAPE_SCALAR) {
         print_register(printer, operand->reg, view.bits);
     } else if (!view.run_length) {
-        print_vector(printer, operand->reg, view.lanes, view.bits);
-        if (modifier == FORM_OWN_WIDTH && view.shape == SHAPE_ELEMENT) print_number(printer, "[", view.element, "]");
+        print_vector(printer, operand->reg, modifier == 'q' ? 4 : view.lanes, modifier == 'q' ? 8 : view.bits);
+        if ((modifier == FORM_OWN_WIDTH || modifier == 'q') && view.shape == SHAPE_ELEMENT)
+            print_number(printer, "[", view.element, "]");
     } else {
         for (unsigned i = 0; i < view.run_length; i++) {
             text_string(printer->out, i ? ", " : "{");
@@ -105,7 +106,7 @@ const Syntax aarch64_syntax = {
     .comment = "//",
     .function_alignment = "\t.p2align 4\n",
     .relocated_constants = "\t.section .data.rel.ro,\"aw\"\n",
-    .module_start = "\t.arch armv8.6-a+aes\n", // only an intrinsic selects anything past Armv8.0
+    .module_start = "\t.arch armv8.6-a+aes+fp16\n", // only features and intrinsics select anything past Armv8.0
     .module_end = "\t.section .note.GNU-stack,\"\",@progbits\n",
     .has_relative_tables = true,
     .branch_reach = 1 << 18,

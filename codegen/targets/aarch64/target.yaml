@@ -4,6 +4,8 @@ triples: ["aarch64-", "arm64-"]
 syntax: !c "&aarch64_syntax"
 frames: !c "&aarch64_frames"
 encoder: !c "&aarch64_encoder"
+baseline-features: "neon fp-armv8"
+features: {dotprod: [], fullfp16: [], i8mm: []}
 
 machine:
   name: "aarch64"
@@ -75,6 +77,8 @@ abi:
     - {offset: 16, value: VA_SAVED, addend: 192}
     - {offset: 24, value: VA_TAKEN, class: 1, addend: -64}
     - {offset: 28, value: VA_TAKEN, class: 2, addend: -128}
+
+passes: aarch64_passes
 
 inline-assembly: !c "&aarch64_inline_assembly"
 

@@ -1,0 +1,3 @@
+extends: usual
+passes:
+  - find-byte-dots: {after: promote-slots}
