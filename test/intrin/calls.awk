@@ -4,7 +4,8 @@
 #   [MARK] RESULT NAME OPERAND... [: TYPE-OR-SET...]  one call for each type T, and for each choice from each {a,b}
 #
 # Beside T there are W and N (wider and narrower lanes), P and H (the same, in as many bits as T), I (integers), B (bytes),
-# M (a mask), E (one lane) and Q (128 bits). A result may be `void`, `T*3` or `i8,i32`. An operand may be `ptr`, a constant
+# M (a mask), K (a mask as a number), E (one lane), Q (128 bits) and R (the current rounding mode, only for 512 bits). In a name,
+# <n> is T's bits, and <l> and <s> are x86's letters for its lanes and for its first one. `same` repeats the first operand. A result may be `void`, `T*3` or `i8,i32`. An operand may be `ptr`, a constant
 # such as `T=-1` or `i32=bits` (those of T's lanes), `T%` (small, with either sign), `T&28` (only those bits) or `T@28` (the
 # same, added to an address). The mark `~` makes all NaNs alike, `rcp` and `rsqrt` ask only for x86's bound, `low=8` ignores
 # the other bits, and `moves` says that the last result is addresses.
@@ -19,14 +20,17 @@ function llvm(t,    l) {
     l = l == "f16" ? "half" : l == "bf16" ? "bfloat" : l == "f32" ? "float" : l == "f64" ? "double" : l
     return t ~ /^v[0-9]/ ? "<" count(t) " x " l ">" : t == "void" ? t : l
 }
-# Only MVE has masks, and its C passes them as numbers.
-function passed(t) { return bits(t) == 1 ? "i32" : llvm(t) }
+# MVE's C passes masks as numbers.
+function is_numbered(t) { return bits(t) == 1 && prefix ~ /mve/ }
+function passed(t) { return is_numbered(t) ? "i32" : llvm(t) }
 function constant(t, value) { return t ~ /^v/ ? "splat (" llvm(lane(t)) " " value ")" : value }
 function resolve(word, t,    n, b, kind, letter) {
     n = count(t); b = bits(t); kind = substr(lane(t), 1, 1); letter = substr(word, 1, 1)
     sub(/bits/, b, word); sub(/last/, n - 1, word)
     if (word ~ /^.,/) return resolve(letter, t) "," resolve(substr(word, 3), t)
     if (letter !~ /[A-Z]/) return word
+    if (letter == "R") return n * b == 512 ? "i32=4" : ""
+    if (letter == "K") return "i" (n < 8 ? 8 : n) substr(word, 2)
     return (letter == "T" ? t : letter == "E" ? lane(t) : letter == "I" ? shaped(t, n, "i", b) : \
             letter == "W" ? shaped(t, n, kind, 2 * b) : letter == "N" ? shaped(t, n, kind, b / 2) : \
             letter == "P" ? shaped(t, n / 2, kind, 2 * b) : letter == "H" ? shaped(t, 2 * n, kind, b / 2) : \
@@ -49,7 +53,9 @@ function base(t, p) {
 function operand(word, i,    t, value) {
     t = word; sub(/[=%&@].*/, "", t)
     if (word ~ /=/) return llvm(t) " " constant(t, substr(word, length(t) + 2))
-    if (bare) return llvm(t) " " (bits(t) == 1 ? let("call " llvm(t) " @llvm.arm.mve.pred.i2v(i32 %p" i ")") : "%p" i)
+    if (word == "same") return bare ? first_type " %p0" : first_type " " first
+    if (!i) first_type = llvm(t)
+    if (bare) return llvm(t) " " (is_numbered(t) ? let("call " llvm(t) " @llvm.arm.mve.pred.i2v(i32 %p" i ")") : "%p" i)
     if (t == "ptr") return "ptr " memory(i)
     if (bits(t) == 1) return llvm(t) " " let("icmp slt " llvm("v" count(t) "i8") " " let("load " llvm("v" count(t) "i8") ", ptr " row(0, i) ", align 1") ", zeroinitializer")
     value = let("load " llvm(t) ", ptr " row(index("8   16  32  64", bits(t)) / 4 - 0.25 + (t ~ /f/) * 3, i) ", align " bits(t) / 8)
@@ -59,11 +65,12 @@ function operand(word, i,    t, value) {
     if (!i) first = value
     return llvm(t) " " value
 }
+function as_doubles(t, x) { return bits(t) == 64 ? x : let("fpext " llvm(t) " " x " to " llvm(shaped(t, count(t), "f", 64))) }
 # All ones where the estimate r of x is within its bound; r itself where the answer must be exact.
 function judge(mark, t, r, x,    w, wide, exact, error, size, is_near, is_ordinary) {
-    w = shaped(t, count(t), "f", 64); wide = let("fpext " llvm(t) " " x " to " llvm(w))
+    w = shaped(t, count(t), "f", 64); wide = as_doubles(t, x)
     exact = mark == "rcp" ? wide : let("call " llvm(w) " @llvm.sqrt(" llvm(w) " " wide ")")
-    error = let("fsub " llvm(w) " " let("fmul " llvm(w) " " exact ", " let("fpext " llvm(t) " " r " to " llvm(w))) ", " constant(w, "1.0"))
+    error = let("fsub " llvm(w) " " let("fmul " llvm(w) " " exact ", " as_doubles(t, r)) ", " constant(w, "1.0"))
     is_near = let("fcmp ole " llvm(w) " " let("call " llvm(w) " @llvm.fabs(" llvm(w) " " error ")") ", " constant(w, "0.0003662109375"))
     size = let("call " llvm(w) " @llvm.fabs(" llvm(w) " " wide ")")
     # Whether the reciprocal of about 2^126 is flushed depends on the processor.
@@ -82,7 +89,7 @@ function emit(line,    word, n, at, mark, members, member, type, i, list, r, val
     for (i = 1; i <= members; i++) t = t (i > 1 ? ", " : "") llvm(member[i])
     if (members > 1) t = "{" t "}"
     for (i = at + 2; bare && i <= n; i++)
-        if (word[i] !~ /=/) { value = word[i]; sub(/[%&@].*/, "", value); list = list (list ? ", " : "") passed(value) " %p" i - at - 2 }
+        if (word[i] !~ /=|same/) { value = word[i]; sub(/[%&@].*/, "", value); list = list (list ? ", " : "") passed(value) " %p" i - at - 2 }
     print bare ? "define " (members > 1 ? t : passed(member[1])) " @t" tests "(" list ") {" : "define void @t" tests "(ptr %out, ptr %pools, ptr %offsets) {"
     list = ""
     for (i = at + 2; i <= n; i++) list = list (list ? ", " : "") operand(word[i], i - at - 2)
@@ -104,7 +111,7 @@ function emit(line,    word, n, at, mark, members, member, type, i, list, r, val
         stored += int((count(member[i]) * bits(member[i]) + 63) / 64) * 8
         if (count(member[i]) * bits(member[i]) <= 32) print "  store i32 0, ptr " let("getelementptr i8, ptr " list ", i32 4")
     }
-    if (bare && bits(member[1]) == 1) { r = let("call i32 @llvm.arm.mve.pred.v2i(" t " " r ")"); t = "i32" }
+    if (bare && is_numbered(member[1])) { r = let("call i32 @llvm.arm.mve.pred.v2i(" t " " r ")"); t = "i32" }
     print bare && t != "void" ? "  ret " t " " r "\n}" : "  ret void\n}"
     words[tests++] = stored / 4
 }
@@ -125,8 +132,13 @@ function for_types(line,    part, word, type, n, m, i, j) {
     for (i = 1; i <= n; i++) {
         line = resolve(word[1], type[i])
         for (j = 2; j <= m; j++) line = line " " (word[j] ~ /^[A-Z]|=/ ? resolve(word[j], type[i]) : word[j])
-        emit(line)
+        emit(named_for(line, type[i]))
     }
+}
+function named_for(line, t,    letter) {
+    letter = t ~ /f/ ? (bits(t) == 32 ? "s" : "d") : substr("bw.d...q", bits(t) / 8, 1)
+    gsub(/<n>/, count(t) * bits(t), line); gsub(/<l>/, (t ~ /f/ ? "p" : "") letter, line); gsub(/<s>/, "s" letter, line)
+    return line
 }
 
 BEGIN { tests = 0 }

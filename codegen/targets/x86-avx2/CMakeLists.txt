@@ -1,6 +1,7 @@
 # The rules for one operation are tried in this order.
 lanewise_target(x86_avx2
   minima.rules
+  avx512/intrinsics.rules
   avx512/masks.rules
   avx512/memory.rules
   vnni.rules
@@ -9,6 +10,8 @@ lanewise_target(x86_avx2
   intrinsics.rules
   strings.rules
   llvm.rules
+  avx512/llvm_integers.rules
+  avx512/llvm_floats.rules
   carries.rules
   flags.rules
   scalar.rules

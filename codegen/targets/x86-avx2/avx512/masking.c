@@ -34,10 +34,30 @@ void limit_to_low_registers(Selector *selector, const Ref *nodes, uint32_t count
     }
 }
 
+// Not lane-wise, but their instructions compute every lane of the result, and pad none with zeros.
+static bool computes_each_lane(unsigned op) {
+    static const uint16_t ops[] = {OP_SDOT,
+                                   OP_USDOT,
+                                   NODE_SHUFFLE_BYTES,
+                                   NODE_PERMUTE_IN_HALVES,
+                                   NODE_PERMUTE_LANES,
+                                   NODE_PERMUTE_BOTH,
+                                   NODE_PICK_FIELDS,
+                                   NODE_PACK_SIGNED,
+                                   NODE_PACK_UNSIGNED,
+                                   NODE_MULTIPLY_ROUNDING,
+                                   NODE_CONFLICTS,
+                                   NODE_DOUBLE_BLOCK_DISTANCES};
+    for (size_t i = 0; i < COUNT_OF(ops); i++)
+        if (op == ops[i]) return true;
+    return false;
+}
+
 bool has_maskable_arm(const Builder *builder, const Node *select) {
     const Node *arm = node_of(builder, select->args[1]);
     if (!builder->uses.count || arm->block != builder->block || !is_used_once(builder, select->args[1])) return false;
     if (arm->op == OP_SPLAT || arm->op == OP_PERMUTE || arm->op == OP_NATIVE_SHUFFLE) return true;
+    if (computes_each_lane(arm->op)) return true;
     return arm->op != OP_SELECT && !freezes(arm->op) && has_trait(builder->function, arm, TRAIT_LANEWISE);
 }
 
