@@ -26,7 +26,8 @@ typedef struct {
 
 typedef struct {
     Rewrite rewrite;
-    bool *lanes_matter; // by old node; NULL if they all do
+    const Machine *machine; // or NULL
+    bool *lanes_matter;     // by old node; NULL if they all do
     bool only_bytes;
 } Finder;
 
@@ -174,6 +175,8 @@ static Ref dot_for_total(Builder *builder, const Node *product) {
     for (unsigned i = 0; i < 2; i++)
         if (factor_bits(builder, &factors[i]) > 8 && !factors[i].is_signed) return 0;
     if (bits > 16) return 0;
+    const Machine *machine = ((const Finder *)builder)->machine;
+    if (count * bits == HALF_REGISTER_BITS && bits == 8 && machine && fits_register(machine, product->type)) return 0;
     if (count * bits == HALF_REGISTER_BITS && !only_bytes) bits = 16;
     Type sums = vector_of(LANE_I32, count * bits / 32);
     Ref dot = build_dot(builder, build_const(builder, sums, 0), factors, bits);
@@ -259,7 +262,7 @@ void find_dot_products(PassContext *context, Function *function, bool only_bytes
     if (!has_total && !has_strides) return;
     // Without a machine pointers stay pointers, so that a later pass can assign regions with more to go on.
     PassContext portable = {.scratch = context->scratch, .stage.has_regions = true};
-    Finder finder = {.only_bytes = only_bytes};
+    Finder finder = {.machine = context->machine, .only_bytes = only_bytes};
     begin_rewrite(&finder.rewrite, &portable, function);
     if (has_total) {
         finder.lanes_matter = find_lanes_that_matter(&finder.rewrite, context->scratch);

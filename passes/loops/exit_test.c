@@ -1,8 +1,9 @@
 // Makes the test at the end of a loop cheap.
+#include "ir/rule_support.h"
 #include "passes/known_bits.h"
 #include "passes/loops/reducer.h"
 
-enum { MAX_EXIT_STEP = 4096 };
+enum { MAX_EXIT_STEP = 4096, MAX_MOVED_BASES = 5, LEAST_VECTOR_STEP = 4 };
 
 bool find_exit_test(const Reducer *reducer, ExitTest *test) {
     const Loops *loops = reducer->loops;
@@ -108,6 +109,74 @@ static void count_down(Reducer *reducer, const ExitTest *test, Ref last) {
     exit_when_equal(reducer, test, left, build_const(builder, type, 0));
 }
 
+// The sums of an invariant base and the counter, perhaps shifted. None if the counter has any other use.
+typedef struct {
+    Ref sums[MAX_MOVED_BASES];
+    bool is_second[MAX_MOVED_BASES]; // the operand that has the counter
+    unsigned count;
+} Indexed;
+
+static Indexed find_indexed(const Reducer *reducer, const ExitTest *test) {
+    const Builder *builder = &reducer->builder;
+    const uint32_t *uses = reducer->loops->uses;
+    Indexed found = {0};
+    Ref indices[MAX_MOVED_BASES];
+    FOR_EACH (const Ref, sum, reducer->sums[reducer->header]) {
+        const Node *node = node_of(builder, *sum);
+        if (*sum == test->next || node->op != OP_ADD) continue;
+        bool is_second = is_invariant(reducer, node->args[0]);
+        const Node *index = node_of(builder, node->args[is_second]);
+        if ((index->op == OP_SHL ? index->args[0] : node->args[is_second]) != test->counter) continue;
+        if (found.count == MAX_MOVED_BASES || !is_invariant(reducer, node->args[!is_second])) return (Indexed){0};
+        indices[found.count] = node->args[is_second];
+        found.is_second[found.count] = is_second;
+        found.sums[found.count++] = *sum;
+    }
+    uint32_t counter_uses = 1;
+    for (unsigned i = 0; i < found.count; i++) {
+        uint32_t earlier = 0, all = 0;
+        for (unsigned k = 0; k < found.count; k++) {
+            all += indices[k] == indices[i];
+            earlier += indices[k] == indices[i] && k < i;
+        }
+        if (indices[i] != test->counter && uses[indices[i]] != all) return (Indexed){0};
+        counter_uses += indices[i] == test->counter || !earlier;
+    }
+    return uses[test->counter] == counter_uses && uses[test->next] == 2 ? found : (Indexed){0};
+}
+
+// An index of a vector loop runs up to zero from bases at the far end, so that its step is its test.
+static bool index_from_the_end(Reducer *reducer, const ExitTest *test) {
+    const Machine *machine = reducer->builder.machine;
+    Loops *loops = reducer->loops;
+    if (!machine || machine->index_scales < 2 || test->cond != COND_NE || test->step < LEAST_VECTOR_STEP) return false;
+    if (current_loop(reducer)->latch.block != reducer->header || reducer->roots[reducer->header].count) return false;
+    if (!is_constant_value(&reducer->builder, test->first) || is_constant_value(&reducer->builder, test->limit))
+        return false;
+    Indexed indexed = find_indexed(reducer, test);
+    if (!indexed.count) return false;
+    Builder *builder = in_preheader(reducer);
+    for (unsigned i = 0; i < indexed.count; i++) {
+        const Node sum = *node_of(builder, indexed.sums[i]);
+        Node *index = node_at(loops->function, sum.args[indexed.is_second[i]]);
+        if (index->op == OP_SHL) index->flags = 0;
+        Ref span = index->op == OP_SHL ? build_binary(builder, OP_SHL, test->limit, index->args[1]) : test->limit;
+        Ref end = build_binary(builder, OP_ADD, sum.args[!indexed.is_second[i]], span);
+        count_use(loops, end);
+        *node_at(loops->function, indexed.sums[i]) = (Node){.op = OP_ADD,
+                                                            .type = sum.type,
+                                                            .args = {end, sum.args[indexed.is_second[i]]},
+                                                            .block = sum.block,
+                                                            .line = sum.line};
+    }
+    Ref start = build_binary(builder, OP_SUB, test->first, test->limit);
+    *first_argument(loops, reducer->header, reducer->steps[test->counter].param) = start;
+    count_use(loops, start);
+    node_at(loops->function, test->next)->flags = 0;
+    exit_when_equal(reducer, test, test->next, build_const(builder, type_of(builder, start), 0));
+    return loops->is_out_of_order = true;
+}
+
 // A counter that only counts trips gives way to a new index or pointer, or counts down to zero. Any other is tested
 // after its step, so that the old value is dead by then and the two can share a register.
 void simplify_exit_test(Reducer *reducer) {
@@ -115,6 +184,7 @@ void simplify_exit_test(Reducer *reducer) {
     if (!find_exit_test(reducer, &test)) return;
     const uint32_t *uses = reducer->loops->uses;
     bool only_counts = uses[test.counter] + uses[test.next] == 3;
+    if (test.is_next && !only_counts && index_from_the_end(reducer, &test)) return;
     const Node *limit = node_of(&reducer->builder, test.limit);
     if (test.is_next && (!only_counts || (limit->op == OP_CONST && !const_bits(limit)))) return;
     reducer->builder.line = node_of(&reducer->builder, test.compare)->line;

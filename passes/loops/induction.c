@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // A loop with more stepping addresses than this keeps the rest as they are.
-enum { MAX_ROOTS = 24 };
+enum { MAX_ROOTS = 24, MAX_SPLATS = 2 };
 
 static void release(Reducer *reducer, Ref value) {
     if (value >= reducer->loops->node_count || !reducer->steps[value].step || --reducer->loops->uses[value]) return;
@@ -111,6 +111,17 @@ static void index_roots(Reducer *reducer, Roots *roots) {
     }
 }
 
+static void step_splats(Reducer *reducer) {
+    FOR_EACH (const Ref, ref, reducer->splats[reducer->header]) {
+        Builder *builder = in_preheader(reducer);
+        Ref scalar = node_of(builder, *ref)->args[0];
+        Ref first = build_first_value(reducer->loops, reducer->steps, builder, scalar);
+        first = build_cast(builder, OP_SPLAT, type_of(builder, *ref), first);
+        step_directly(reducer, &(Root){*ref, first, reducer->steps[scalar].step});
+    }
+    reducer->latest = (Index){0};
+}
+
 static void reduce_roots(Reducer *reducer) {
     Roots *roots = &reducer->roots[reducer->header];
     // One root may be part of another, so all are copied before any changes.
@@ -182,6 +193,10 @@ static void consider_operand(Reducer *reducer, Ref ref, unsigned operand) {
     // Stepping costs an instruction on every trip, and a register.
     bool is_sure = dominates(cfg, user->block, current_loop(reducer)->latch.block);
     unsigned size = reducer->steps[value].size;
+    Refs *splats = &reducer->splats[reducer->header];
+    if (user->op == OP_SPLAT && is_sure && size && reducer->builder.machine->index_scales > 1 &&
+        splats->count < MAX_SPLATS)
+        PUSH(reducer->builder.scratch, *splats, ref);
     if (is_address ? !is_free_address(reducer, value) && (is_sure || size > 1 || reducer->builder.machine->index_scales)
                    : !reducer->builder.machine->index_scales && is_sure && size > 1)
         add_root(reducer, value);
@@ -191,7 +206,12 @@ static void find_roots(Reducer *reducer) {
     const Loops *loops = reducer->loops;
     for (Ref ref = 1; ref < loops->node_count; ref++) {
         const Node *node = node_at(loops->function, ref);
-        if (!loops->uses[ref] || node->op == OP_CONST || reducer->steps[ref].step) continue;
+        if (!loops->uses[ref] || node->op == OP_CONST) continue;
+        if (reducer->steps[ref].step) {
+            if (node->op == OP_ADD)
+                PUSH(reducer->builder.scratch, reducer->sums[loops->cfg->blocks[node->block].loop], ref);
+            continue;
+        }
         if (!(reducer->steps[node->args[0]].step | reducer->steps[node->args[1]].step |
               reducer->steps[node->args[2]].step))
             continue;
@@ -221,6 +241,7 @@ void reduce_inductions(Loops *loops) {
         reducer.builder.line = block_at(loops->function, current_loop(&reducer)->latch.block)->line;
         reducer.latest = (Index){0};
         if (hooks) hooks->before_reducing(&reducer);
+        step_splats(&reducer);
         reduce_roots(&reducer);
         if (!hooks || !hooks->replace_test(&reducer)) simplify_exit_test(&reducer);
     }

@@ -15,7 +15,9 @@ void reducer_init(Reducer *reducer, Loops *loops) {
     PassContext *context = loops->context;
     *reducer = (Reducer){.loops = loops,
                          .steps = find_steps(loops),
-                         .roots = NEW_ZEROED(context->scratch, Roots, loops->cfg->block_count)};
+                         .roots = NEW_ZEROED(context->scratch, Roots, loops->cfg->block_count),
+                         .splats = NEW_ZEROED(context->scratch, Refs, loops->cfg->block_count),
+                         .sums = NEW_ZEROED(context->scratch, Refs, loops->cfg->block_count)};
     builder_init(&reducer->builder, loops->function, context->scratch, 0);
     reducer->builder.machine = context->machine;
     reducer->builder.rewrite = observe_node;

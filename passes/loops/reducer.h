@@ -40,6 +40,8 @@ struct Reducer {
     Loops *loops;
     Stepping *steps;
     Roots *roots; // by header
+    Refs *splats; // likewise: those of stepping values that are better stepped as vectors
+    Refs *sums;   // likewise: the sums that step
     BlockId header;
     Index latest; // the last parameter that this loop was given, if any
     Ref latest_next;

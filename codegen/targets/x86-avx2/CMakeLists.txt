@@ -2,6 +2,7 @@
 lanewise_target(x86_avx2
   minima.rules
   avx512/intrinsics.rules
+  avx512/combines.rules
   avx512/masks.rules
   avx512/memory.rules
   vnni.rules
@@ -30,6 +31,7 @@ lanewise_target(x86_avx2
   encode.c
   linking.c
   frames.c
+  retests.c
   syntax.c
   system_v.c
 )

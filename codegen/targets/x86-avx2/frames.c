@@ -245,5 +245,6 @@ const Frames x86_frames = {
     .add_prologue = add_prologue,
     .add_epilogue = add_epilogue,
     .add_copy = add_copy,
+    .revise = drop_repeated_tests,
     .prepare_call = clear_upper_halves,
 };

@@ -14,6 +14,9 @@ enum { SUBSET_LOW = 1 }; // the vector registers that VEX can name
 Operand packed_index_table(Selector *selector, Type type, bool compresses);
 Operand packed_index_shifts(Selector *selector);
 
+// retests.c
+void drop_repeated_tests(Listing *listing);
+
 // system_v.c
 void classify_system_v(CallSignature *signature);
 Type system_v_passed_vector(Type type, bool follows_llvm);
@@ -31,6 +34,28 @@ static inline const char *flag_condition(Cond cond) {
 }
 
 static inline bool has_flag_condition(Cond cond) { return flag_condition(cond); }
+
+// Whether the instruction for an integer leaves zeros in the rest of its register.
+static inline bool clears_rest(const Builder *builder, Ref value) {
+    const Node *node = node_of(builder, value);
+    switch (node->op) {
+    case OP_LOAD:
+    case OP_TOBITS: return true;
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_SHL:
+    case OP_LSHR:
+    case OP_CTLZ:
+    case OP_CTTZ:
+    case OP_CTPOP:
+    case OP_SELECT: return node->type == LANE_I32;
+    default: return false;
+    }
+}
 
 // The condition within the mnemonic of vcmpps and its kin.
 static inline const char *lane_condition(Cond cond) {

@@ -32,12 +32,17 @@ static void add_input(const Builder *builder, Logic *logic, Ref value) {
     if (!is_all_ones(node_of(builder, value))) logic->inputs[logic->count++] = value;
 }
 
-// Takes one more operation in, if the inputs stay few enough.
-static bool absorb(const Builder *builder, Logic *logic) {
+static bool can_absorb(const Builder *builder, Ref value) {
+    Op op = node_of(builder, value)->op;
+    return (op == OP_AND || op == OP_OR || op == OP_XOR) && is_only_here(builder, value);
+}
+
+// Takes one more operation in, if the inputs stay few enough. One that could absorb others itself comes last.
+static bool absorb(const Builder *builder, Logic *logic, bool only_leaves) {
     for (unsigned i = 0; i < logic->count && logic->operations < MAX_OPERATIONS; i++) {
         const Node *node = node_of(builder, logic->inputs[i]);
-        bool is_logic = node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR;
-        if (!is_logic || !is_only_here(builder, logic->inputs[i])) continue;
+        if (!can_absorb(builder, logic->inputs[i])) continue;
+        if (only_leaves && (can_absorb(builder, node->args[0]) || can_absorb(builder, node->args[1]))) continue;
         Logic wider = *logic;
         wider.inputs[i] = wider.inputs[--wider.count];
         add_input(builder, &wider, node->args[0]);
@@ -53,14 +58,14 @@ static bool absorb(const Builder *builder, Logic *logic) {
 // The first input is overwritten, and the last may be memory.
 static unsigned rank_of(const Builder *builder, Ref value) {
     if (!is_only_here(builder, value)) return is_constant_value(builder, value) ? 2 : 1;
-    return is_load_value(builder, value) ? 3 : 0;
+    return node_of(builder, value)->op == OP_LOAD ? 3 : 0;
 }
 
 static Logic find_logic(const Builder *builder, const Node *node) {
     Logic logic = {.operations = 1};
     add_input(builder, &logic, node->args[0]);
     add_input(builder, &logic, node->args[1]);
-    while (absorb(builder, &logic)) continue;
+    while (absorb(builder, &logic, true) || absorb(builder, &logic, false)) continue;
     for (unsigned i = 1; i < logic.count; i++)
         for (Ref *at = &logic.inputs[i]; at > logic.inputs && rank_of(builder, at[-1]) > rank_of(builder, *at); at--) {
             Ref earlier = at[-1];

@@ -53,11 +53,12 @@ static bool computes_each_lane(unsigned op) {
     return false;
 }
 
-bool has_maskable_arm(const Builder *builder, const Node *select) {
-    const Node *arm = node_of(builder, select->args[1]);
-    if (!builder->uses.count || arm->block != builder->block || !is_used_once(builder, select->args[1])) return false;
-    if (arm->op == OP_SPLAT || arm->op == OP_PERMUTE || arm->op == OP_NATIVE_SHUFFLE) return true;
-    if (computes_each_lane(arm->op)) return true;
+bool could_take_mask(const Builder *builder, Ref value) {
+    const Node *arm = node_of(builder, value);
+    if (!builder->uses.count || arm->block != builder->block || !is_used_once(builder, value)) return false;
+    // Bochs sees too little of the mask when it broadcasts narrow lanes from memory.
+    if (arm->op == OP_SPLAT) return lane_count(arm->type) <= 16 || node_of(builder, arm->args[0])->op != OP_LOAD;
+    if (arm->op == OP_PERMUTE || arm->op == OP_NATIVE_SHUFFLE || computes_each_lane(arm->op)) return true;
     return arm->op != OP_SELECT && !freezes(arm->op) && has_trait(builder->function, arm, TRAIT_LANEWISE);
 }
 
