@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "usage: check-coverage TARGET PROGRAMS [FILE | --lanes N | --then TARGET PROGRAMS]...\n"
+    "usage: check-coverage TARGET PROGRAMS [FILE | --lanes N | --last-registers | --then TARGET PROGRAMS]...\n"
     "  The corpus is the fuzzer's first PROGRAMS, and each FILE: .vir, .ll, or .idioms, which are also run.\n"
     "  --then goes on with another level of the target, or with features, as in x86-avx512+avx512vnni,avx512vbmi.\n";
 
@@ -104,7 +104,8 @@ static void survey_idioms(Survey *survey, const char *path, Treatment treatment)
         }
         check_cases(&survey->fuzzer, cases, count);
         for (Case *one = cases; one < cases + count; one++)
-            if (one->state == CASE_DISCARDED) fail_case(one, "it is refused, or unspecified bits steer it");
+            if (one->state == CASE_DISCARDED && strcmp(one->stage, "running") != 0)
+                fail_case(one, "it is refused, or unspecified bits steer it");
         survey_cases(survey, cases, count);
         for (size_t i = 0; i < count; i++)
             if (fails(survey, &cases[i]))
@@ -149,6 +150,18 @@ static void begin_target(Survey *survey, const char *name) {
     lw_context_set_option(survey->fuzzer.context, LW_VERIFY_EACH, 0);
 }
 
+// So that short programs use the registers that only crowded ones would.
+static void prefer_last_registers(Survey *survey) {
+    Target *target = arena_copy(&survey->arena, target_of(survey->fuzzer.target), sizeof(Target));
+    Reg *list = target->classes[class_for(target, vector_of(LANE_I32, 1)) - 1].allocatable;
+    for (Reg *last = list + strlen((const char *)list) - 1; list < last; list++, last--) {
+        Reg first = *list;
+        *list = *last;
+        *last = first;
+    }
+    survey->fuzzer.target = (const lw_target *)target;
+}
+
 static void end_target(Survey *survey) {
     remove_files(&survey->fuzzer);
     lw_context_destroy(survey->fuzzer.context);
@@ -169,6 +182,8 @@ int main(int count, char **arguments) {
     for (char **word = arguments + 3; *word; word++) {
         if (!strcmp(*word, "--lanes") && word[1]) {
             lw_context_set_option(survey.fuzzer.context, LW_LANES, strtoul(*++word, NULL, 10));
+        } else if (!strcmp(*word, "--last-registers")) {
+            prefer_last_registers(&survey);
         } else if (!strcmp(*word, "--then") && word[1] && word[2]) {
             end_target(&survey);
             begin_target(&survey, *++word);

@@ -16,7 +16,7 @@ typedef struct {
     // These three are NULL if the code is assembly.
     const char *source_name, *link_flags, *local_prefix;
     size_t most_at_once;        // programs in one run, if there is a limit
-    const char *miscomputed[4]; // instructions that its emulator gets wrong; ends at NULL
+    const char *miscomputed[6]; // instructions that its emulator gets wrong; ends at NULL
 } Platform;
 
 typedef struct {

@@ -13,9 +13,9 @@ typedef enum { ROUTE_MEMORY, ROUTE_ASSEMBLY, ROUTE_OBJECT } Route;
 
 static const Platform platforms[] = {
     {"x86-avx2", .compiler = "cc", .launcher = ""},
-    // Bochs 2.7 rounds these wrongly at or near a tie.
+    // docs/targets/x86-avx512.md says what Bochs gets wrong.
     {"x86-avx512", .compiler = "cc -static -s", .launcher = RUN_AVX512, .most_at_once = 50,
-     .miscomputed = {"vcvtps2ph", "vcvtudq2ps", "vcvtusi2ss"}},
+     .miscomputed = {"vcvtps2ph", "vcvtudq2ps", "vcvtusi2s", "vcvttpd2uqq", "vcvttsd2usi"}},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
     // With these options GCC fuses products and sums where it can.

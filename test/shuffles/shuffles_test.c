@@ -149,7 +149,8 @@ static void check_everywhere(const Shuffle *shuffle) {
     check(&rich, shuffle);
     check(&poor, shuffle);
     check(&permuting, shuffle);
-    for (const Target *const *target = all_targets; *target; target++) check(&(*target)->machine, shuffle);
+    for (const Target *const *target = all_targets; *target; target++)
+        for (const Machine *level = &(*target)->machine; level; level = level->next_level) check(level, shuffle);
 }
 
 static unsigned random_below(unsigned limit) {

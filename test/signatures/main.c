@@ -13,6 +13,9 @@ enum { BATCH_SIZE = 200, EXIT_SKIPPED = 77 };
 static const Target targets[] = {
     {"x86-avx2", "--target=x86_64-linux-gnu -march=x86-64-v3", "gcc -march=x86-64-v3", "", "./program",
      "grep -w avx2 /proc/cpuinfo", .omitted_from_variadic = SHAPE_VECTOR_UNION | SHAPE_PADDING},
+    {"x86-avx512", "--target=x86_64-linux-gnu -march=x86-64-v4", "gcc -march=x86-64-v4", "-static -s",
+     "'" RUN_AVX512 "' ./program", "grep -w avx2 /proc/cpuinfo && command -v bochs",
+     .omitted_from_variadic = SHAPE_VECTOR_UNION | SHAPE_PADDING},
     {"aarch64", "--target=aarch64-linux-gnu", "aarch64-linux-gnu-gcc", "-static", "qemu-aarch64 program",
      "command -v aarch64-linux-gnu-gcc && command -v qemu-aarch64", .omitted = 0},
     {"arm-mve", "--target=thumbv8.1m.main-none-eabihf -mcpu=cortex-m55 -fshort-enums", "'" BOARD "/cc'",
