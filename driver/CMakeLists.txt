@@ -9,6 +9,7 @@ target_sources(lanewise_objects PRIVATE
   compile.c
   context.c
   features.c
+  float_mode.c
   interpret.c
   load.c
   module.c

@@ -86,6 +86,8 @@ static Ref element_address(lw_builder *builder, Type type, Ref array, Ref index)
     unsigned address_bits = pointer_bits(ir->function->module), lanes = lane_count(type) + scaled_lanes(type);
     if (is_mask(type) && (!lanes || lanes % 8))
         REJECT(builder, "an index into bits needs a mask of whole bytes, not %s", type_name(type).text);
+    if (is_mask(type) && node_of(ir, index)->op == OP_CONST && const_bits(node_of(ir, index)) % 8)
+        REJECT(builder, "an index into bits must be a multiple of 8");
     Ref offset = is_mask(type) ? build_with_number(ir, OP_LSHR, index, 3) : index;
     offset = build_resize(ir, integer_lane(address_bits), offset, false);
     offset = build_with_number(ir, OP_SHL, offset,

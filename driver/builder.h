@@ -34,6 +34,7 @@ struct lw_builder {
 
 // Starts a function of a builder. It returns `failed`, which may be empty, after an error now or earlier.
 #define CATCH_BUILDER_FAILURES(builder, failed)                                                                        \
+    WITH_USUAL_FLOAT_MODE;                                                                                             \
     do {                                                                                                               \
         if ((builder)->status) return failed;                                                                          \
         if (setjmp((builder)->failure->landing)) {                                                                     \

@@ -233,6 +233,7 @@ static void end_module(Run *run) {
 static lw_status process_module(Run *run, const lw_pipeline *pipeline) {
     const lw_module *module = run->request.module;
     lw_context *context = module->context;
+    WITH_USUAL_FLOAT_MODE;
     begin_call(context);
     if (setjmp(context->failure.landing)) {
         context->failure.refusals = NULL;

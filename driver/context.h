@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/target.h"
+#include "driver/float_mode.h"
 #include "ir/module.h"
 #include "lanewise/lanewise.h"
 #include "support/chunk_cache.h"
@@ -48,6 +49,7 @@ struct lw_module {
 
 // Starts an entry point that returns a status: a failure from here on is reported against `file`, and returned.
 #define CATCH_FAILURES(context, file)                                                                                  \
+    WITH_USUAL_FLOAT_MODE;                                                                                             \
     do {                                                                                                               \
         begin_call(context);                                                                                           \
         if (setjmp((context)->failure.landing)) return report_failure(context, &(context)->failure, file);             \

@@ -2,7 +2,7 @@
 // lanewise/load.h compiles into memory.
 //
 // Everything belongs to a context. One thread at a time may use a context and what it owns; different contexts share
-// nothing. A call that fails returns why, and first sends one diagnostic to the context's handler. A callback must not
+// nothing. A call that fails returns why, and first sends diagnostics to the context's handler. A callback must not
 // use the context that calls it.
 #ifndef LANEWISE_LANEWISE_H
 #define LANEWISE_LANEWISE_H

@@ -343,9 +343,53 @@ static const char *native_difference(Reader *reader, const Border *border, const
     return NULL;
 }
 
+// Functions of the C library whose structs or constants are each architecture's own.
+static bool has_own_layouts(const char *name) {
+    static const char *const starts[] = {"stat(",
+                                         "stat64(",
+                                         "fstat(",
+                                         "fstat64(",
+                                         "lstat(",
+                                         "lstat64(",
+                                         "fstatat(",
+                                         "fstatat64(",
+                                         "__xstat",
+                                         "__fxstat",
+                                         "__lxstat",
+                                         "pthread_mutex_init(",
+                                         "pthread_mutexattr_init(",
+                                         "pthread_condattr_init(",
+                                         "pthread_attr_init(",
+                                         "mtx_init(",
+                                         "fesetround(",
+                                         "fegetround(",
+                                         "fegetenv(",
+                                         "fesetenv(",
+                                         "feholdexcept(",
+                                         "feclearexcept(",
+                                         "feraiseexcept(",
+                                         "fetestexcept(",
+                                         "feenableexcept(",
+                                         "setjmp(",
+                                         "_setjmp(",
+                                         "__sigsetjmp(",
+                                         "getcontext(",
+                                         "swapcontext(",
+                                         "epoll_ctl(",
+                                         "epoll_wait(",
+                                         "epoll_pwait(",
+                                         "syscall("};
+    for (size_t i = 0; name && i < COUNT_OF(starts); i++)
+        if (!strncmp(name, starts[i], strlen(starts[i]))) return true;
+    return false;
+}
+
 const char *ll_border_difference(Reader *reader, const Border *border) {
     const Platform *platform = &reader->platform;
-    const char *difference = NULL;
+    bool calls_library =
+        reader->machine && platform->is_foreign && reader->machine->has_c_library && !border->crossings->is_sent;
+    const char *difference =
+        calls_library && has_own_layouts(border->name) ? "this function's structs or constants" : NULL;
     for (uint32_t i = 0; reader->machine && !difference && i < border->count; i++) {
         const Crossing *crossing = &border->crossings[i];
         if (crossing->attributes->is_scalable && platform->source && platform->source->has_scalable_registers &&

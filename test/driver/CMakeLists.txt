@@ -1,7 +1,7 @@
 # These use only the public API, through the shared library.
-foreach(name build load load_many memory structure threads)
+foreach(name build float_mode load load_many memory structure threads)
   add_executable(api_${name}_test ${name}_test.c fixture.c loading.c)
-  target_link_libraries(api_${name}_test PRIVATE lanewise Lanewise::cmocka Threads::Threads)
+  target_link_libraries(api_${name}_test PRIVATE lanewise Lanewise::cmocka Threads::Threads m)
   add_test(NAME driver/${name} COMMAND api_${name}_test)
 endforeach()
 foreach(name build structure)

@@ -200,6 +200,9 @@ static void misuse_is_an_error(void **state) {
     x = begin();
     lw_load(b, lw_scalable_type(LW_I1, 4), lw_symbol(b, "p"), x, 0);
     expect_error("0: an index into bits needs a mask of whole bytes, not vx4i1");
+    begin();
+    lw_load(b, lw_vector_type(LW_I1, 8), lw_symbol(b, "p"), lw_constant(b, LW_I32, 3), 0);
+    expect_error("0: an index into bits must be a multiple of 8");
     assert_int_equal(lw_scalable_type(LW_I8, 129), LW_VOID);
 }
 

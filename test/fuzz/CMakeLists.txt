@@ -17,6 +17,9 @@ foreach(target x86-avx2 x86-avx512 nyuzi aarch64 aarch64+dotprod,fullfp16,i8mm a
   add_test(NAME fuzz:${target} COMMAND lanewise-fuzz --target ${target} --count 600)
   set_tests_properties(fuzz:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+add_test(NAME fuzz:x86-avx512-features COMMAND lanewise-fuzz --seed 1001 --count 300 --quick
+  --target x86-avx512+avx512vnni,avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512bitalg)
+set_tests_properties(fuzz:x86-avx512-features PROPERTIES SKIP_RETURN_CODE 77)
 # Its programs go through a C++ compiler.
 add_test(NAME fuzz:connex COMMAND lanewise-fuzz --target connex --count 40)
 set_tests_properties(fuzz:connex PROPERTIES SKIP_RETURN_CODE 77)
