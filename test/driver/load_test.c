@@ -193,7 +193,9 @@ static void refusals(void **state) {
     const lw_target *host = host_target(context);
     for (size_t i = 0; lw_target_at(i); i++) {
         diagnostics.length = 0;
-        if (lw_target_at(i) == host) continue;
+        // The levels of a target have its features.
+        const char *feature = lw_target_feature_at(lw_target_at(i), 0);
+        if (lw_target_at(i) == host || (feature && feature == lw_target_feature_at(host, 0))) continue;
         assert_null(load_text(context, lw_target_at(i), ""));
         assert_non_null(strstr(diagnostics.text, "is not this machine's target"));
     }

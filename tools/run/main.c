@@ -17,7 +17,8 @@ static bool prints_stats, is_native;
 static uint64_t max_steps = SIM_DEFAULT_STEP_LIMIT, vector_bits;
 
 static const Flag flags[] = {
-    {"--target", "TARGET", "FILE is assembly, to run on this target's simulator", .text = &machine},
+    {"--target", "TARGET",
+     "FILE is assembly, to run on this target's simulator; with --native, the target to compile for", .text = &machine},
     {"--native", NULL, "compile FILE into memory, and run it on this processor", .on = &is_native},
     {"--library", "FILE", "let the input call the functions of a .vir file", .text = &invocation.library_path},
     {"--vector-bits", "N", "interpret scalable types as on registers of N bits; 4096 by default",
@@ -60,7 +61,7 @@ static void write_back(const char *word, const lw_argument *argument) {
 
 static uint64_t run_module(const Call *call) {
     require_usage(lw_context_set_option(invocation.context, LW_VECTOR_BITS, vector_bits));
-    if (is_native) require_usage(lw_target_find(invocation.context, NULL, &invocation.target));
+    if (is_native) require_usage(lw_target_find(invocation.context, machine, &invocation.target));
     load_module(&invocation, call->path);
     require(lw_module_verify(invocation.module));
     lw_context_set_option(invocation.context, LW_STEP_LIMIT, max_steps);
@@ -108,15 +109,15 @@ int main(int argc, char **argv) {
     int count = read_arguments(&command, argc, argv);
     if (count < 2) die_of_usage("expected a file and the name of a function");
     if (!max_steps) die_of_usage("--max-steps must be at least 1");
-    if (is_native && (machine || prints_stats || max_steps != SIM_DEFAULT_STEP_LIMIT))
-        die_of_usage("--native does not go with --target, --stats or --max-steps");
+    if (is_native && (prints_stats || max_steps != SIM_DEFAULT_STEP_LIMIT))
+        die_of_usage("--native does not go with --stats or --max-steps");
     if (vector_bits && (machine || is_native)) die_of_usage("--vector-bits is only for the interpreter");
     call = (Call){.path = argv[0], .function = argv[1], .words = argv + 2, .count = (size_t)count - 2};
     call.arguments = require_memory(calloc(call.count + 1, sizeof *call.arguments));
     for (size_t i = 0; i < call.count; i++) call.arguments[i] = load_argument(call.words[i]);
 
     begin_invocation(&invocation);
-    uint64_t instructions = machine ? simulate(&call) : run_module(&call);
+    uint64_t instructions = machine && !is_native ? simulate(&call) : run_module(&call);
     flush_standard_output();
     for (size_t i = 0; i < call.count; i++) write_back(call.words[i], &call.arguments[i]);
     if (prints_stats) fprintf(stderr, "instructions: %" PRIu64 "\n", instructions);

@@ -16,11 +16,11 @@ declare <32 x i1> @mix(<4 x i1>, <16 x i1>, <64 x i1>)
 
 define i32 @main() {
   %a = bitcast i4 9 to <4 x i1>
-  %b = bitcast i16 u0x8160 to <16 x i1>
-  %c = bitcast i64 u0xc3500000ffffffff to <64 x i1>
+  %b = bitcast i16 33120 to <16 x i1>
+  %c = bitcast i64 14073748839827767295 to <64 x i1>
   %mask = call <32 x i1> @mix(<4 x i1> %a, <16 x i1> %b, <64 x i1> %c)
   %bits = bitcast <32 x i1> %mask to i32
-  %is.wrong = icmp ne i32 %bits, u0xc3508169
+  %is.wrong = icmp ne i32 %bits, 3276833129
   %status = zext i1 %is.wrong to i32
   ret i32 %status
 }

@@ -5,7 +5,7 @@
 enum { INPUTS = 3, MAX_OPERATIONS = 8 };
 
 typedef struct {
-    Ref inputs[INPUTS + 1];
+    Ref inputs[INPUTS + 2];
     unsigned count, operations;
 } Logic;
 
@@ -37,7 +37,8 @@ static bool can_absorb(const Builder *builder, Ref value) {
     return (op == OP_AND || op == OP_OR || op == OP_XOR) && is_only_here(builder, value);
 }
 
-// Takes one more operation in, if the inputs stay few enough. One that could absorb others itself comes last.
+// Takes one more operation in, if the inputs stay few enough, or a second one makes them so.
+// One that could absorb others itself comes last.
 static bool absorb(const Builder *builder, Logic *logic, bool only_leaves) {
     for (unsigned i = 0; i < logic->count && logic->operations < MAX_OPERATIONS; i++) {
         const Node *node = node_of(builder, logic->inputs[i]);
@@ -47,9 +48,9 @@ static bool absorb(const Builder *builder, Logic *logic, bool only_leaves) {
         wider.inputs[i] = wider.inputs[--wider.count];
         add_input(builder, &wider, node->args[0]);
         add_input(builder, &wider, node->args[1]);
-        if (wider.count > INPUTS) continue;
+        wider.operations++;
+        if (wider.count > INPUTS && (logic->count > INPUTS || !absorb(builder, &wider, false))) continue;
         *logic = wider;
-        logic->operations++;
         return true;
     }
     return false;
