@@ -294,7 +294,7 @@ static void send_arguments(Passage *passage, const CallSignature *signature, con
                   counter);
 }
 
-static void require_tail_call(const Selector *selector, const CallSignature *signature, const Ref *arguments) {
+static const char *tail_call_obstacle(const Selector *selector, const CallSignature *signature, const Ref *arguments) {
     const Frames *frames = selector->target->frames;
     const char *obstacle = NULL;
     if (!frames || !frames->spare) obstacle = "it has no tail calls";
@@ -304,9 +304,30 @@ static void require_tail_call(const Selector *selector, const CallSignature *sig
         if (selected_node(selector, selected_node(selector, arguments[i])->args[0])->op == OP_SLOT &&
             !is_copied(selector->target, &signature->arguments[i]))
             obstacle = "an argument is in the caller's frame";
-    if (obstacle)
-        fail_at(selector->code->arena->failure, selector->builder.line, 1, "%s cannot honour 'musttail': %s",
-                selector->target->machine.name, obstacle);
+    return obstacle;
+}
+
+static bool are_same(const Refs *values, const Ref *others, uint32_t count) {
+    return !values->count || (values->count == count && !memcmp(values->items, others, count * sizeof *others));
+}
+
+// Whether the block returns these results, or none, and does nothing else: by itself, or by way of an empty one.
+static bool only_returns(const Selector *selector, const Ref *results, uint32_t count) {
+    const Function *function = source_of(selector);
+    const Block *block = block_at(function, selector->builder.block);
+    if (block->exit != EXIT_RETURN && block->exit != EXIT_JUMP) return false;
+    const Edge *edge = block->edges.items;
+    if (selector->reversed.count != (block->exit == EXIT_RETURN) || !are_same(&edge->args, results, count))
+        return false;
+    if (block->exit == EXIT_RETURN) return true;
+    const Block *next = block_at(function, edge->target);
+    return next->exit == EXIT_RETURN && selector->code->blocks.items[edge->target].insts.count == 1 &&
+           are_same(&next->edges.items->args, next->params.items, next->params.count);
+}
+
+static bool can_be_tail_call(const Selector *selector, const CallSignature *signature, const Ref *arguments) {
+    bool returns_in_registers = !signature->result_address && !selector->result_memory && !selector->result_address;
+    return returns_in_registers && !signature->stack_bytes && !tail_call_obstacle(selector, signature, arguments);
 }
 
 static void receive_exception(Passage *passage, const Ref *results) {
@@ -346,8 +367,14 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
     for (uint32_t i = 0; i < result_count; i++) signature.results[i].type = selected_node(selector, results[i])->type;
     classify(&signature);
     MFunction *code = selector->code;
+    if (flags == CALL_MAY_TAIL && only_returns(selector, results, result_count) &&
+        can_be_tail_call(selector, &signature, arguments.items))
+        flags = node_at(source_of(selector), call)->aux = CALL_MUST_TAIL;
     bool is_tail = flags & CALL_MUST_TAIL;
-    if (is_tail) require_tail_call(selector, &signature, arguments.items);
+    const char *obstacle = is_tail ? tail_call_obstacle(selector, &signature, arguments.items) : NULL;
+    if (obstacle)
+        fail_at(code->arena->failure, selector->builder.line, 1, "%s cannot honour 'musttail': %s",
+                selector->target->machine.name, obstacle);
     code->has_calls |= !is_tail || signature.stack_bytes;
     code->returns_twice |= flags & CALL_RETURNS_TWICE;
     code->outgoing_bytes = (uint32_t)max_of(code->outgoing_bytes, signature.stack_bytes);

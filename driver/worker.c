@@ -7,6 +7,7 @@
 #include "ir/scalable.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
+#include "passes/passes.h"
 
 static lw_context *context_of(const Worker *worker) { return worker->request->module->context; }
 static uint64_t option(const Worker *worker, lw_option which) { return context_of(worker)->options[which]; }
@@ -186,6 +187,7 @@ static bool attempt(Worker *worker, const Function *original, Product *product, 
         .user = worker,
     };
     run_passes(worker, &context, function);
+    if (context.remark) remark_slow_code(&context, function);
     if (worker->request->emits) generate_code(worker, &context, function, product);
     return true;
 }

@@ -58,7 +58,8 @@ enum {
     CALL_ASSEMBLY = 1 << 3,
     CALL_INTEL_SYNTAX = 1 << 4,
     CALL_USES_STACK = 1 << 5, // the assembly may push and call
-    CALL_LIST_SHIFT = 6,      // the other bits are its list
+    CALL_MAY_TAIL = 1 << 6,   // the callee needs nothing of the caller's frame; the text does not keep this
+    CALL_LIST_SHIFT = 7,      // the other bits are its list
 };
 
 enum { LANDING_RESULTS = 2, MAX_CLAUSE_NUMBER = 1 << 20 };

@@ -111,11 +111,18 @@ static Ref length_to_drop(const Rewrite *rewrite, const Ref *nodes, uint32_t cou
     return is_dear ? length : 0;
 }
 
+static void remark_kept_mask(const Rewrite *rewrite, const Ref *nodes, Ref length) {
+    while (length_of(&rewrite->old, node_at(&rewrite->old, *nodes)) != length) nodes++;
+    rewrite->context->remark(rewrite->context->user, node_at(&rewrite->old, *nodes)->line,
+                             "this loop keeps its mask on every trip");
+}
+
 static void visit_block(Rewrite *rewrite, BlockId id, const Ref *nodes, uint32_t count) {
     Versioner *versioner = (Versioner *)rewrite;
     Builder *builder = &rewrite->builder;
     Ref length = rewrite->cfg->blocks[id].loop == NO_BLOCK ? 0 : length_to_drop(rewrite, nodes, count);
     unsigned lanes = length ? place_nodes(versioner, nodes, count, length) : 0;
+    if (length && !lanes && rewrite->context->remark) remark_kept_mask(rewrite, nodes, length);
     if (lanes < 2) {
         for (uint32_t i = 0; i < count; i++) rewrite_node(rewrite, nodes[i]);
         return;

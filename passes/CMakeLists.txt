@@ -14,6 +14,7 @@ target_sources(lanewise_objects PRIVATE
   inline_math.c
   inline_survey.c
   promote_slots.c
+  remarks.c
   slot_variables.c
   loops/exit_test.c
   loops/hoist.c

@@ -50,6 +50,7 @@ static Ref copy_node(const Copy *copy, Ref ref) {
     if (node.op == OP_SLOT) node.aux += copy->first_slot;
     if (node.op == OP_LANES || node.op == OP_PACKED || node.op == OP_SHUFFLE || node.op == OP_NATIVE_SHUFFLE)
         node.aux = copy_list(copy, node.aux);
+    if (node.op == OP_CALL) node.aux &= ~(uint32_t)CALL_MAY_TAIL;
     if (node.op == OP_CALL && node.aux & CALL_ASSEMBLY)
         node.aux = (node.aux & low_bits(CALL_LIST_SHIFT)) | copy_list(copy, node.aux >> CALL_LIST_SHIFT)
                                                                 << CALL_LIST_SHIFT;

@@ -24,3 +24,6 @@ void promote_whole_slots(Function *function, const Type *types, Arena *scratch);
 
 // Skips empty blocks, joins blocks that always run together, and drops parameters that only ever get one value.
 void simplify_cfg(PassContext *context, Function *function);
+
+// For a context that has `remark`.
+void remark_slow_code(const PassContext *context, Function *function);

@@ -204,6 +204,7 @@ static void read_string_property(Reader *reader, Properties *properties) {
     case TREAT_PROTECTED_SIZE:
         properties->protected_size = (uint32_t)max_of(min_of(strtoll(value.name, NULL, 10), INT32_MAX), 1);
         break;
+    case TREAT_NO_TAIL_CALLS: properties->keeps_frames = !spells(&value, "false"); break;
     case TREAT_PROBES: ll_check_probes(reader, row, &value); break;
     case TREAT_FEATURES: note_features(reader, &value, properties); break;
     case TREAT_PROCESSOR: note_feature(reader, &value, properties); break;
@@ -282,6 +283,7 @@ static const Properties *group_numbered(Reader *reader, uint64_t number) {
 void ll_add_properties(Properties *properties, const Properties *more) {
     choose(properties, more->stated, more->attributes);
     properties->returns_twice |= more->returns_twice;
+    properties->keeps_frames |= more->keeps_frames;
     properties->protector = (uint8_t)max_of(properties->protector, more->protector);
     properties->features |= more->features;
     if (more->vector_bits) properties->vector_bits = more->vector_bits;

@@ -570,7 +570,9 @@ void ll_read_function(Reader *reader, uint32_t fixed_line) {
     uint32_t line = fixed_line ? fixed_line : peek(reader)->line;
     Body body = {.reader = reader, .header = ll_read_header(reader, reader->scratch)};
     const Parameter *result = &body.header.result;
-    reader->scope = (Scope){.source_line = fixed_line, .vector_bits = body.header.properties.vector_bits};
+    reader->scope = (Scope){.source_line = fixed_line,
+                            .vector_bits = body.header.properties.vector_bits,
+                            .keeps_frames = body.header.properties.keeps_frames};
     while (peek(reader)->kind == TOKEN_METADATA) ll_read_attachment(reader);
     if (peek(reader)->kind != '{') ll_fail_expecting(&reader->lexer, "'{'");
     if (result->attributes.is_elsewhere) {

@@ -392,6 +392,7 @@ Value ll_read_call(Reader *reader, unsigned flags) {
     if (properties.returns_twice) node.aux |= CALL_RETURNS_TWICE;
     reader->scope.keeps_slots_apart |= node.aux & CALL_RETURNS_TWICE;
     if (flags & MUST_TAIL) node.aux |= CALL_MUST_TAIL;
+    if (flags & MAY_TAIL && !reader->scope.keeps_frames) node.aux |= CALL_MAY_TAIL;
     Ref call = build(&reader->builder, &node);
     Value passed = results_of(reader, call, ll_returned_type(reader, type, &attributes));
     if (flags & INVOKES) {

@@ -18,6 +18,7 @@ enum {
     MAX_NESTING = 200,   // of types and constants
     MUST_TAIL = 1 << 16, // among the flags of a call
     INVOKES = 1 << 17,
+    MAY_TAIL = 1 << 18,
 };
 
 typedef struct {
@@ -76,7 +77,7 @@ typedef struct {
     Features features;    // if the machine follows the input
     uint16_t vector_bits; // of the widest register that its features have
     uint8_t protector;
-    bool returns_twice, has_comdat;
+    bool returns_twice, has_comdat, keeps_frames;
     const char *section, *comdat;
     Position personality;
 } Properties;
@@ -235,7 +236,7 @@ typedef struct {
     Value tail_result;       // of the `musttail` call before the coming `ret`, as it is passed
     ARRAY(uint32_t) allocas; // their slots
     ARRAY(Marker) markers;
-    bool keeps_slots_apart;
+    bool keeps_slots_apart, keeps_frames;
     Ref pinning_slot; // see constrained.c
     Ref mode_slot;    // see mode_slot_of
     bool has_array;   // these two are of all allocas; see Aggregate

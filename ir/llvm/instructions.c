@@ -229,7 +229,9 @@ Value ll_read_instruction(Reader *reader, bool is_constant_expression) {
     reader->statement = peek(reader)->start;
     unsigned flags = 0;
     if (is_keyword_in(reader, KEYWORD_TAIL, KEYWORD_NOTAIL)) {
-        flags = peek(reader)->keyword == KEYWORD_MUSTTAIL ? MUST_TAIL : 0;
+        flags = peek(reader)->keyword == KEYWORD_MUSTTAIL ? MUST_TAIL
+                : peek(reader)->keyword == KEYWORD_TAIL   ? MAY_TAIL
+                                                          : 0;
         advance(reader);
         if (peek(reader)->keyword != KEYWORD_CALL) ll_fail_expecting(&reader->lexer, "call");
     }
