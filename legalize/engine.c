@@ -221,9 +221,9 @@ static Ref legalize_node(Builder *builder, const Node *node) {
     if (!is_listed || node->type > legalizer->types.kinds[node->type % TYPE_KINDS].widest)
         return legalize_in_general(builder, node);
     bool may_absorb = legalizer->actions & LEGALIZE_SETCC && (node->op == OP_AND || node->op == OP_OR);
-    bool has_undef = is_undef_value(builder, node->args[0]) | is_undef_value(builder, node->args[1]) |
+    bool has_undef = is_undef_value(builder, node->args[0]) || is_undef_value(builder, node->args[1]) ||
                      is_undef_value(builder, node->args[2]);
-    return may_absorb | has_undef ? legalize_in_general(builder, node) : 0;
+    return may_absorb || has_undef ? legalize_in_general(builder, node) : 0;
 }
 
 // An action may build what only those before it can finish, so it brings them along.

@@ -99,11 +99,15 @@ static inline void pull_operands(Hoister *hoister, const Node *user, const Ref *
     }
 }
 
+// Far more than any machine has registers for: the rest would only be spilled.
+enum { MAX_HOISTED = 1024 };
+
 void hoist_invariants(Loops *loops) {
     Function *function = loops->function;
     Arena *scratch = loops->context->scratch;
     Hoister hoister = {loops, NEW_ZEROED(scratch, Refs, function->blocks.count),
                        NEW_ZEROED(scratch, BlockId, loops->node_count), 0};
+    uint32_t *hoisted = NEW_ZEROED(scratch, uint32_t, function->blocks.count); // by header
     list_nodes_in_loops(loops);
     list_writes(&hoister);
     for (uint32_t i = 0; i < loops->in_loops.count; i++) {
@@ -111,7 +115,9 @@ void hoist_invariants(Loops *loops) {
         const Node *node = node_at(function, ref);
         if (!loops->uses[ref] || loops->cfg->blocks[node->block].loop == NO_BLOCK) continue;
         if (block_at(function, node->block)->is_rare) continue;
-        BlockId block = has_fixed_operand(&hoister, node) ? node->block : outermost_block(&hoister, node);
+        uint32_t *count = &hoisted[loops->cfg->blocks[node->block].loop];
+        BlockId block =
+            *count == MAX_HOISTED || has_fixed_operand(&hoister, node) ? node->block : outermost_block(&hoister, node);
         bool is_leaving = block != node->block;
         pull_operands(&hoister, node, node->args, is_leaving);
         if (!is_leaving) continue;
@@ -121,6 +127,7 @@ void hoist_invariants(Loops *loops) {
             hoister.reach_count++;
         } else {
             move_node(loops, ref, block);
+            ++*count;
         }
     }
 }
