@@ -15,6 +15,7 @@ target_sources(lanewise_objects PRIVATE
   inline_survey.c
   promote_slots.c
   remarks.c
+  slot_masks.c
   slot_variables.c
   loops/exit_test.c
   loops/hoist.c

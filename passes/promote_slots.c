@@ -360,7 +360,12 @@ void promote_slots(PassContext *context, Function *function) {
     for (int round = 0; round < MAX_ROUNDS && function->slots.count; round++) {
         TypeSet refused = context->machine ? context->machine->refused : 0;
         SlotVariables slots = find_slot_variables(function, refused, context->scratch);
-        if (!slots.has_promoted) return;
+        if (slots.has_predicate) {
+            unmask_slot_accesses(function, &slots, context->scratch);
+            context->stage.is_legal = false;
+            slots = find_slot_variables(function, refused, context->scratch);
+        }
+        if (!slots.has_promoted || slots.has_predicate) return;
         promote(function, &slots, context->scratch);
         context->stage.is_legal = false;
         if (!slots.has_stored_address) return;

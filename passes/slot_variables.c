@@ -38,8 +38,16 @@ static void escape(Finder *finder, Ref ref) {
     if (finder->places[ref].slot_number) finder->found.is_promoted[finder->places[ref].slot_number - 1] = false;
 }
 
+static bool can_unmask(const Function *function, const Node *access) {
+    Type type = accessed_type(function, access);
+    Ref mask = predicate_part(function, access, PREDICATE_MASK);
+    return is_vector(type) && !is_mask(type) && !is_scalable(type) && !(node_at(function, access->predicate)->flags) &&
+           (!mask || node_at(function, mask)->type == mask_of(type));
+}
+
 static bool is_whole_access(const Finder *finder, const Node *node) {
-    if ((node->op != OP_LOAD && node->op != OP_STORE) || node->predicate || node->flags & FLAG_VOLATILE) return false;
+    if ((node->op != OP_LOAD && node->op != OP_STORE) || node->flags & FLAG_VOLATILE) return false;
+    if (node->predicate && !can_unmask(finder->function, node)) return false;
     Place place = accessed_place(finder, node);
     uint64_t size = stored_size(finder->function, accessed_type(finder->function, node));
     return place.slot_number && size &&
@@ -164,6 +172,8 @@ SlotVariables find_slot_variables(const Function *function, TypeSet refused, Are
         const Node *access = node_at(function, finder.accesses.items[i]);
         if (!found->is_promoted[accessed_place(&finder, access).slot_number - 1])
             found->covered[finder.accesses.items[i]].count = 0;
+        else if (access->predicate)
+            found->has_predicate = true;
         else if (access->op == OP_STORE && finder.places[access->args[0]].slot_number)
             found->has_stored_address = true;
     }

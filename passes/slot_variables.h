@@ -19,9 +19,11 @@ typedef struct {
     bool *is_promoted;      // by slot
     bool has_promoted;
     bool has_stored_address; // a promoted slot holds the address of another, which may be next
+    bool has_predicate;      // an access to a promoted slot has one, which must go first
 } SlotVariables;
 
 SlotVariables find_slot_variables(const Function *function, TypeSet refused, Arena *scratch);
+void unmask_slot_accesses(Function *function, const SlotVariables *slots, Arena *scratch);
 
 // A pointer as the integer that memory holds.
 static inline Type stored_type(const Function *function, Type type) {
