@@ -33,6 +33,8 @@ target_sources(lanewise_objects PRIVATE
   regalloc/check.c
   regalloc/edges.c
   regalloc/entry.c
+  regalloc/group_moves.c
+  regalloc/groups.c
   regalloc/instruction.c
   regalloc/liveness.c
   regalloc/moves.c

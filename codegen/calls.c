@@ -2,6 +2,7 @@
 // added last first.
 #include "codegen/convention.h"
 #include "codegen/finalize.h"
+#include "codegen/frame.h"
 #include "codegen/selector.h"
 
 typedef ARRAY(Operand) Operands;
@@ -83,11 +84,21 @@ static unsigned count_pieces(const Selector *selector, VReg vreg) {
     return register_bytes(selector->target, type_of_vreg(selector, vreg)) / PIECE_BYTES;
 }
 
+static void add_move(Selector *selector, VReg to, VReg from) {
+    Operand *operands = add_inst(selector, INST_MOVE, 2);
+    operands[0] = register_operand(selector, to, ROLE_DEF);
+    operands[1] = register_operand(selector, from, ROLE_USE);
+}
+
 // This comes before the instruction that has the fixed operands is added.
 static void receive(Passage *passage, VReg vreg, Place place) {
     Selector *selector = passage->selector;
     if (!vreg) return;
-    if (place.kind == PLACE_REGISTER) {
+    if (place.kind == PLACE_ACROSS) {
+        VReg word = new_vreg(selector, pointer_type(selector));
+        add_move(selector, vreg, word);
+        add_fixed(passage, word, ROLE_DEF, place.reg);
+    } else if (place.kind == PLACE_REGISTER) {
         add_fixed(passage, vreg, ROLE_DEF, place.reg);
     } else if (place.kind == PLACE_PIECE) {
         VReg whole = shared_register(passage, place.reg, ROLE_DEF);
@@ -110,7 +121,11 @@ static void receive(Passage *passage, VReg vreg, Place place) {
 // And this after it.
 static void send(Passage *passage, VReg vreg, Place place) {
     Selector *selector = passage->selector;
-    if (place.kind == PLACE_REGISTER) {
+    if (place.kind == PLACE_ACROSS) {
+        VReg word = new_vreg(selector, pointer_type(selector));
+        add_fixed(passage, word, ROLE_USE, place.reg);
+        add_move(selector, word, vreg);
+    } else if (place.kind == PLACE_REGISTER) {
         add_fixed(passage, vreg, ROLE_USE, place.reg);
     } else if (place.kind == PLACE_PIECE) {
         shared_register(passage, place.reg, ROLE_USE);
@@ -177,6 +192,27 @@ static void send_copy(Passage *passage, uint32_t slot, const Passed *value) {
     }
 }
 
+static void receive_indirectly(Passage *passage, VReg vreg, Place place) {
+    Operand address = address_at(passage->selector, BASE_REGISTER, 0);
+    address.vreg = new_vreg(passage->selector, address.type);
+    add_copy_inst(passage->selector, INST_LOAD, vreg, address);
+    receive(passage, address.vreg, place);
+}
+
+// Only spill slots can scale, so the copy lies in that of a value which nothing else names.
+static void send_indirectly(Passage *passage, VReg vreg, Place place) {
+    Selector *selector = passage->selector;
+    Operand copy = address_at(selector, BASE_SPILL, 0);
+    VReg address = new_vreg(selector, copy.type);
+    copy.id = new_vreg(selector, type_of_vreg(selector, vreg));
+    VRegInfo *owner = &selector->code->vregs.items[copy.id];
+    owner->is_undefined = true;
+    owner->spill_offset = reserve_spill_bytes(selector->code, owner->type);
+    send(passage, address, place);
+    add_copy_inst(selector, INST_ADDRESS, address, copy);
+    add_copy_inst(selector, INST_STORE, vreg, copy);
+}
+
 // `nodes` are parameters or arguments. The caller gives the results their types.
 static CallSignature new_signature(const Selector *selector, const Ref *nodes, uint32_t count, uint32_t result_count) {
     Passed *values = NEW_ZEROED(selector->code->arena, Passed, count + result_count);
@@ -199,9 +235,15 @@ static CallSignature new_signature(const Selector *selector, const Ref *nodes, u
                            .follows_llvm = source_of(selector)->module->is_from_llvm};
 }
 
-static void classify(CallSignature *signature) {
+static void classify(const Selector *selector, CallSignature *signature) {
     const Abi *abi = &signature->target->abi;
     (abi->classify ? abi->classify : classify_in_order)(signature);
+    for (uint32_t i = 0; signature->target->machine.most_vscale && i < signature->result_count; i++)
+        if (is_scalable(signature->results[i].type) && signature->results[i].place.kind != PLACE_REGISTER)
+            fail_at(selector->code->arena->failure,
+                    selector->builder.line ? selector->builder.line : source_of(selector)->line, 0,
+                    "%s does not support more scalable results than its registers hold; pass a pointer",
+                    signature->target->machine.name);
 }
 
 void classify_function(Selector *selector) {
@@ -211,7 +253,9 @@ void classify_function(Selector *selector) {
     *signature = new_signature(selector, params->items, params->count, function->results.count);
     for (uint32_t i = 0; i < function->results.count; i++) signature->results[i].type = function->results.items[i];
     signature->is_variadic = symbol_at(function->module, function->symbol)->attributes & ATTRIBUTE_VARIADIC;
-    classify(signature);
+    classify(selector, signature);
+    for (uint32_t i = 0; selector->target->machine.most_vscale && i < params->count + function->results.count; i++)
+        selector->code->has_scalable_signature |= is_scalable(signature->arguments[i].type);
     if (signature->result_address) selector->result_memory = new_vreg(selector, pointer_type(selector));
     for (uint32_t i = 0; i < params->count; i++)
         if (signature->arguments[i].flags & FLAG_SRET) selector->result_address = params->items[i];
@@ -242,6 +286,8 @@ void select_entry(Selector *selector) {
         VReg vreg = selector->vreg_of[params[i]];
         if (vreg && is_copied(selector->target, value))
             receive_copy(&passage, vreg, value);
+        else if (vreg && value->is_indirect)
+            receive_indirectly(&passage, vreg, value->place);
         else
             receive(&passage, vreg, value->place);
     }
@@ -280,6 +326,8 @@ static void send_arguments(Passage *passage, const CallSignature *signature, con
         Ref source = selected_node(selector, arguments[i])->args[0];
         if (is_copied(selector->target, value))
             send_copy(passage, selected_node(selector, source)->aux, value);
+        else if (value->is_indirect)
+            send_indirectly(passage, vreg_for(selector, source), value->place);
         else
             send(passage, vreg_for(selector, source), value->place);
     }
@@ -301,8 +349,9 @@ static const char *tail_call_obstacle(const Selector *selector, const CallSignat
     if (signature->stack_bytes > selector->signature->stack_bytes)
         obstacle = "the callee takes more arguments on the stack than the caller";
     for (uint32_t i = 0; i < signature->argument_count; i++)
-        if (selected_node(selector, selected_node(selector, arguments[i])->args[0])->op == OP_SLOT &&
-            !is_copied(selector->target, &signature->arguments[i]))
+        if (signature->arguments[i].is_indirect ||
+            (selected_node(selector, selected_node(selector, arguments[i])->args[0])->op == OP_SLOT &&
+             !is_copied(selector->target, &signature->arguments[i])))
             obstacle = "an argument is in the caller's frame";
     return obstacle;
 }
@@ -365,7 +414,7 @@ void select_call(Selector *selector, Ref call, const Ref *results, uint32_t resu
     CallSignature signature = new_signature(selector, arguments.items, arguments.count, result_count);
     signature.is_variadic = selected_node(selector, call)->flags & FLAG_VARIADIC;
     for (uint32_t i = 0; i < result_count; i++) signature.results[i].type = selected_node(selector, results[i])->type;
-    classify(&signature);
+    classify(selector, &signature);
     MFunction *code = selector->code;
     if (flags == CALL_MAY_TAIL && only_returns(selector, results, result_count) &&
         can_be_tail_call(selector, &signature, arguments.items))

@@ -10,7 +10,7 @@
 void allocate_registers(MFunction *function);
 // Fails internally unless every use in an allocated function reads the value that it names. For tests and debugging.
 void check_allocation(const MFunction *function);
-// After allocation: adds the instructions that set the length register, if the target has one.
+// For Target.after_allocating: adds the instructions that set Target.length.
 void set_length_register(MFunction *function);
 
 // A constant that the code of one function reads.

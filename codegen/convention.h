@@ -10,6 +10,7 @@ enum { PIECE_BYTES = 4, PIECES_PER_REGISTER = 4 };
 typedef enum {
     PLACE_STACK,    // at `offset` among the stack arguments
     PLACE_REGISTER, // in `reg`
+    PLACE_ACROSS,   // a float, in the integer register `reg`
     PLACE_PIECE,    // in `piece` of `reg`, counted in the value's own size; other values may have the rest
     PLACE_WORDS,    // word by word in `word_count` integer registers from `words`, and then from `offset` on the stack
     PLACE_MEMORY,   // a result, at `offset` from CallSignature.result_address
@@ -30,6 +31,7 @@ typedef struct {
     uint32_t size,
         alignment; // with FLAG_BYVAL, of the bytes; with FLAG_RECORD, `size` counts members that are all there
     Place place;
+    bool is_indirect; // a scalable argument: the place is that of the address of a copy
 } Passed;
 
 struct CallSignature {

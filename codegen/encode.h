@@ -87,7 +87,7 @@ typedef struct {
 } Assembly;
 
 struct Encoder {
-    uint16_t elf_machine;
+    uint16_t elf_machine, elf_flags;
     const Linking *linking;
     uint32_t function_alignment, loop_alignment; // the second is 0 for none
     uint8_t shortest_branch;

@@ -23,10 +23,22 @@ static bool asks_for_frame_pointer(const MFunction *function) {
 }
 
 bool needs_frame_pointer(const MFunction *function) {
-    if (asks_for_frame_pointer(function)) return true;
+    if (asks_for_frame_pointer(function) || function->target->machine.most_vscale) return true;
     for (uint32_t i = 0; i < function->source->slots.count; i++)
         if (function->source->slots.items[i].alignment > function->target->abi.stack_alignment) return true;
     return function->outgoing_alignment > function->target->abi.stack_alignment;
+}
+
+uint32_t reserve_spill_bytes(MFunction *function, Type type) {
+    const Target *target = function->target;
+    uint32_t size = register_bytes(target, type),
+             *total = scaled_lanes(type) ? &function->scalable_spill_bytes : &function->spill_bytes;
+    uint32_t alignment = target->machine.grouped_bits ? (uint32_t)min_of(size, target->abi.stack_alignment) : size;
+    uint64_t offset = round_up(*total, alignment);
+    if (offset + size > INT32_MAX) fail_out_of_memory(function->arena->failure);
+    *total = (uint32_t)offset + size;
+    function->spill_alignment = (uint32_t)max_of(function->spill_alignment, alignment);
+    return (uint32_t)offset;
 }
 
 static void note_addresses(const Insts *insts, bool *is_used, bool *uses_incoming) {
@@ -90,6 +102,17 @@ static void plan_dynamic_stack(const MFunction *function, Frame *frame) {
     frame->saved[reg_class(frame->local_base)] |= reg_bit(frame->local_base);
 }
 
+static void plan_scalable_area(const MFunction *function, Frame *frame) {
+    frame->scalable_bytes = function->scalable_spill_bytes;
+    for (unsigned class = 1; function->has_scalable_signature && class < REG_CLASSES; class ++) {
+        const RegisterClass *registers = class_at(function->target, class);
+        frame->saved_whole[class] =
+            set_of(registers->preserved_if_scalable) & (function->has_calls ? ~(RegSet)0 : function->written[class]);
+        frame->scalable_bytes += (uint32_t)__builtin_popcountll(frame->saved_whole[class]) * registers->min_spill_bytes;
+    }
+    frame->realigns |= frame->scalable_bytes != 0;
+}
+
 static void require_unnamed(const MFunction *function, Reg reg) {
     if (function->named[reg_class(reg)] & reg_bit(reg))
         fail_at(function->arena->failure, function->source->line, 1,
@@ -116,6 +139,7 @@ Frame plan_frame(const MFunction *function) {
         fail_at(function->arena->failure, function->source->line, 1, "%s cannot align a stack slot to %u bytes",
                 function->target->machine.name, frame.alignment);
     if (function->has_dynamic_stack) plan_dynamic_stack(function, &frame);
+    if (function->target->machine.most_vscale) plan_scalable_area(function, &frame);
     frame.has_frame_pointer = frame.realigns || asks_for_frame_pointer(function);
     if (frame.has_frame_pointer) frame.saved[reg_class(pointer)] |= reg_bit(pointer);
     if (frame.has_frame_pointer) require_unnamed(function, pointer);

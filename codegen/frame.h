@@ -10,10 +10,14 @@ typedef struct {
     uint32_t local_bytes;      // of the three areas together
     uint32_t alignment;        // that the stack pointer needs; at least the ABI's
     RegSet saved[REG_CLASSES]; // preserved registers that the function overwrites
-    uint32_t guard_offset;     // of the stack protector's word, which lies above the slots
-    bool has_frame_pointer;    // if so, it is among `saved`
-    bool realigns;             // if so, the frame pointer reaches the incoming arguments
-    Reg local_base;            // if not 0, it holds what the stack pointer was after the prologue
+    // Just below the saved registers: the spill slots of vxNT, and then the registers that are saved whole. It counts
+    // vscale bytes, and only the frame pointer reaches it.
+    uint32_t scalable_bytes;
+    RegSet saved_whole[REG_CLASSES];
+    uint32_t guard_offset;  // of the stack protector's word, which lies above the slots
+    bool has_frame_pointer; // if so, it is among `saved`
+    bool realigns;          // if so, the frame pointer reaches the incoming arguments
+    Reg local_base;         // if not 0, it holds what the stack pointer was after the prologue
     bool has_calls;
     bool uses_incoming; // known only if there are slots of either kind
     // Set by the target.
@@ -28,6 +32,8 @@ typedef struct {
 // What a stack_allocate aligns the stack pointer to, and the stack that it gives.
 enum { DYNAMIC_STACK_ALIGNMENT = 32, DYNAMIC_SLOT_ALIGNMENT = 16 };
 
+// The offset of a new spill slot, among those that scale or those that do not.
+uint32_t reserve_spill_bytes(MFunction *function, Type type);
 // Whether the function must give up its frame pointer.
 bool needs_frame_pointer(const MFunction *function);
 Frame plan_frame(const MFunction *function);

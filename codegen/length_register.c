@@ -76,7 +76,8 @@ static void add_length_form(const State *state, Insts *code, const Form *form, H
          (Inst){.form = form, .operands = operand, .operand_count = 1, .is_inserted = true, .line = line});
 }
 
-static void add_set(const State *state, Insts *code, Held length, uint32_t line) {
+static void add_set(const State *state, Insts *code, Held length, Held before, uint32_t line) {
+    (void)before;
     const LengthRegister *forms = state->description;
     bool is_large = length > forms->max_immediate && length < IN_REGISTER;
     add_length_form(state, code, is_large ? forms->set_large : forms->set, length, line);
@@ -100,7 +101,7 @@ static void skip_empty_lengths(const State *state, Insts *insts) {
 }
 
 void set_length_register(MFunction *function) {
-    if (!function->target->length) return;
+
     State state = {
         .function = function, .description = function->target->length, .effect_of = effect_of, .add_set = add_set};
     state.before_loop = choose_hoisted(&state);

@@ -154,7 +154,7 @@ typedef struct {
     uint8_t class;
     bool is_undefined;
     uint8_t memory_operand; // 1 + the operand of `rebuild` where a constant can also be read, or 0
-    uint32_t spill_offset;  // after allocation, if it has a spill slot
+    uint32_t spill_offset;  // after allocation, if it has a spill slot; that of a vxNT counts vscale bytes
     VReg alias;             // during selection: the one that it turned out to be, or 0
     const Inst *rebuild;    // its only register operands are the def and scratch registers
 } VRegInfo;
@@ -177,15 +177,17 @@ typedef struct {
     ARRAY(VRegInfo) vregs;
     ARRAY(PoolEntry) pool;
     uint32_t outgoing_bytes, outgoing_alignment;
-    bool has_calls;            // but for tail calls that pass nothing on the stack
-    bool returns_twice;        // some call does
-    bool has_frame_record;     // because its address is taken
-    bool has_dynamic_stack;    // the stack pointer moves after the prologue
+    bool has_calls;         // but for tail calls that pass nothing on the stack
+    bool returns_twice;     // some call does
+    bool has_frame_record;  // because its address is taken
+    bool has_dynamic_stack; // the stack pointer moves after the prologue
+    bool has_scalable_signature;
     RegSet named[REG_CLASSES]; // the registers that inline assembly names
     // After allocation.
     const BlockId *order; // the reachable blocks: each after its dominator, and those of a loop together
     RegSet written[REG_CLASSES];
     uint32_t spill_bytes, spill_alignment;
+    uint32_t scalable_spill_bytes; // for each unit of vscale
 } MFunction;
 
 static inline Operand number_operand(int64_t number) { return (Operand){.kind = OPERAND_NUMBER, .number = number}; }

@@ -39,6 +39,7 @@ static void select_va_start(Selector *selector, Ref list) {
     const Target *target = selector->target;
     if (!selector->signature->is_variadic)
         fail_at(selector->code->arena->failure, selector->builder.line, 0, "va_start needs a variadic function");
+    if (!target->abi.va_list->value) return; // the rule does it all
     if (!selector->saved_arguments)
         selector->saved_arguments =
             1 + add_slot(source_of(selector), saved_arguments_start(target, 3), SAVED_VECTOR_BYTES);

@@ -24,7 +24,7 @@ Operand run_operand(Selector *selector, Ref a, Ref b, Ref c, Ref d) {
 unsigned field_count(const Selector *selector, const Node *records) {
     Type field = records->op == OP_INTERLEAVE ? selected_node(selector, records->args[1])->type
                                               : selector->code->vregs.items[selector->vreg_of[selector->root]].type;
-    return lane_count(records->type) / lane_count(field);
+    return least_lanes(records->type) / least_lanes(field);
 }
 
 Operand fields_operand(Selector *selector, Ref records) {
@@ -43,7 +43,7 @@ Operand fields_operand(Selector *selector, Ref records) {
 // The vreg of a load_fields is that of its first field, and the others follow it.
 void select_field(Selector *selector, Ref ref) {
     const Node *node = selected_node(selector, ref), *load = selected_node(selector, node->args[0]);
-    unsigned count = lane_count(load->type) / lane_count(node->type);
+    unsigned count = least_lanes(load->type) / least_lanes(node->type);
     VReg *first = &selector->vreg_of[node->args[0]];
     if (!*first) {
         *first = selector->code->vregs.count;
@@ -76,7 +76,7 @@ void finish_run(Selector *selector, Ref ref) {
     Inst *inst = &selector->reversed.items[selector->reversed.count - 1];
     unsigned count = 0;
     if (gives_records(selector, ref))
-        count = lane_count(selected_node(selector, ref)->type) / lane_count(inst->operands[0].type);
+        count = least_lanes(selected_node(selector, ref)->type) / least_lanes(inst->operands[0].type);
     if (count && selector->run_length) {
         tie_fields_to_run(selector, inst, count);
     } else {

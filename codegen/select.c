@@ -97,12 +97,17 @@ static inline void select_by_rule(Selector *selector, Ref ref) {
 
 void select_node(Selector *selector, Ref ref) { select_by_rule(selector, ref); }
 
+static void add_move_of(Selector *selector, Ref value) {
+    Operand operands[] = {result_operand(selector), use_operand(selector, value)};
+    memcpy(add_inst(selector, INST_MOVE, 2), operands, sizeof operands);
+}
+
 // Whether an instruction writes all of the value. Otherwise its register may be that of a narrower or undefined value,
 // whose other bits a spill and reload would change.
 static bool is_computed_whole(const Function *function, Ref value) {
     const Node *node = node_at(function, value);
     while (node->op == OP_TRUNC || node->op == OP_BITCAST) node = node_at(function, node->args[0]);
-    bool moves_lanes = node->op >= OP_INSERT && node->op <= OP_EXPAND;
+    bool moves_lanes = (node->op >= OP_INSERT && node->op <= OP_EXPAND) || node->op == OP_SCALED_SLICE;
     return node->op != OP_UNDEF && node->op != OP_FROMBITS && !moves_lanes && node->op < OP_FIRST_TARGET;
 }
 
@@ -113,8 +118,7 @@ static void select_freeze(Selector *selector, Ref ref) {
         select_alias(selector, value);
         return;
     }
-    Operand operands[] = {result_operand(selector), use_operand(selector, value)};
-    memcpy(add_inst(selector, INST_MOVE, 2), operands, sizeof operands);
+    add_move_of(selector, value);
 }
 
 static void select_root(Selector *selector, Ref ref, uint32_t position) {
@@ -221,7 +225,18 @@ Operand named_word(Selector *selector, uint32_t hash) {
     return (Operand){.kind = OPERAND_WORD, .id = require_name(selector, &selector->target->instructions->words, hash)};
 }
 
+// A group's size, whether it may be a mask's register, and its kind of spill slot all follow from its type.
+static bool needs_regrouping(const Selector *selector, Ref value) {
+    Type to = selected_node(selector, selector->root)->type, from = selected_node(selector, value)->type;
+    return is_mask(to) != is_mask(from) || is_scalable(to) != is_scalable(from) ||
+           group_size(selector->target, to) != group_size(selector->target, from);
+}
+
 void select_alias(Selector *selector, Ref value) {
+    if (selector->target->machine.grouped_bits && needs_regrouping(selector, value)) {
+        add_move_of(selector, value);
+        return;
+    }
     VReg original = find_vreg(selector, value);
     make_alias(selector, find_vreg(selector, selector->root), original);
 }

@@ -58,7 +58,7 @@ static Held add_sets(const State *state, Insts *insts, Held held) {
         StateEffect effect = state->effect_of(state, &insts->items[i], held);
         if (effect.wanted && effect.wanted != held) {
             while (copied < i) PUSH(state->function->arena, code, insts->items[copied++]);
-            state->add_set(state, &code, effect.wanted, insts->items[i].line);
+            state->add_set(state, &code, effect.wanted, held, insts->items[i].line);
         }
         held = held_after(effect, held);
     }
@@ -76,7 +76,7 @@ void set_state(const State *state) {
         Held on_exit = add_sets(state, &block->insts, on_entry[*id]);
         FOR_EACH (MEdge, edge, block->edges) {
             Held held = add_sets(state, &edge->moves, on_exit), wanted = set_on_edge(state, *id, edge);
-            if (wanted && wanted != held) state->add_set(state, &edge->moves, wanted, 0);
+            if (wanted && wanted != held) state->add_set(state, &edge->moves, wanted, held, 0);
         }
     }
 }

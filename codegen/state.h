@@ -21,9 +21,10 @@ typedef struct State State;
 struct State {
     MFunction *function;
     const void *description; // for the two functions
-    // `held` is what the register has before any set that the instruction needs.
+    // `held` is what the register has before any set that the instruction needs. One that can do with it wants just
+    // that.
     StateEffect (*effect_of)(const State *state, const Inst *inst, Held held);
-    void (*add_set)(const State *state, Insts *code, Held value, uint32_t line);
+    void (*add_set)(const State *state, Insts *code, Held value, Held before, uint32_t line);
     const Held *before_loop; // by header: what the edges into its loop set, if anything; may be NULL
 };
 

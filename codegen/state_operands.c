@@ -28,7 +28,8 @@ static void add_transfer(const State *state, Insts *code, VReg vreg, OperandRole
     PUSH(arena, *code, (Inst){.form = form, .operands = operand, .operand_count = 1, .line = line});
 }
 
-static void add_set(const State *state, Insts *code, Held value, uint32_t line) {
+static void add_set(const State *state, Insts *code, Held value, Held before, uint32_t line) {
+    (void)before;
     add_transfer(state, code, value, ROLE_USE, line);
 }
 

@@ -30,7 +30,10 @@ typedef struct {
     Reg allocatable[REGS_PER_CLASS + 1]; // best first
     Reg preserved[REGS_PER_CLASS + 1];   // by a callee
     unsigned preserved_bits;             // if not 0, a callee keeps only this many low bits of them
+    Reg preserved_if_scalable[REGS_PER_CLASS + 1]; // whole, by a function that takes or gives a vxNT
     unsigned min_spill_bytes;
+    bool forms_groups; // a value of more than machine.grouped_bits takes 2, 4 or 8, from a multiple of that number
+    RegSet only_masks; // of such a class: those in which instructions want their masks, and which hold nothing else
     RegSet subsets[MAX_SUBSETS]; // from 1: those to which some operands are limited
     bool aligns_tuples;          // a run of consecutive registers starts at a multiple of its length
     Reg arguments[MAX_ABI_REGISTERS + 1], results[MAX_ABI_REGISTERS + 1];
@@ -151,6 +154,9 @@ struct Target {
     const Pass *passes;                    // its own, ended by one without a name; may be NULL
     // Optional: sees the nodes of each block once they are selected.
     void (*after_selecting)(Selector *selector, const Ref *nodes, uint32_t count);
+    // Optional: what the target's code needs whatever the pipeline is.
+    void (*before_allocating)(MFunction *function);
+    void (*after_allocating)(MFunction *function);
     const char *pipeline; // as YAML, which may extend the usual one; NULL for just that
     bool (*select)(Selector *selector, const Node *node);
     bool (*select_branch)(Selector *selector, Ref condition);
@@ -173,12 +179,18 @@ static inline RegSet set_of(const Reg *list) {
     return set;
 }
 
-// The bytes of a register that a value of a legal type takes up; a power of two.
+// The bytes of a register that a value of a legal type takes up; a power of two. A vxNT has vscale times as many.
 static inline unsigned register_bytes(const Target *target, Type type) {
     unsigned least = class_at(target, class_for(target, type))->min_spill_bytes;
     if (is_mask(type)) return least;
-    int64_t bits = is_vector(type) ? held_lane_bits(&target->machine, type) * lane_count(type) : lane_bits(type);
+    int64_t bits = is_vector(type) ? held_lane_bits(&target->machine, type) * least_lanes(type) : lane_bits(type);
     return (unsigned)max_of((int64_t)ceil_power_of_two((uint64_t)bits / 8), least);
+}
+
+// How many registers it takes.
+static inline unsigned group_size(const Target *target, Type type) {
+    if (!class_at(target, class_for(target, type))->forms_groups) return 1;
+    return (unsigned)max_of(register_bytes(target, type) * 8 / target->machine.grouped_bits, 1);
 }
 
 // The targets of this build, ended by NULL.

@@ -102,7 +102,7 @@ lw_outcome describe_outcome(const Execution *execution, Arena *arena) {
 
 static Scale interpreted_scale(const lw_module *module) {
     unsigned chosen = (unsigned)module->context->options[LW_VECTOR_BITS], bits = chosen ? chosen : USUAL_VECTOR_BITS;
-    Scale scale = {bits / WORD_BITS, vscale_for(module->ir, bits)};
+    Scale scale = {.lanes = bits / WORD_BITS, .vscale = vscale_for(module->ir, bits)};
     if (module->target && !chosen) scale.vscale = scale_of(module->ir, &module->target->machine).vscale;
     return scale;
 }

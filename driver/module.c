@@ -5,6 +5,7 @@
 #include "ir/llvm/reader.h"
 #include "ir/parse.h"
 #include "ir/print.h"
+#include "ir/scalable.h"
 #include "ir/verify.h"
 
 enum { MAX_TEXT_SIZE = 1 << 30 };
@@ -23,6 +24,23 @@ static const Target *with_lanes(lw_module *module, const Target *target, uint64_
     return sized;
 }
 
+// The same of a target whose registers scale, for one size of them.
+static const Target *with_vector_bits(lw_module *module, const Target *target, uint64_t bits) {
+    const Machine *machine = &target->machine;
+    uint64_t vscale = bits / GRANULE_BITS,
+             most = (uint64_t)min_of(machine->most_vscale, MAX_LANES / machine->max_lanes[LANE_I8]);
+    if (!is_power_of_two(vscale) || vscale > most)
+        fail_at(&module->context->failure, 0, 0, "the vector bits of %s must be a power of two from %d to %u",
+                machine->name, GRANULE_BITS, (unsigned)most * GRANULE_BITS);
+    Target *sized = arena_copy(&module->arena, target, sizeof *target);
+    sized->machine.most_vscale = 0;
+    sized->machine.grouped_bits *= (uint16_t)vscale;
+    sized->machine.fields.most_bits *= (unsigned)vscale;
+    for (Lane lane = 0; lane < LANE_KINDS; lane++) sized->machine.max_lanes[lane] *= (uint16_t)vscale;
+    sized->classes[class_for(target, vector_of(LANE_I1, 1)) - 1].min_spill_bytes *= (unsigned)vscale;
+    return sized;
+}
+
 lw_status lw_module_create(lw_context *context, const lw_target *target, const char *name, lw_module **module) {
     *module = NULL;
     begin_call(context);
@@ -38,6 +56,8 @@ lw_status lw_module_create(lw_context *context, const lw_target *target, const c
     made->ir = new_module(&made->arena);
     if (target) {
         if (context->options[LW_LANES]) made->target = with_lanes(made, made->target, context->options[LW_LANES]);
+        if (context->options[LW_VECTOR_BITS] && made->target->machine.most_vscale)
+            made->target = with_vector_bits(made, made->target, context->options[LW_VECTOR_BITS]);
         made->ir->pointer_bits = made->target->machine.pointer_bits;
         made->ir->target_ops = made->target->machine.ops;
     }

@@ -141,6 +141,7 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
     end_pass(worker, function, "finishing legalization");
     MFunction *code = select_instructions(worker->target, function, &worker->scratch, context->log);
     if (!worker->target->syntax->language) forget_nodes(function, &worker->scratch);
+    if (code->target->before_allocating) code->target->before_allocating(code);
     end_step(worker, "selection");
     allocate_registers(code);
     end_step(worker, "allocation");
@@ -148,7 +149,7 @@ static void generate_code(Worker *worker, PassContext *context, Function *functi
         check_allocation(code);
         end_step(worker, "checking allocation");
     }
-    set_length_register(code);
+    if (code->target->after_allocating) code->target->after_allocating(code);
     FOR_EACH (const Step, step, request->pipeline.steps) {
         if (!step->pass->run_allocated) continue;
         step->pass->run_allocated(code);

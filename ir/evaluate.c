@@ -97,6 +97,7 @@ static uint64_t total_integer(Op op, unsigned bits, uint64_t a, uint64_t b, uint
     case OP_XOR: return a ^ b;
     case OP_SMIN: return sa < sb ? a : b;
     case OP_SMAX: return sa > sb ? a : b;
+    case OP_TRIP_LENGTH:
     case OP_UMIN: return a < b ? a : b;
     case OP_UMAX: return a > b ? a : b;
     case OP_SADD_SAT: return clamp_signed(sa + sb, bits);

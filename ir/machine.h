@@ -38,6 +38,9 @@ typedef struct Machine {
     uint16_t refused_ops[2];        // and operations
     // Of a machine that comes in several sizes, else 0. Its scalable vectors learn their width at run time.
     uint16_t fewest_lanes, most_lanes;
+    // If not 0, vxNT stays scalable, and max_lanes is for a vscale of 1. The code is right for any up to this one.
+    uint16_t most_vscale;
+    uint16_t grouped_bits; // if not 0, max_lanes counts a group of registers, which each have at least this many bits
     MaskForm masks;
     bool masks_are_numbers;     // a mask's register has 0 or 1 in each lane, so extending it with zeros is free
     bool passes_masks_in_lanes; // in a call, though it holds them in bits
@@ -58,6 +61,7 @@ typedef struct Machine {
         unsigned counts; // bit n is set if one instruction loads or stores records of n fields, a register for each
         bool needs_alignment; // of a lane
         unsigned least_bits;  // of such a register
+        unsigned most_bits;   // of all those registers together; 0 for no limit
         TypeSet types;
     } fields;
     const ShuffleTable *shuffles;

@@ -21,6 +21,12 @@ bool has_instruction(Builder *builder, unsigned op, Type result, Type operand, u
         operand = vector_of(operand, (unsigned)count);
         if (!count) return false;
     }
+    if (scaled_lanes(operand)) {
+        unsigned count = (unsigned)min_of(
+            scaled_lanes(operand), min_of(machine->max_lanes[lane_of(operand)], machine->max_lanes[lane_of(result)]));
+        operand = scalable_of(operand, count);
+        if (is_vector(result)) result = scalable_of(result, count);
+    }
     Node probe = {.op = (uint16_t)op, .type = result, .aux = aux};
     Ref value = opaque_value(builder, operand);
     for (unsigned i = 0; i < operand_count(builder->function, &probe); i++) probe.args[i] = value;

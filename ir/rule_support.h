@@ -8,7 +8,8 @@ static inline Type wider_lanes(Type type) { return with_integer_lanes(type, lane
 static inline Type narrower_lanes(Type type) { return with_integer_lanes(type, lane_bits(type) / 2); }
 // A vector as large as `type`, with other lanes.
 static inline Type recut(Type type, Type lane) {
-    return vector_of(lane, (type_bits(type) + lane_bits(lane) - 1) / lane_bits(lane));
+    unsigned bits = lane_bits(type) * least_lanes(type);
+    return with_least_lanes(with_lane(type, lane), (bits + lane_bits(lane) - 1) / lane_bits(lane));
 }
 static inline uint64_t unsigned_bits(int64_t value, Type type) { return (uint64_t)value & lane_ones(type); }
 static inline int64_t signed_minimum(Type type) { return (int64_t)-lane_sign_bit(type); }
@@ -26,7 +27,7 @@ static inline bool is_undef_value(const Builder *builder, Ref ref) { return node
 
 // Whether one register of the target holds the type.
 static inline bool fits_register(const Machine *machine, Type type) {
-    if (is_vector(type)) return max_of(lane_count(type), 1) <= machine->max_lanes[lane_of(type)];
+    if (is_vector(type)) return max_of(least_lanes(type), 1) <= machine->max_lanes[lane_of(type)];
     return !is_integer(type) || lane_bits(type) <= machine->integer_bits;
 }
 static inline bool type_fits(const Builder *builder, Type type) {

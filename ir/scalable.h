@@ -1,4 +1,4 @@
-// Scalable types get their lane counts here, before any pass but `inline` sees them.
+// Scalable types get their lane counts here, before any pass but `inline` sees them, unless the machine scales too.
 #pragma once
 
 #include "ir/module.h"
@@ -8,12 +8,15 @@
 typedef struct {
     unsigned lanes;  // of vxT; 0 where only the running program knows
     unsigned vscale; // vxNT has this many times N lanes
+    bool stays_open; // those two are only the least, and vxT becomes a vxNT
 } Scale;
 
 // The bits of one register of vx16i8, vx4i32 or vx2f64, for each unit of vscale.
 enum { GRANULE_BITS = 128, MAX_VSCALE = 1024 };
 
 unsigned vector_register_bits(const Machine *machine);
+// N, if the integer is plainly N times vscale; else 0.
+unsigned vscale_multiple(const Function *function, const Node *node);
 // False if that leaves none.
 bool narrow_vscale_range(Module *module, uint64_t least, uint64_t most);
 // The nearest to registers of `bits` that the module's range allows.

@@ -46,6 +46,12 @@ static inline unsigned scaled_lanes(Type type) { return type >> TYPE_SCALED_SHIF
 static inline Type scalable_of(Type lane, unsigned scaled) {
     return lane_of(lane) | TYPE_VECTOR | TYPE_SCALABLE | scaled << TYPE_SCALED_SHIFT;
 }
+// The lanes of a fixed vector, or those of vxNT when vscale is 1.
+static inline unsigned least_lanes(Type type) { return lane_count(type) + scaled_lanes(type); }
+// A vector that scales if `type` does.
+static inline Type with_least_lanes(Type type, unsigned count) {
+    return scaled_lanes(type) ? scalable_of(type, count) : vector_of(type, count);
+}
 // The shape of `type` with the lanes of `lane`.
 static inline Type with_lane(Type type, Type lane) { return (type & ~(Type)TYPE_LANE_BITS) | lane_of(lane); }
 static inline Type mask_of(Type type) { return with_lane(type, LANE_I1); }

@@ -228,16 +228,24 @@ static bool check_access(const Checker *checker, const OpInfo *info) {
     return require_address(checker, base) && require_scalar_integer(checker, base + 1);
 }
 
+static bool require_scaled(const Checker *checker, unsigned position) {
+    return require(checker, position, scaled_lanes(checker->types[position]), "a scalable vector with a count") &&
+           require_same_lanes(checker, position);
+}
+
 static bool check_records(const Checker *checker) {
     const Node *node = checker->node;
     unsigned field = node->op == OP_FIELD ? CULPRIT_NODE : 1;
-    if (!require_fixed_vector(checker, 0) || !require_fixed_vector(checker, field) || !require_same_lanes(checker, 0))
-        return false;
-    unsigned total = lane_count(checker->types[0]), records = lane_count(checker->types[field]);
+    bool scales = scaled_lanes(checker->types[0]) && scaled_lanes(checker->types[field]);
+    if (!scales && (!require_fixed_vector(checker, 0) || !require_fixed_vector(checker, field))) return false;
+    if (!require_same_lanes(checker, 0)) return false;
+    unsigned total = least_lanes(checker->types[0]), records = least_lanes(checker->types[field]);
     if (total % records || node->aux >= total / records)
         return reject_type(checker, 0, "whole records with that field");
-    return node->op == OP_FIELD || (require_same_lanes(checker, 1) &&
-                                    require_type(checker, CULPRIT_NODE, vector_of(node->type, total + records)));
+    return node->op == OP_FIELD ||
+           (require_same_lanes(checker, 1) &&
+            require_type(checker, CULPRIT_NODE,
+                         with_least_lanes(with_lane(checker->types[0], node->type), total + records)));
 }
 
 static bool require_arguments(const Checker *checker) {
@@ -327,6 +335,10 @@ static bool check_special(const Checker *checker, const OpInfo *info) {
         return require_fixed_vector(checker, 0) && require_fixed_vector(checker, 1) && require_same_lanes(checker, 0) &&
                require_same_lanes(checker, 1) &&
                require_type(checker, CULPRIT_NODE, vector_of(type, lane_count(types[0]) + lane_count(types[1])));
+    case OP_SCALED_SLICE: return require_scaled(checker, CULPRIT_NODE) && require_scaled(checker, 0);
+    case OP_SCALED_CONCAT:
+        return require_scaled(checker, 0) && require_scaled(checker, 1) &&
+               require_type(checker, CULPRIT_NODE, scalable_of(type, scaled_lanes(types[0]) + scaled_lanes(types[1])));
     case OP_FIELD:
     case OP_INTERLEAVE: return check_records(checker);
     case OP_COMPRESS:

@@ -16,6 +16,8 @@ target_sources(lanewise_objects PRIVATE
   predicates.c
   reductions.c
   refusals.c
+  scalable.c
+  scalable_loops.c
   setcc.c
   split.c
   switches.c

@@ -94,9 +94,9 @@ static Ref assemble(Builder *builder, Ref old_param, Ref call, Type type) {
         return build_op(builder, OP_PAIR, type, low, high, 0, 0);
     }
     case FORM_HALVES: {
-        unsigned count = low_lane_count(lane_count(type));
-        Ref low = assemble(builder, 0, call, vector_of(type, count));
-        return build_concat(builder, low, assemble(builder, 0, call, vector_of(type, lane_count(type) - count)));
+        unsigned count = low_lane_count(least_lanes(type));
+        Ref low = assemble(builder, 0, call, with_least_lanes(type, count));
+        return build_join(builder, low, assemble(builder, 0, call, with_least_lanes(type, least_lanes(type) - count)));
     }
     default:
         if (!call) return build_param(builder, builder->block, type);

@@ -31,6 +31,7 @@ void remark_lane_by_lane(Builder *builder, const Node *node) {
 
 static Ref expand_by_rule(Builder *builder, const Node *node) {
     Ref value = builder->machine->expand ? builder->machine->expand(builder, node) : 0;
+    if (!value && builder->machine->most_vscale) value = expand_scalable(builder, node);
     if (!value) value = structure_expand(builder, node);
     return value ? value : generic_expand(builder, node);
 }
@@ -154,6 +155,10 @@ static inline Ref legalize_operation(Builder *builder, const Node *node, unsigne
             return expand_node(builder, node);
         if (is_mask(node->type)) return actions & LEGALIZE_SHUFFLES ? expand_node(builder, node) : 0;
         return actions & LEGALIZE_SHUFFLES ? lower_shuffle(builder, node) : 0;
+    case OP_SCALED_SLICE:
+    case OP_SCALED_CONCAT:
+        return actions & LEGALIZE_SHUFFLES && !builder->machine->is_native(builder, node) ? expand_node(builder, node)
+                                                                                          : 0;
     case OP_TOBITS: {
         // Lanes may stand for a mask, even on a machine that keeps its own as bits.
         Type lanes = type_of(builder, node->args[0]);
@@ -173,6 +178,12 @@ static inline Ref legalize_operation(Builder *builder, const Node *node, unsigne
     return actions & LEGALIZE_OPS && !builder->machine->is_native(builder, node) ? expand_node(builder, node) : 0;
 }
 
+static bool has_wide_vector(const Builder *builder, const Node *node) {
+    bool fits = type_fits(builder, node->type);
+    for (unsigned i = 0; i < 3; i++) fits &= type_fits(builder, type_of(builder, node->args[i]));
+    return !fits;
+}
+
 APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, unsigned actions) {
     const Machine *machine = builder->machine;
     if (node->op == OP_ARGUMENT) return legalize_argument(builder, node);
@@ -188,9 +199,12 @@ APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, u
         if (actions & LEGALIZE_MASKS) return put_masks_in_lanes(builder, node);
         actions &= LEGALIZE_TYPES | LEGALIZE_SETCC;
     }
+    // To the table of types, every vxNT is too wide.
+    if (machine->most_vscale && !has_wide_vector(builder, node)) facts &= ~HAS_WIDE_VECTOR;
     if (!(facts & (HAS_WIDE_INTEGER | HAS_WIDE_VECTOR))) return legalize_operation(builder, node, actions);
     if (!(actions & LEGALIZE_TYPES)) return 0;
     Ref value = machine->split ? machine->split(builder, node) : 0;
+    if (!value && machine->most_vscale && is_on_scaled_lanes(builder, node)) return split_scalable(builder, node);
     return value ? value : facts & HAS_WIDE_INTEGER ? split_words(builder, node) : split_lanes(builder, node);
 }
 
@@ -236,8 +250,9 @@ static unsigned with_prerequisites(const Machine *machine, unsigned actions) {
 
 // Compares and shuffles got their mark from `legalize-ops`, but still await `invert-setcc` and `lower-shuffles`.
 static void unmark_unlowered(Function *function) {
-    static const bool waits[OP_FIRST_TARGET] = {[OP_ICMP] = true,    [OP_FCMP] = true,  [OP_SELECT] = true,
-                                                [OP_SHUFFLE] = true, [OP_SLICE] = true, [OP_CONCAT] = true};
+    static const bool waits[OP_FIRST_TARGET] = {
+        [OP_ICMP] = true,  [OP_FCMP] = true,   [OP_SELECT] = true,       [OP_SHUFFLE] = true,
+        [OP_SLICE] = true, [OP_CONCAT] = true, [OP_SCALED_SLICE] = true, [OP_SCALED_CONCAT] = true};
     for (Node *node = function->nodes.items, *end = node + function->nodes.count; node != end; node++)
         node->marks &= node->op < OP_FIRST_TARGET && waits[node->op] ? ~MARK_LEGAL : ~0;
 }
@@ -252,6 +267,7 @@ void legalize(PassContext *context, Function *function, unsigned actions) {
     if (fresh & LEGALIZE_LENGTH) {
         if (machine->before_splitting) machine->before_splitting(context, function);
         loop_over_wide_vectors(context, function);
+        if (machine->most_vscale) loop_over_scalable_lanes(context, function);
         if (!machine->has_length) separate_full_trips(context, function);
         expand_math(context, function);
     }

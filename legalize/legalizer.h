@@ -71,6 +71,13 @@ static inline bool needs_pair(const Machine *machine, Type type) {
     return is_integer(type) && lane_bits(type) > widest_integer_like(machine, type);
 }
 
+// scalable.c: vxNT on a machine that keeps it. The second gives 0 where the generic rules serve.
+Ref split_scalable(Builder *builder, const Node *node);
+Ref expand_scalable(Builder *builder, const Node *node);
+static inline bool is_on_scaled_lanes(const Builder *builder, const Node *node) {
+    return scaled_lanes(node->type | type_of(builder, node->args[0]) | type_of(builder, node->args[1]));
+}
+
 // boundaries.c
 Ref receive_param(Rewrite *rewrite, Ref old_param, Type type);
 void send_value(Rewrite *rewrite, Ref old_param, Ref value, Refs *args);
@@ -100,9 +107,10 @@ Ref expand_reduction(Builder *builder, const Node *node);
 Ref lower_compare(Builder *builder, const Node *node);
 Ref absorb_inversion(Builder *builder, const Node *node);
 
-// wide_vectors.c, full_trips.c: walks of their own, since they add blocks.
+// wide_vectors.c, full_trips.c, scalable_loops.c: walks of their own, since they add blocks.
 void loop_over_wide_vectors(PassContext *context, Function *function);
 void separate_full_trips(PassContext *context, Function *function);
+void loop_over_scalable_lanes(PassContext *context, Function *function);
 
 // switches.c
 bool lower_switches(Function *function, const Machine *machine, Arena *scratch);

@@ -1,6 +1,8 @@
 #include "legalize/lengths.h"
 
+#include "ir/lane_moves.h"
 #include "ir/rewrite.h"
+#include "ir/scalable.h"
 #include "passes/known_bits.h"
 
 Ref mask_in_effect(const Builder *builder, const Node *node) {
@@ -129,15 +131,73 @@ static Ref clamp(Builder *builder, Ref length, unsigned most) {
                         build_const(builder, word, most));
 }
 
+// Whether a length is plainly no more than the lanes of a vxNT.
+static bool is_within(Builder *builder, Ref length, Type type) {
+    const Node *node = node_of(builder, length);
+    if (node->predicate) return false;
+    if (node->op == OP_ZEXT || node->op == OP_TRUNC) return is_within(builder, node->args[0], type);
+    if (node->op == OP_UMIN || node->op == OP_TRIP_LENGTH)
+        return vscale_multiple(builder->function, node_of(builder, node->args[0])) - 1 < scaled_lanes(type) ||
+               vscale_multiple(builder->function, node_of(builder, node->args[1])) - 1 < scaled_lanes(type);
+    return vscale_multiple(builder->function, node) - 1 < scaled_lanes(type) ||
+           possible_bits(builder, length) <= scaled_lanes(type);
+}
+
+static Ref as_word(Builder *builder, Ref length) {
+    const Node *node = node_of(builder, length);
+    bool keeps_value =
+        node->op == OP_TRUNC && !node->predicate && fits_unsigned_bits(builder, node->args[0], lane_bits(node->type));
+    return build_resize(builder, pointer_integer(builder->machine), keeps_value ? node->args[0] : length, false);
+}
+
+static Ref clamp_scaled(Builder *builder, Ref length, Type type) {
+    Ref wide = as_word(builder, length);
+    return is_within(builder, length, type)
+               ? wide
+               : build_binary(builder, OP_UMIN, wide, build_lane_count(builder, type_of(builder, wide), type));
+}
+
+// An access to records has a length of whole ones.
+static Ref count_records(Builder *builder, Ref length, unsigned fields) {
+    Node product = *node_of(builder, length);
+    if (product.op == OP_TRUNC && as_word(builder, length) == product.args[0])
+        product = *node_of(builder, product.args[0]);
+    const Node *number = node_of(builder, product.args[1]);
+    if ((product.op == OP_MUL || product.op == OP_SHL) && !product.predicate && number->op == OP_CONST &&
+        const_bits(number) == (product.op == OP_MUL      ? fields
+                               : is_power_of_two(fields) ? floor_log2(fields)
+                                                         : UINT64_MAX) &&
+        fits_unsigned_bits(builder, product.args[0], lane_bits(product.type) - bit_width(fields)))
+        return product.args[0];
+    const uint64_t inverse_of_three = 0xaaaaaaaaaaaaaaab;
+    Ref wide = as_word(builder, length);
+    return fields == 3 ? build_with_number(builder, OP_MUL, wide, inverse_of_three)
+                       : build_with_number(builder, OP_LSHR, wide, floor_log2(fields));
+}
+
+typedef struct {
+    Rewrite rewrite;
+    Type *field_types; // by old node: of a load_fields
+} Counter;
+
 static Ref make_length_legal(Builder *builder, const Node *node) {
     Ref length = predicate_part(builder->function, node, PREDICATE_LENGTH);
     const Rewrite *rewrite = (Rewrite *)builder;
     if (!is_governed(builder, node) ||
         !predicate_part(&rewrite->old, node_at(&rewrite->old, rewrite->current), PREDICATE_LENGTH))
         return 0;
-    unsigned width = lane_count(governed_type(builder, node));
+    Type type = governed_type(builder, node);
+    if (((Counter *)builder)->field_types && (node->op == OP_LOAD_FIELDS || node->op == OP_STORE_FIELDS)) {
+        Type field = node->op == OP_LOAD_FIELDS ? ((Counter *)builder)->field_types[rewrite->current]
+                                                : type_of(builder, node_of(builder, node->args[0])->args[1]);
+        if (!field || !length) return 0;
+        if (!had_legal_length(rewrite)) length = count_records(builder, length, least_lanes(type) / least_lanes(field));
+        type = field;
+    }
+    unsigned width = lane_count(type);
     if (!length) length = build_const(builder, LANE_I32, width); // the walk drops one that covers every lane
-    if (!had_legal_length(rewrite) || is_constant(node_of(builder, length))) length = clamp(builder, length, width);
+    if (!had_legal_length(rewrite) || is_constant(node_of(builder, length)))
+        length = scaled_lanes(type) ? clamp_scaled(builder, length, type) : clamp(builder, length, width);
     return build_if_native(builder,
                            predicated(builder, node, mask_in_effect(builder, node), length, FLAG_LEGAL_LENGTH));
 }
@@ -152,8 +212,13 @@ static bool has_lengths_in_lanes(const Function *function) {
 
 void count_elements(PassContext *context, Function *function) {
     if (!context->machine->counts_elements || !has_lengths_in_lanes(function)) return;
-    Rewrite rewrite = {0};
-    begin_rewrite(&rewrite, context, function);
-    rewrite.builder.rewrite = make_length_legal;
-    finish_rewrite(&rewrite);
+    Counter counter = {0};
+    if (context->machine->fields.counts) {
+        counter.field_types = NEW_ZEROED(context->scratch, Type, function->nodes.count);
+        FOR_EACH (const Node, node, function->nodes)
+            if (node->op == OP_FIELD) counter.field_types[node->args[0]] = node->type;
+    }
+    begin_rewrite(&counter.rewrite, context, function);
+    counter.rewrite.builder.rewrite = make_length_legal;
+    finish_rewrite(&counter.rewrite);
 }

@@ -9,6 +9,13 @@ static inline unsigned low_lane_count(unsigned count) { return (unsigned)ceil_po
 Ref low_lanes(Builder *builder, Ref vector);
 Ref high_lanes(Builder *builder, Ref vector);
 
+// A slice and a concat that also take vxNT, and then count its lanes in units of vscale.
+Ref build_part(Builder *builder, Ref vector, unsigned offset, unsigned count);
+Ref build_join(Builder *builder, Ref low, Ref high);
+// A permute as two, each with half of its indices or of its table, whichever has more lanes.
+Ref permute_in_halves(Builder *builder, const Node *node);
+// An operation that moves the lanes of masks, done on bytes.
+Ref move_as_bytes(Builder *builder, const Node *node);
 // The halves of each lane of an integer.
 Ref low_word(Builder *builder, Ref integer);
 Ref high_word(Builder *builder, Ref integer);

@@ -3,12 +3,12 @@
 #include "legalize/shuffles/shuffles.h"
 
 Ref low_lanes(Builder *builder, Ref vector) {
-    return build_slice(builder, vector, 0, low_lane_count(lane_count(type_of(builder, vector))));
+    return build_part(builder, vector, 0, low_lane_count(least_lanes(type_of(builder, vector))));
 }
 
 Ref high_lanes(Builder *builder, Ref vector) {
-    unsigned count = lane_count(type_of(builder, vector)), low = low_lane_count(count);
-    return build_slice(builder, vector, low, count - low);
+    unsigned count = least_lanes(type_of(builder, vector)), low = low_lane_count(count);
+    return build_part(builder, vector, low, count - low);
 }
 
 // Most operands have just been split at the same place, and the builder would take far longer to find that out.

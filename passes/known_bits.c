@@ -102,6 +102,7 @@ static KnownBits of_binary(Builder *builder, const Node *node, unsigned depth) {
     case OP_SMIN:
     case OP_SMAX: return of_signed_bound(builder, node, a, b);
     case OP_UMAX: return either(a, b);
+    case OP_TRIP_LENGTH:
     case OP_UMIN: return at_most(most_a < most_b ? most_a : most_b);
     case OP_UREM: return at_most(most_a < most_b - 1 ? most_a : most_b - 1);
     case OP_UDIV: return at_most(most_a >> floor_log2(b.ones));
@@ -173,6 +174,7 @@ static KnownBits of_active_lanes(Builder *builder, const Node *node, unsigned de
     case OP_ASHR:
     case OP_SMIN:
     case OP_SMAX:
+    case OP_TRIP_LENGTH:
     case OP_UMIN:
     case OP_UMAX:
     case OP_UREM:
@@ -190,6 +192,9 @@ static KnownBits of_active_lanes(Builder *builder, const Node *node, unsigned de
     case OP_ABS: return at_most(UINT64_C(1) << (width - look_up(builder, args[0], depth).sign_bits));
     case OP_CARRY_OUT:
     case OP_BORROW_OUT: return at_most(1);
+    case OP_VSCALE:
+        return builder->machine && builder->machine->most_vscale && width > 8 ? at_most(builder->machine->most_vscale)
+                                                                              : unknown;
     case OP_CTLZ:
     case OP_CTTZ: return at_most(width);
     case OP_CTPOP: return at_most(bit_width(largest(look_up(builder, args[0], depth), width)));

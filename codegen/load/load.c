@@ -7,8 +7,10 @@
 
 void __cxa_finalize(void *handle); // NOLINT(bugprone-reserved-identifier)
 
+enum { NO_PRIORITY = 1 << 16 };
+
 // The address at the end of a stub also serves the instructions that load it.
-enum { STUB_BYTES = STUB_CODE_BYTES + sizeof(uint64_t), NO_PRIORITY = 1 << 16 };
+static size_t stub_size(const Linking *linking) { return linking->stub_bytes + sizeof(uint64_t); }
 
 typedef void Hook(void);
 
@@ -228,7 +230,8 @@ static void lay_out(Linker *linker) {
     Area *sealed = &linker->sealed;
     lay_out_part(linker, PART_CODE, sealed);
     lay_out_part(linker, PART_SIGNED_WITH_B_KEY, sealed);
-    linker->stubs = reserve(sealed, (uint64_t)linker->stub_count * STUB_BYTES, STUB_BYTES);
+    linker->stubs =
+        reserve(sealed, (uint64_t)linker->stub_count * stub_size(linker->linking), stub_size(linker->linking));
     linker->unwind_program = reserve(sealed, unwind_program_size(object), 1);
     if (sealed->size + sealed->alignment > INT32_MAX) fail_at(linker->failure, 0, 0, "the code is too large to load");
     sort_functions(linker->object);
@@ -260,7 +263,7 @@ static uint64_t size_with_slack(Area area, uint64_t given_alignment) {
 static uint8_t *aligned_for(Area area, uint8_t *start) { return start + (-(uintptr_t)start & (area.alignment - 1)); }
 
 static uint8_t *stub_of(const Linker *linker, const Binding *binding) {
-    return linker->sealed_start + linker->stubs + (size_t)(binding->stub - 1) * STUB_BYTES;
+    return linker->sealed_start + linker->stubs + (size_t)(binding->stub - 1) * stub_size(linker->linking);
 }
 
 static uint64_t final_address(const Linker *linker, SymbolId id) {
@@ -304,8 +307,8 @@ static void place(Linker *linker) {
             binding->address = (uintptr_t)variable;
         }
         if (!binding->stub) continue;
-        memcpy(stub_of(linker, binding), linker->linking->stub, STUB_CODE_BYTES);
-        memcpy(stub_of(linker, binding) + STUB_CODE_BYTES, &binding->address, sizeof binding->address);
+        memcpy(stub_of(linker, binding), linker->linking->stub, linker->linking->stub_bytes);
+        memcpy(stub_of(linker, binding) + linker->linking->stub_bytes, &binding->address, sizeof binding->address);
     }
 }
 
@@ -326,7 +329,7 @@ static void relocate(const Linker *linker, const ObjectSection *section, uint8_t
     if (reference != REFERENCE_SLOT && linking->apply(field, relocation->type, place, binding->address + addend))
         return;
     if (reference != REFERENCE_DIRECT && binding->stub) {
-        uint8_t *through = stub_of(linker, binding) + (reference == REFERENCE_SLOT ? STUB_CODE_BYTES : 0);
+        uint8_t *through = stub_of(linker, binding) + (reference == REFERENCE_SLOT ? linker->linking->stub_bytes : 0);
         if (linking->apply(field, relocation->type, place, (uintptr_t)through + addend)) return;
     }
     const Symbol *symbol = symbol_at(object->module, relocation->target);

@@ -27,7 +27,7 @@ typedef struct {
     Interner signatures;
     Words *groups;            // by the id of a signature
     uint32_t *symbol_indices; // by SymbolId; 0 if it is left out. A section's symbol has the index of its id
-    uint32_t first_global;
+    uint32_t first_global, first_label;
     ByteSink sink;
     Text out;
     uint64_t written;
@@ -108,6 +108,20 @@ static void add_marks(Writer *writer) {
     }
 }
 
+static unsigned second_half_of(const Object *object, const ObjectRelocation *relocation) {
+    return linking_of(object)->second_half ? linking_of(object)->second_half(relocation->type) : 0;
+}
+
+static void add_first_half_labels(Writer *writer) {
+    const Object *object = writer->object;
+    if (!linking_of(object)->second_half || object->is_for_memory) return;
+    writer->first_label = writer->symbols.count;
+    Elf64_Sym label = {.st_name = add_name(writer, "", ".Lhalf")};
+    for (SectionId id = 1; id <= object->sections.count; id++)
+        FOR_EACH (const ObjectRelocation, relocation, section_at(object, id)->relocations)
+            if (second_half_of(object, relocation)) add_symbol_at(writer, label, (Location){id, relocation->offset});
+}
+
 // UINT32_MAX if the file has no symbol of that name.
 static SymbolId symbol_of_signature(const Writer *writer, uint32_t group) {
     const Module *module = writer->object->module;
@@ -123,6 +137,7 @@ static void add_symbols(Writer *writer) {
     for (SectionId id = 1; id <= object->sections.count; id++)
         add_symbol_at(writer, (Elf64_Sym){.st_info = STT_SECTION}, (Location){id, 0});
     add_marks(writer);
+    add_first_half_labels(writer);
     for (uint32_t group = 1; group <= writer->signatures.entries.count; group++) {
         if (symbol_of_signature(writer, group) != UINT32_MAX) continue;
         Elf64_Sym signature = {.st_name = add_name(writer, "", interned(&writer->signatures, group)->bytes)};
@@ -188,18 +203,22 @@ static void add_relocations(Writer *writer) {
     for (SectionId id = 1; id <= writer->object->sections.count; id++) {
         const ObjectSection *section = section_at(writer->object, id);
         if (!section->relocations.count) continue;
-        Elf64_Rela *entries = NEW_ARRAY(writer->arena, Elf64_Rela, section->relocations.count), *next = entries;
+        Elf64_Rela *entries =
+                       NEW_ARRAY(writer->arena, Elf64_Rela, section->relocations.count * (writer->first_label ? 2 : 1)),
+                   *next = entries;
         FOR_EACH (const ObjectRelocation, relocation, section->relocations) {
             uint32_t symbol =
                 relocation->is_to_section ? relocation->target : writer->symbol_indices[relocation->target];
             *next++ = (Elf64_Rela){relocation->offset, ELF64_R_INFO(symbol, relocation->type), relocation->addend};
+            unsigned second = second_half_of(writer->object, relocation);
+            if (second) *next++ = (Elf64_Rela){relocation->offset + 4, ELF64_R_INFO(writer->first_label++, second), 0};
         }
         Elf64_Shdr header = {.sh_name = add_name(writer, ".rela", section->kind.name),
                              .sh_type = SHT_RELA,
                              .sh_flags = SHF_INFO_LINK | (section->kind.flags & SHF_GROUP),
                              .sh_info = index_of_section(writer, id),
                              .sh_entsize = sizeof *entries};
-        add_table(writer, header, entries, section->relocations.count);
+        add_table(writer, header, entries, (size_t)(next - entries));
         join_group(writer, section);
     }
 }
@@ -264,6 +283,7 @@ static Elf64_Ehdr place_sections(Writer *writer) {
                         .e_type = writer->object->is_for_memory ? ET_EXEC : ET_REL,
                         .e_machine = writer->object->target->encoder->elf_machine,
                         .e_version = EV_CURRENT,
+                        .e_flags = writer->object->target->encoder->elf_flags,
                         .e_shoff = round_up(end, sizeof(Elf64_Addr)),
                         .e_ehsize = sizeof(Elf64_Ehdr),
                         .e_shentsize = sizeof(Elf64_Shdr),

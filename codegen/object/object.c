@@ -226,7 +226,7 @@ void add_data_to_object(Object *object) {
 // False if only a linker can tell the distance. The bytes of code are the object's own copy.
 static bool settle(const Object *object, SectionId section, const ByteRun *run, const ObjectRelocation *relocation) {
     const Linking *linking = linking_of(object);
-    if (relocation->is_to_section || object->definitions[relocation->target].section != section ||
+    if (linking->relaxes || relocation->is_to_section || object->definitions[relocation->target].section != section ||
         symbol_at(object->module, relocation->target)->linkage != LINKAGE_INTERNAL)
         return false;
     if (relocation->type != linking->distance_type && linking->reference_of(relocation->type) != REFERENCE_CALL)

@@ -49,6 +49,8 @@ void allocate_registers(MFunction *function) {
         a.allocatable[class] = set_of(class_at(target, class)->allocatable);
         a.rising_runs[class] = cut_into_runs(class_at(target, class)->allocatable, a.scratch);
         a.preserved[class] = set_of(class_at(target, class)->preserved);
+        if (class_at(target, class)->forms_groups) a.group_class = (uint8_t) class;
+        if (function->has_scalable_signature) a.dear[class] = set_of(class_at(target, class)->preserved_if_scalable);
         // Newlib's longjmp restores only the integer registers, so the frame keeps the others.
         if (function->returns_twice && class != class_for(target, LANE_I32)) {
             function->written[class] |= a.preserved[class];

@@ -12,7 +12,10 @@
 // bound to at most one. Between blocks none is bound; BlockState keeps what each begins and ends with.
 #pragma once
 
+#include "codegen/frame.h"
 #include "codegen/target.h"
+
+// A value of a class that forms groups is bound to its first register, and occupies and holds them all (groups.c).
 
 // Positions number the function in order: the start of a block, each instruction, then the end, where edges read.
 typedef uint32_t Position;
@@ -41,6 +44,7 @@ typedef struct {
     Reg arrives_in;  // where the edge under study has it; otherwise 0
     Reg expected_in; // likewise, of a parameter: where the edge's target wants it
     uint8_t class;
+    uint8_t span;            // a bit for each register that it takes
     uint8_t subset;          // of its class, that some operand limits it to
     bool is_constant : 1;    // rebuilt or undefined, so never spilled
     bool is_early : 1;       // needs its register before the uses of its instruction give up theirs
@@ -114,6 +118,12 @@ typedef struct {
     uint32_t writer; // 1 + the index of a move
 } Traffic;
 
+// Instructions in a row, as far as masks go, that want one value in a register that is only for masks.
+typedef struct {
+    VReg vreg;
+    Position first, last;
+} MaskUses;
+
 enum { FIRST_SLOT_PLACE = REG_CLASSES * REGS_PER_CLASS, MAX_TEMPORARIES = 6, MAX_HINT_STEPS = 5 };
 
 typedef struct {
@@ -131,6 +141,10 @@ typedef struct {
     VRegs defined;         // in order
     uint32_t most_operands;
     bool is_irreducible;
+    uint8_t group_class, largest_group; // the class that forms groups, or 0
+    ARRAY(MaskUses) mask_uses;
+    uint32_t next_mask_use;
+    RegSet dear[REG_CLASSES]; // the frame must save them whole
 
     BlockId block_id;
     const BlockState *block;
@@ -155,6 +169,18 @@ typedef struct {
 void hint_run(Allocation *a, const Inst *inst);
 void place_run(Allocation *a, Inst *inst);
 
+// groups.c
+void measure_groups(Allocation *a);
+// Whether the operand is fixed to a register that is only for masks.
+bool note_mask_use(Allocation *a, const Operand *operand);
+// Those of `set` at which a value of the type can start, and lie within it.
+RegSet group_starts(const Allocation *a, Type type, RegSet set);
+Reg choose_free_group(Allocation *a, VReg vreg, RegSet candidates);
+Reg cheapest_group(Allocation *a, VReg vreg, RegSet candidates);
+
+// group_moves.c: takes the moves of that class out of `a->moves`, and appends them to `a->code`.
+void emit_group_moves(Allocation *a, RegSet kept);
+
 // liveness.c
 void analyze_liveness(Allocation *a);
 
@@ -163,8 +189,8 @@ void analyze_liveness(Allocation *a);
 Reg choose_register(Allocation *a, VReg vreg, RegSet excluded);
 // 0 if all of `candidates` are taken.
 Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates);
-// The register among `candidates` that is cheapest to vacate, or 0.
-Reg cheapest_to_vacate(Allocation *a, unsigned class, RegSet candidates);
+// The register among `candidates` that is cheapest to vacate for the value, or 0.
+Reg cheapest_to_vacate(Allocation *a, VReg vreg, RegSet candidates);
 void vacate(Allocation *a, unsigned class, RegSet set);
 RegSet call_survivors(const Allocation *a, VReg vreg);
 // How long the value can do without a register.
@@ -183,6 +209,16 @@ void add_move(Allocation *a, VReg to_value, Reg to, VReg from_value, Reg from);
 // Appends that parallel move to `a->code` and empties it. `kept` are the other registers that must survive.
 void emit_moves(Allocation *a, const RegSet kept[REG_CLASSES]);
 void emit_store(Allocation *a, VReg vreg, Reg reg);
+// A register, or else a value's spill slot.
+typedef struct {
+    Reg reg;
+    VReg vreg;
+    Type type;
+} Place;
+// At least one side is a register.
+void emit_copy(Allocation *a, Place to, Place from);
+// Of its own, for as long as the function lasts.
+Place new_spill_place(Allocation *a, Type type);
 
 // edges.c
 void connect_blocks(Allocation *a);
@@ -190,7 +226,7 @@ void connect_blocks(Allocation *a);
 // spills.c
 // Notes that the current block reads the value's spill slot.
 void note_reload(Allocation *a, VReg vreg);
-uint32_t reserve_spill_bytes(MFunction *function, uint32_t size, uint32_t alignment);
+
 // Returns how many there are.
 uint32_t assign_spill_slots(Allocation *a);
 void insert_spill_stores(Allocation *a);
@@ -209,6 +245,15 @@ static inline RegSet free_registers(const Allocation *a, unsigned class) {
     return a->allocatable[class] & ~a->occupied[class];
 }
 
+static inline RegSet prefer(RegSet set, RegSet better) { return set & better ? set & better : set; }
+
+// Lists of registers mostly rise, so a few sets stand for the whole order of preference.
+static inline Reg best_of(const Allocation *a, unsigned class, RegSet set) {
+    const RegSet *run = a->rising_runs[class];
+    while (!(*run & set)) run++;
+    return make_reg(class, trailing_zeros(*run & set));
+}
+
 static inline Reg wanted_register(const Allocation *a, const Value *value) {
     for (unsigned step = 0; !value->hint && value->flows_to && step < MAX_HINT_STEPS; step++)
         value = &a->values[value->flows_to];
@@ -220,16 +265,21 @@ static inline bool inherits_registers(const Allocation *a, BlockId id) {
     return a->blocks[id].edges_in == 1 && !a->function->blocks.items[id].params.count;
 }
 
+static inline RegSet group_at(const Value *value, Reg reg) { return (RegSet)value->span << reg_number(reg); }
+static inline int size_of(const Value *value) { return (int)floor_log2(value->span) + 1; }
+static inline bool is_grouped(const Allocation *a, const Value *value) { return value->class == a->group_class; }
+
 static inline void bind(Allocation *a, VReg vreg, Reg reg) {
     Value *value = &a->values[vreg];
     value->reg = reg;
     a->holder[reg] = vreg;
-    a->occupied[value->class] |= reg_bit(reg);
-    a->ever_occupied[value->class] |= reg_bit(reg);
+    for (unsigned rest = value->span >> 1, next = reg + 1U; rest; rest >>= 1) a->holder[next++] = vreg;
+    a->occupied[value->class] |= group_at(value, reg);
+    a->ever_occupied[value->class] |= group_at(value, reg);
 }
 
 static inline void release(Allocation *a, Value *value) {
-    if (value->reg) a->occupied[value->class] &= ~reg_bit(value->reg);
+    if (value->reg) a->occupied[value->class] &= ~group_at(value, value->reg);
     value->reg = 0;
 }
 

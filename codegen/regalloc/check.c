@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // A place is a Reg, or FIRST_SPILL_PLACE plus an offset. An undefined value is in every place at once.
-enum { EVERYWHERE = 0, FIRST_SPILL_PLACE = REG_CLASSES * REGS_PER_CLASS };
+enum { EVERYWHERE = 0, FIRST_SPILL_PLACE = REG_CLASSES * REGS_PER_CLASS, SCALABLE_AREA = 1 << 30 };
 
 // The place holds at least the low `bytes` bytes of the value.
 typedef struct {
@@ -26,6 +26,9 @@ typedef struct {
 
 static const VRegInfo *info_of(const Checker *checker, VReg vreg) { return &checker->function->vregs.items[vreg]; }
 static unsigned bytes_of(const Checker *checker, Type type) { return register_bytes(checker->function->target, type); }
+static unsigned registers_of(const Checker *checker, VReg vreg) {
+    return group_size(checker->function->target, info_of(checker, vreg)->type);
+}
 static bool is_def(const Operand *operand) { return operand->kind == OPERAND_REGISTER && operand->role != ROLE_USE; }
 static void learn(Checker *checker, Facts *facts, Fact fact) { PUSH(checker->function->arena, *facts, fact); }
 
@@ -41,14 +44,16 @@ static void require(const Checker *checker, bool holds, VReg vreg, const char *c
 
 static uint32_t place_of(const Checker *checker, const Operand *operand) {
     if (operand->kind == OPERAND_REGISTER) return operand->reg;
-    return FIRST_SPILL_PLACE + info_of(checker, operand->id)->spill_offset;
+    const VRegInfo *info = info_of(checker, operand->id);
+    return FIRST_SPILL_PLACE + info->spill_offset + (scaled_lanes(info->type) ? SCALABLE_AREA : 0);
 }
 
 static void forget(Checker *checker, uint32_t first_place, uint32_t end_place, VReg vreg) {
     Facts *facts = &checker->facts;
     for (uint32_t i = facts->count; i--;) {
         const Fact *fact = &facts->items[i];
-        uint32_t end = fact->place + (fact->place >= FIRST_SPILL_PLACE ? fact->bytes : 1);
+        uint32_t end =
+            fact->place + (fact->place >= FIRST_SPILL_PLACE ? fact->bytes : registers_of(checker, fact->vreg));
         if (fact->vreg == vreg || (fact->place < end_place && end > first_place))
             facts->items[i] = facts->items[--facts->count];
     }
@@ -70,21 +75,28 @@ static void run_copy(Checker *checker, const Inst *inst) {
     bool stores = inst->kind == INST_STORE;
     uint32_t to = place_of(checker, &inst->operands[stores]), from = place_of(checker, &inst->operands[!stores]);
     uint32_t bytes = bytes_of(checker, inst->operands[0].type);
-    forget(checker, to, to + (stores ? bytes : 1), 0);
+    unsigned registers = group_size(checker->function->target, inst->operands[0].type), unit = bytes / registers;
+    unsigned from_step = from >= FIRST_SPILL_PLACE ? unit : 1, to_step = stores ? unit : 1;
+    forget(checker, to, to + (stores ? bytes : registers), 0);
     for (uint32_t i = checker->facts.count; i--;) {
         Fact fact = checker->facts.items[i];
-        if (fact.place == from)
-            learn(checker, &checker->facts, (Fact){fact.vreg, to, (uint32_t)min_of(fact.bytes, bytes)});
+        for (unsigned k = 0; k < registers; k++)
+            if (fact.place == from + k * from_step)
+                learn(checker, &checker->facts,
+                      (Fact){fact.vreg, to + k * to_step, (uint32_t)min_of(fact.bytes, bytes - k * unit)});
     }
 }
 
 static void check_def(const Checker *checker, const Inst *inst, const Operand *def) {
     require(checker, reg_class(def->reg) == info_of(checker, def->vreg)->class, def->vreg, "is in the wrong class");
+    require(checker, reg_number(def->reg) % registers_of(checker, def->vreg) == 0, def->vreg, "does not start a group");
     require(checker, !def->tied || inst->operands[def->tied - 1].reg == def->reg, def->vreg, "is not tied");
     for (unsigned i = 0; i < inst->operand_count; i++) {
         const Operand *other = &inst->operands[i];
         if (other->vreg == def->vreg || i + 1 == def->tied || (!is_def(other) && def->role != ROLE_EARLY_DEF)) continue;
-        bool collides = (other->vreg && other->reg == def->reg) || (other->index && other->index_reg == def->reg);
+        bool collides = (other->vreg && other->reg < def->reg + registers_of(checker, def->vreg) &&
+                         def->reg < other->reg + registers_of(checker, other->vreg)) ||
+                        (other->index && other->index_reg == def->reg);
         require(checker, !collides, def->vreg, "overwrites another operand");
     }
 }
@@ -125,7 +137,7 @@ static void run_instruction(Checker *checker, const Inst *inst) {
     for (const Operand *def = first; def < end; def++) {
         if (!is_def(def)) continue;
         const VRegInfo *info = info_of(checker, def->vreg);
-        forget(checker, def->reg, def->reg + 1U, info->rebuild ? 0 : def->vreg);
+        forget(checker, def->reg, def->reg + registers_of(checker, def->vreg), info->rebuild ? 0 : def->vreg);
         learn(checker, &checker->facts, (Fact){def->vreg, def->reg, bytes_of(checker, info->type)});
     }
 }

@@ -17,7 +17,7 @@ static void list_moves(Allocation *a, MEdge *edge, Crossings *crossings) {
     for (uint32_t i = 0; i < target->entry.count; i++) {
         Binding binding = target->entry.items[i];
         const Value *value = &a->values[binding.vreg];
-        crossing.kept[value->class] |= reg_bit(binding.reg);
+        crossing.kept[value->class] |= group_at(value, binding.reg);
         if (value->def == target->start)
             a->values[binding.vreg].expected_in = binding.reg;
         else if (value->arrives_in != binding.reg)

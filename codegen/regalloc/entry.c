@@ -35,7 +35,9 @@ static bool bind_if_free(Allocation *a, VReg vreg, Reg reg, RegSet candidates) {
     const Value *value = &a->values[vreg];
     if (value->subset && subset_of(a, value, value->subset) & candidates & free_registers(a, value->class))
         candidates &= subset_of(a, value, value->subset);
-    if (reg_class(reg) != value->class || reg_bit(reg) & ~(candidates & free_registers(a, value->class))) return false;
+    candidates &= free_registers(a, value->class);
+    if (is_grouped(a, value)) candidates = group_starts(a, info_of(a, vreg)->type, candidates);
+    if (reg_class(reg) != value->class || reg_bit(reg) & ~candidates) return false;
     bind(a, vreg, reg);
     return true;
 }
@@ -143,7 +145,7 @@ static void rank_candidates(Allocation *a, const Bindings *arriving, const VRegs
         Value *value = &a->values[(VReg)a->ranking.items[i]];
         a->ranking.items[i] |= (uint64_t)value->tally << 32;
         value->tally = 0;
-        if (value->needs_register) demand[value->class]++;
+        if (value->needs_register) demand[value->class] += size_of(value);
     }
     for (uint32_t i = 0; i < params->count; i++) {
         Value *param = &a->values[params->items[i]];
@@ -157,11 +159,13 @@ static void admit_candidates(Allocation *a, const int demand[REG_CLASSES]) {
     const Loop *loop = a->block->loop;
     int room[REG_CLASSES], parameter_room[REG_CLASSES], preserved_room[REG_CLASSES];
     for (unsigned class = 1; class < REG_CLASSES; class ++) {
-        int size = (int)count_of(a->allocatable[class]);
+        // The largest groups cannot use the one that has the masks.
+        int unit = class == a->group_class ? a->largest_group : 1,
+            size = (int)count_of(a->allocatable[class]) - (unit - 1);
         room[class] = size - (loop->peak[class] - loop->through[class]);
-        parameter_room[class] = room[class] < 0 ? (int)max_of(size - WORKING_REGISTERS, size / 2) : size;
+        parameter_room[class] = room[class] < 0 ? (int)max_of(size - WORKING_REGISTERS - (unit - 1), size / 2) : size;
         preserved_room[class] = loop->always_calls ? (int)count_of(a->allocatable[class] & a->preserved[class]) : size;
-        if (demand[class] > room[class]) room[class]--; // to reload the others into
+        if (demand[class] > room[class]) room[class] -= unit; // to reload the others into
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < a->ranking.count; i++) {
@@ -169,11 +173,11 @@ static void admit_candidates(Allocation *a, const int demand[REG_CLASSES]) {
         Value *value = &a->values[(VReg)entry];
         unsigned kind = (unsigned)(entry >> (32 + RANK_SHIFT));
         int *left = kind == RANK_PARAMETER ? &parameter_room[value->class] : &room[value->class];
-        if (*left <= 0) continue;
+        if (*left < size_of(value)) continue;
         if (kind != RANK_PARAMETER && loop->always_calls &&
             (preserved_room[value->class] <= 0 || !call_survivors(a, (VReg)entry)))
             continue;
-        --*left;
+        *left -= size_of(value);
         preserved_room[value->class]--;
         if (kind == RANK_USED) value->kept_until = loop->end;
         a->ranking.items[count++] = entry;

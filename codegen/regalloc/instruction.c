@@ -48,7 +48,7 @@ static void commute(const Allocation *a, const Inst *inst, Operand *foldable) {
 static inline void add_read(Allocation *a, Needs *needs, Operand *operand, VReg vreg, Reg *reg) {
     const Value *value = &a->values[vreg];
     a->reads[needs->read_count++] = (Read){.vreg = vreg, .reg = reg, .operand = operand};
-    if (value->reg) needs->read[value->class] |= reg_bit(value->reg);
+    if (value->reg) needs->read[value->class] |= group_at(value, value->reg);
     needs->is_constrained |= *reg;
 }
 
@@ -63,7 +63,7 @@ static void survey(Allocation *a, Needs *needs) {
         needs->has_early_defs |= operand->role == ROLE_EARLY_DEF;
         if (!operand->reg) continue;
         needs->is_constrained = true;
-        needs->written[reg_class(operand->reg)] |= reg_bit(operand->reg);
+        needs->written[reg_class(operand->reg)] |= group_at(&a->values[operand->vreg], operand->reg);
     }
     for (Operand *operand = inst->operands; operand < end; operand++) {
         if (operand->kind == OPERAND_REGISTER && operand->role == ROLE_USE) {
@@ -100,20 +100,20 @@ static bool is_read_anywhere(const Allocation *a, const Needs *needs, VReg vreg)
 static void displace(Allocation *a, Needs *needs, VReg vreg, RegSet forbidden) {
     Value *value = &a->values[vreg];
     Reg from = value->reg, to = 0;
-    RegSet candidates = ~(forbidden | needs->read[value->class] | reg_bit(from));
+    RegSet candidates = ~(forbidden | needs->read[value->class] | group_at(value, from));
     if (!value->is_constant || value->kept_until > a->now) {
         to = choose_free_register(a, vreg, candidates);
-        if (!to && needs->inst->kind != INST_CALL) {
-            to = cheapest_to_vacate(a, value->class, candidates);
+        if (!to && needs->inst->kind != INST_CALL && !is_grouped(a, value)) {
+            to = cheapest_to_vacate(a, vreg, candidates);
             if (to && idle_time(a, &a->values[a->holder[to]]) <= idle_time(a, value)) to = 0;
         }
     }
     release(a, value);
     if (!to) return;
-    vacate(a, value->class, reg_bit(to));
+    vacate(a, value->class, group_at(value, to));
     add_move(a, vreg, to, vreg, from);
     bind(a, vreg, to);
-    needs->read[value->class] |= reg_bit(to);
+    needs->read[value->class] |= group_at(value, to);
 }
 
 // Fills the fixed registers and empties those about to be overwritten, in one parallel move.
@@ -123,15 +123,15 @@ static void meet_constraints(Allocation *a, Needs *needs) {
         const Read *read = &a->reads[i];
         const Value *value = &a->values[read->vreg];
         if (!*read->reg || fixed[value->class] & reg_bit(*read->reg)) continue;
-        fixed[value->class] |= reg_bit(*read->reg);
+        fixed[value->class] |= group_at(value, *read->reg);
         if (value->reg == *read->reg) continue;
         add_move(a, read->vreg, *read->reg, read->vreg, value->reg);
-        overwritten_early[value->class] |= reg_bit(*read->reg);
+        overwritten_early[value->class] |= group_at(value, *read->reg);
     }
     for (unsigned i = 0; i < needs->inst->operand_count; i++) {
         const Operand *def = &needs->inst->operands[i];
         if (is_def(def) && def->role == ROLE_EARLY_DEF && def->reg)
-            overwritten_early[reg_class(def->reg)] |= reg_bit(def->reg);
+            overwritten_early[reg_class(def->reg)] |= group_at(&a->values[def->vreg], def->reg);
     }
     for (unsigned class = 1; class < REG_CLASSES; class ++) {
         RegSet at_risk = needs->inst->kind == INST_CALL ? ~(RegSet)0 : overwritten_early[class] | needs->written[class];
@@ -141,7 +141,7 @@ static void meet_constraints(Allocation *a, Needs *needs) {
             RegSet unfit = overwritten_early[class];
             bool is_needed = lives_on(a, value);
             if (is_needed) unfit |= fatal_registers(a, needs, vreg);
-            if (!(reg_bit(value->reg) & unfit)) continue;
+            if (!(group_at(value, value->reg) & unfit)) continue;
             if (is_needed || is_read_anywhere(a, needs, vreg))
                 displace(a, needs, vreg, unfit | fixed[class]);
             else
@@ -156,7 +156,7 @@ static void meet_constraints(Allocation *a, Needs *needs) {
     emit_moves(a, kept);
     for (unsigned i = 0; i < needs->read_count; i++) {
         const Value *value = &a->values[a->reads[i].vreg];
-        if (value->reg && !*a->reads[i].reg) needs->read[value->class] |= reg_bit(value->reg);
+        if (value->reg && !*a->reads[i].reg) needs->read[value->class] |= group_at(value, value->reg);
     }
 }
 
@@ -167,7 +167,7 @@ static void copy_to(Allocation *a, Needs *needs, VReg vreg, Reg reg) {
     for (unsigned class = 0; class < REG_CLASSES; class ++) kept[class] = a->occupied[class] | needs->read[class];
     add_move(a, vreg, reg, vreg, value->reg);
     emit_moves(a, kept);
-    needs->read[value->class] |= reg_bit(reg);
+    needs->read[value->class] |= group_at(value, reg);
 }
 
 // Reads the value straight from memory, unless a register is to spare and would serve another use.
@@ -194,7 +194,7 @@ static void move_within(Allocation *a, Needs *needs, VReg vreg, RegSet allowed) 
     allowed &= ~needs->read[value->class];
     Reg reg = choose_free_register(a, vreg, allowed);
     if (!reg) {
-        reg = cheapest_to_vacate(a, value->class, allowed);
+        reg = cheapest_to_vacate(a, vreg, allowed);
         displace(a, needs, a->holder[reg], needs->written[value->class]);
     }
     copy_to(a, needs, vreg, reg);
@@ -221,7 +221,7 @@ static void place_reads(Allocation *a, Needs *needs) {
 
 static bool can_overwrite(const Allocation *a, const Needs *needs, const Operand *def, const Operand *use) {
     const Value *value = &a->values[use->vreg];
-    if (!value->reg || reg_bit(value->reg) & (needs->written[value->class] | ~subset_of(a, value, def->subset)))
+    if (!value->reg || group_at(value, value->reg) & (needs->written[value->class] | ~subset_of(a, value, def->subset)))
         return false;
     for (unsigned i = 0; def->role == ROLE_EARLY_DEF && i < needs->read_count; i++)
         if (a->reads[i].vreg == use->vreg && a->reads[i].operand != use) return false;
@@ -234,21 +234,21 @@ static void place_tied(Allocation *a, Needs *needs, Operand *def) {
     RegSet excluded = needs->read[value->class] | needs->written[value->class] | ~subset_of(a, value, def->subset);
     bool in_place = can_overwrite(a, needs, def, use);
     Reg reg = in_place && !lives_on(a, value) ? value->reg : choose_free_register(a, def->vreg, ~excluded);
-    if (!reg && in_place) reg = cheapest_to_vacate(a, value->class, ~excluded | reg_bit(value->reg));
+    if (!reg && in_place) reg = cheapest_to_vacate(a, def->vreg, ~excluded | group_at(value, value->reg));
     if (!reg) reg = choose_register(a, def->vreg, excluded);
     if (!in_place || reg != value->reg) {
-        vacate(a, value->class, reg_bit(reg));
+        vacate(a, value->class, group_at(value, reg));
         copy_to(a, needs, use->vreg, reg);
     }
     def->reg = use->reg = reg;
-    needs->written[value->class] |= reg_bit(reg);
+    needs->written[value->class] |= group_at(value, reg);
 }
 
 static inline void place_def(Allocation *a, Needs *needs, Operand *def, RegSet excluded) {
     const Value *value = &a->values[def->vreg];
     def->reg =
         choose_register(a, def->vreg, excluded | needs->written[value->class] | ~subset_of(a, value, def->subset));
-    needs->written[value->class] |= reg_bit(def->reg);
+    needs->written[value->class] |= group_at(value, def->reg);
 }
 
 // The register that a result wants may hold a value that is cheap to drop and not needed while the result lives, or one

@@ -81,7 +81,8 @@ APART static void scan_constrained(Allocation *a, const Inst *inst, const Operan
         counter->hint = operand->reg;
     } else if (!operand->reg) {
         note_use(a, operand->vreg, depth, operand->memory_bytes);
-    } else if (!value->is_constant) { // which is as well rebuilt in place
+    } else if ((is_grouped(a, value) && note_mask_use(a, operand)) || !value->is_constant) {
+        // Any other constant is as well rebuilt in place.
         note_use(a, operand->vreg, depth, false);
         if (!value->hint && !value->is_carried) value->hint = operand->reg;
     }
@@ -232,8 +233,8 @@ static void measure_pressure(Allocation *a) {
     Counts *changes = NEW_ZEROED(a->scratch, Counts, a->now + 2), live = {0};
     for (uint32_t i = 0; i < a->defined.count; i++) {
         const Value *value = &a->values[a->defined.items[i]];
-        changes[value->def - value->is_early][value->class]++;
-        changes[max_of(value->end, value->def + 1)][value->class]--;
+        changes[value->def - value->is_early][value->class] += size_of(value);
+        changes[max_of(value->end, value->def + 1)][value->class] -= size_of(value);
     }
     for (uint32_t i = 0; i < a->cfg->reachable_count; i++) {
         BlockId id = a->function->order[i];
@@ -261,8 +262,9 @@ void analyze_liveness(Allocation *a) {
     a->values[0] = (Value){.is_constant = true};
     for (VReg vreg = 1; vreg < value_count; vreg++) {
         const VRegInfo *info = info_of(a, vreg);
-        a->values[vreg] = (Value){.class = info->class, .is_constant = info->rebuild || info->is_undefined};
+        a->values[vreg] = (Value){.class = info->class, .span = 1, .is_constant = info->rebuild || info->is_undefined};
     }
+    if (a->group_class) measure_groups(a);
     number_blocks(a);
     Ties ties = {0};
     bool has_loops = false;

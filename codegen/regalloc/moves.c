@@ -1,13 +1,6 @@
 // Turns a parallel move among registers, spill slots and constants into instructions.
 #include "codegen/regalloc/allocator.h"
 
-// A register, or else a value's spill slot.
-typedef struct {
-    Reg reg;
-    VReg vreg;
-    Type type;
-} Place;
-
 typedef struct {
     Allocation *a;
     RegSet settled[REG_CLASSES]; // hold their final contents, or are on loan
@@ -24,8 +17,7 @@ static Operand operand_for(Place place, OperandRole role) {
     return (Operand){.kind = OPERAND_ADDRESS, .base = BASE_SPILL, .id = place.vreg};
 }
 
-// At least one side is a register.
-static void emit_copy(Allocation *a, Place to, Place from) {
+void emit_copy(Allocation *a, Place to, Place from) {
     Operand *operands = NEW_ARRAY(a->arena, Operand, 2);
     if (to.reg) {
         to.type = from.type;
@@ -48,12 +40,23 @@ static Place place_of(const Allocation *a, VReg vreg, Reg reg) {
 
 void emit_store(Allocation *a, VReg vreg, Reg reg) { emit_copy(a, place_of(a, vreg, 0), place_of(a, vreg, reg)); }
 
+Place new_spill_place(Allocation *a, Type type) {
+    VRegInfo info = {.type = type,
+                     .class = (uint8_t)class_for(a->target, type),
+                     .spill_offset = reserve_spill_bytes(a->function, type)};
+    PUSH(a->arena, a->function->vregs, info);
+    return place_of(a, a->function->vregs.count - 1, 0);
+}
+
+static unsigned spill_order(const Allocation *a, Type type) {
+    return 2 * register_bytes(a->target, type) + !!scaled_lanes(type);
+}
+
 static Type widest_type(const Allocation *a, unsigned class) {
     Type widest = 0;
     for (VReg vreg = 1; vreg < a->function->vregs.count; vreg++) {
         const VRegInfo *info = info_of(a, vreg);
-        if (info->class == class &&
-            (!widest || register_bytes(a->target, info->type) > register_bytes(a->target, widest)))
+        if (info->class == class && (!widest || spill_order(a, info->type) > spill_order(a, widest)))
             widest = info->type;
     }
     return widest;
@@ -65,13 +68,7 @@ static Place take_temporary(Mover *mover, unsigned class) {
     if (mover->temporaries_in_use == MAX_TEMPORARIES)
         fail_internally(a->arena->failure, a->line, "a constant needs too many scratch registers");
     VReg *vreg = &a->temporaries[class][mover->temporaries_in_use++];
-    if (!*vreg) {
-        VRegInfo info = {.type = widest_type(a, class), .class = (uint8_t) class};
-        unsigned bytes = register_bytes(a->target, info.type);
-        info.spill_offset = reserve_spill_bytes(a->function, bytes, bytes);
-        *vreg = a->function->vregs.count;
-        PUSH(a->arena, a->function->vregs, info);
-    }
+    if (!*vreg) *vreg = new_spill_place(a, widest_type(a, class)).vreg;
     return place_of(a, *vreg, 0);
 }
 
@@ -204,6 +201,7 @@ void add_move(Allocation *a, VReg to_value, Reg to, VReg from_value, Reg from) {
 }
 
 void emit_moves(Allocation *a, const RegSet kept[REG_CLASSES]) {
+    if (a->group_class) emit_group_moves(a, kept[a->group_class]);
     Mover mover = {.a = a};
     memcpy(mover.settled, kept, sizeof mover.settled);
     Move *first = a->moves.items, *end = first ? first + a->moves.count : NULL;

@@ -23,8 +23,6 @@ uint32_t idle_time(Allocation *a, Value *value) {
     return time;
 }
 
-static inline RegSet prefer(RegSet set, RegSet better) { return set & better ? set & better : set; }
-
 // Keeps clear of the registers that the loop's back edge will want, unless the value is dead by then.
 static RegSet spare_the_loop(const Allocation *a, const Value *value, RegSet choices) {
     const Loop *loop = a->block->loop;
@@ -35,15 +33,9 @@ static RegSet spare_the_loop(const Allocation *a, const Value *value, RegSet cho
     return prefer(choices, harmless);
 }
 
-// Lists of registers mostly rise, so a few sets stand for the whole order of preference.
-static inline Reg best_of(const Allocation *a, unsigned class, RegSet set) {
-    const RegSet *run = a->rising_runs[class];
-    while (!(*run & set)) run++;
-    return make_reg(class, trailing_zeros(*run & set));
-}
-
 Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
     const Value *value = &a->values[vreg];
+    if (is_grouped(a, value)) return choose_free_group(a, vreg, candidates);
     RegSet choices = candidates & free_registers(a, value->class);
     if (!choices) return 0;
     unsigned subset = value->subset ? value->subset : a->values[value->flows_to].subset;
@@ -61,7 +53,9 @@ Reg choose_free_register(Allocation *a, VReg vreg, RegSet candidates) {
     return best;
 }
 
-Reg cheapest_to_vacate(Allocation *a, unsigned class, RegSet candidates) {
+Reg cheapest_to_vacate(Allocation *a, VReg vreg, RegSet candidates) {
+    unsigned class = a->values[vreg].class;
+    if (class == a->group_class) return cheapest_group(a, vreg, candidates);
     Reg best = 0;
     uint32_t longest = 0;
     for (RegSet rest = candidates & a->allocatable[class]; rest; rest &= rest - 1) {
@@ -83,9 +77,9 @@ Reg choose_register(Allocation *a, VReg vreg, RegSet excluded) {
     Reg reg = choose_free_register(a, vreg, ~excluded);
     if (reg) return reg;
     const Value *value = &a->values[vreg];
-    reg = cheapest_to_vacate(a, value->class, ~excluded);
+    reg = cheapest_to_vacate(a, vreg, ~excluded);
     if (!reg) fail_internally(a->arena->failure, a->line, "an instruction needs more registers than there are");
-    vacate(a, value->class, reg_bit(reg));
+    vacate(a, value->class, group_at(value, reg));
     return reg;
 }
 
@@ -94,10 +88,11 @@ Bindings current_bindings(Allocation *a) {
     for (unsigned class = 1; class < REG_CLASSES; class ++) count += count_of(a->occupied[class]);
     Binding *items = NEW_ARRAY(a->scratch, Binding, count), *next = items;
     for (unsigned class = 1; class < REG_CLASSES; class ++)
-        for (RegSet rest = a->occupied[class]; rest; rest &= rest - 1) {
+        for (RegSet rest = a->occupied[class]; rest;) {
             Reg reg = make_reg(class, (unsigned)__builtin_ctzll(rest));
             assert(a->values[a->holder[reg]].reg == reg);
             *next++ = (Binding){a->holder[reg], reg};
+            rest &= ~group_at(&a->values[a->holder[reg]], reg);
         }
-    return (Bindings){items, count};
+    return (Bindings){items, (uint32_t)(next - items)};
 }

@@ -12,11 +12,17 @@ static const Operand *first_in_run(const Inst *inst) {
     return operand;
 }
 
+static Reg place_in_run(const Allocation *a, const Operand *member, Reg start) {
+    return (Reg)(start + member->run.index * size_of(&a->values[member->vreg]));
+}
+
 // The numbers at which a run may start.
 static RegSet possible_starts(const Allocation *a, const Operand *member) {
     unsigned class = a->values[member->vreg].class;
-    RegSet starts = a->allocatable[class];
-    for (unsigned i = 1; i < member->run.length; i++) starts &= a->allocatable[class] >> i;
+    RegSet single = class == a->group_class ? group_starts(a, info_of(a, member->vreg)->type, a->allocatable[class])
+                                            : a->allocatable[class],
+           starts = single;
+    for (int i = 1; i < member->run.length; i++) starts &= single >> i * size_of(&a->values[member->vreg]);
     if (!class_at(a->target, class)->aligns_tuples) return starts;
     RegSet aligned = 0;
     for (unsigned number = 0; number < REGS_PER_CLASS; number += member->run.length) aligned |= (RegSet)1 << number;
@@ -30,8 +36,8 @@ void hint_run(Allocation *a, const Inst *inst) {
     for (const Operand *member = first; member < inst->operands + inst->operand_count; member++) {
         if (!is_in_run(member) || member->role != ROLE_USE) continue;
         Value *value = &a->values[member->vreg];
-        Reg reg = (Reg)(start + member->run.index);
-        if (a->block->loop) a->block->loop->fixed[value->class] |= reg_bit(reg);
+        Reg reg = place_in_run(a, member, start);
+        if (a->block->loop) a->block->loop->fixed[value->class] |= group_at(value, reg);
         if (!value->hint && !value->is_carried) value->hint = reg;
     }
 }
@@ -42,8 +48,8 @@ static unsigned cost_at(const Allocation *a, const Operand *member, Reg reg) {
     if (member->role == ROLE_USE && value->reg == reg) return 0;
     Reg wanted = member->role == ROLE_USE ? value->reg : wanted_register(a, value);
     if (wanted && wanted != reg) cost += MOVE_COST;
-    if (a->occupied[class] & reg_bit(reg)) cost += 2 * MOVE_COST;
-    if (a->block->loop && a->block->loop->claimed[class] & reg_bit(reg)) cost += 2 * NUISANCE_COST;
+    if (a->occupied[class] & group_at(value, reg)) cost += 2 * MOVE_COST;
+    if (a->block->loop && a->block->loop->claimed[class] & group_at(value, reg)) cost += 2 * NUISANCE_COST;
     return a->preserved[class] & reg_bit(reg) ? cost + NUISANCE_COST : cost;
 }
 
@@ -55,11 +61,11 @@ void place_run(Allocation *a, Inst *inst) {
         Reg start = make_reg(class, trailing_zeros(rest));
         unsigned cost = 0;
         for (const Operand *member = first; member < end && cost < least; member++)
-            if (is_in_run(member)) cost += cost_at(a, member, (Reg)(start + member->run.index));
+            if (is_in_run(member)) cost += cost_at(a, member, place_in_run(a, member, start));
         if (cost >= least) continue;
         least = cost;
         best = start;
     }
     for (Operand *member = inst->operands; member < end; member++)
-        if (is_in_run(member)) member->reg = (Reg)(best + member->run.index);
+        if (is_in_run(member)) member->reg = place_in_run(a, member, best);
 }

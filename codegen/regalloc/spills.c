@@ -1,17 +1,17 @@
 // Spill slots, and the one store that fills each.
 #include "codegen/regalloc/allocator.h"
 
-enum { MAX_SLOT_PROBES = 4, SLOT_SIZES = 16 };
+enum { MAX_SLOT_PROBES = 4, SLOT_SIZES = 16, SCALABLE_SIZE = 1 << 30 };
 
 typedef struct {
-    uint32_t offset, size;
+    uint32_t offset, size; // plus SCALABLE_SIZE for a vxNT
     Position free_from;
     uint32_t next; // in the ring of its size
 } SpillSlot;
 
 typedef struct {
-    ARRAY(SpillSlot) slots;     // from 1
-    uint32_t rings[SLOT_SIZES]; // by log2 of the size: the slot most lately taken
+    ARRAY(SpillSlot) slots;        // from 1
+    uint32_t rings[2][SLOT_SIZES]; // by whether it scales, and the log2 of its size: the slot most lately taken
 } SlotPool;
 
 void note_reload(Allocation *a, VReg vreg) {
@@ -22,29 +22,25 @@ void note_reload(Allocation *a, VReg vreg) {
     value->spill_block = value->block;
 }
 
-uint32_t reserve_spill_bytes(MFunction *function, uint32_t size, uint32_t alignment) {
-    uint64_t offset = round_up(function->spill_bytes, alignment);
-    if (offset + size > INT32_MAX) fail_out_of_memory(function->arena->failure);
-    function->spill_bytes = (uint32_t)offset + size;
-    function->spill_alignment = (uint32_t)max_of(function->spill_alignment, alignment);
-    return (uint32_t)offset;
+static Type type_of_value(const Allocation *a, const Value *value) {
+    return info_of(a, (VReg)(value - a->values))->type;
 }
 
-static uint32_t new_slot(Allocation *a, SlotPool *pool, uint32_t size) {
+static uint32_t new_slot(Allocation *a, SlotPool *pool, const Value *value, uint32_t size) {
     uint32_t slot = pool->slots.count;
     PUSH(a->scratch, pool->slots,
-         (SpillSlot){.offset = reserve_spill_bytes(a->function, size, size), .size = size, .next = slot});
+         (SpillSlot){.offset = reserve_spill_bytes(a->function, type_of_value(a, value)), .size = size, .next = slot});
     return slot;
 }
 
 // Tries the few that were taken longest ago.
 static uint32_t recycle_slot(Allocation *a, SlotPool *pool, const Value *value, uint32_t size) {
-    uint32_t *ring = &pool->rings[floor_log2(size)];
+    uint32_t *ring = &pool->rings[size / SCALABLE_SIZE][trailing_zeros(size)];
     for (unsigned probe = 0; *ring && probe < MAX_SLOT_PROBES; probe++) {
         *ring = pool->slots.items[*ring].next;
         if (pool->slots.items[*ring].free_from <= value->def) return *ring;
     }
-    uint32_t slot = new_slot(a, pool, size);
+    uint32_t slot = new_slot(a, pool, value, size);
     if (*ring) {
         pool->slots.items[slot].next = pool->slots.items[*ring].next;
         pool->slots.items[*ring].next = slot;
@@ -60,14 +56,14 @@ static bool is_available(const SlotPool *pool, uint32_t slot, const Value *value
 // turn comes, its `slot` is the one that an argument got.
 static uint32_t choose_slot(Allocation *a, SlotPool *pool, Value *value, uint32_t size) {
     // Intervals cover neither the way back to a call that returns twice, nor the cycles of irreducible control flow.
-    if (a->function->returns_twice) return new_slot(a, pool, size);
+    if (a->function->returns_twice) return new_slot(a, pool, value, size);
     if (a->is_irreducible && (value->end > a->blocks[value->block].end || value->def == a->blocks[value->block].start))
-        return new_slot(a, pool, size);
+        return new_slot(a, pool, value, size);
     Value *param = value->flows_to && !a->is_irreducible ? &a->values[value->flows_to] : NULL;
     if (param && !param->starts_in_memory) param = NULL;
     uint32_t slot = param && is_available(pool, param->slot, value, size) ? param->slot : value->slot;
     if (!is_available(pool, slot, value, size))
-        slot = param || value->starts_in_memory ? new_slot(a, pool, size) : recycle_slot(a, pool, value, size);
+        slot = param || value->starts_in_memory ? new_slot(a, pool, value, size) : recycle_slot(a, pool, value, size);
     if (param && !param->slot) param->slot = slot;
     return slot;
 }
@@ -79,7 +75,8 @@ uint32_t assign_spill_slots(Allocation *a) {
         Value *value = &a->values[a->defined.items[i]];
         if (!value->is_spilled) continue;
         VRegInfo *info = &a->function->vregs.items[a->defined.items[i]];
-        value->slot = choose_slot(a, &pool, value, register_bytes(a->target, info->type));
+        value->slot = choose_slot(
+            a, &pool, value, register_bytes(a->target, info->type) + (scaled_lanes(info->type) ? SCALABLE_SIZE : 0));
         pool.slots.items[value->slot].free_from = value->end;
         info->spill_offset = pool.slots.items[value->slot].offset;
         a->blocks[value->spill_block].has_stores |= !value->starts_in_memory;

@@ -77,7 +77,7 @@ typedef enum {
     LW_TELL_DEBUGGER,    // lw_module_load makes names and lines known to gdb
     LW_PERF_MAP,         // it adds names to /tmp/perf-PID.map
     LW_PERF_JITDUMP,     // it adds names, lines and code to jit-PID.dump, in $JITDUMPDIR or /tmp
-    LW_VECTOR_BITS,      // the register size that lw_interpret gives scalable types: a multiple of 128, or 0
+    LW_VECTOR_BITS,      // for lw_interpret, and new modules of a target that scales: a multiple of 128, or 0
 } lw_option;
 
 LW_API lw_status lw_context_set_option(lw_context *context, lw_option option, uint64_t value);

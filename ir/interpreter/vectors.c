@@ -206,6 +206,11 @@ void run_across_lanes(const Interpreter *interpreter, const Node *node, Cell *ou
     case OP_SLICE:
         for (unsigned i = 0; i < count; i++) out[i] = lane_or_unspecified(a, type, (uint64_t)node->aux + i);
         break;
+    case OP_SCALED_SLICE:
+        for (unsigned i = 0; i < count; i++)
+            out[i] = lane_or_unspecified(a, type, (uint64_t)node->aux * interpreter->execution->scale.vscale + i);
+        break;
+    case OP_SCALED_CONCAT:
     case OP_CONCAT:
         for (unsigned i = 0; i < count; i++) out[i] = i < a.count ? a.cells[i] : b.cells[i - a.count];
         break;

@@ -65,7 +65,11 @@ void ll_check_definition(Reader *reader, const Header *header) {
     Border border = {crossings,  header->parameters.count + 1, header->properties.vector_bits,
                      convention, header->is_variadic,          result->name.name};
     Homebound function = {NULL, result->name.start, ll_border_difference(reader, &border), convention};
-    if (!function.difference && !(convention && convention->treatment == TREAT_KEEPS_MORE)) return;
+    bool keeps_more = convention && convention->treatment == TREAT_KEEPS_MORE;
+    // A signature with scalable vectors has that convention anyway.
+    if (keeps_more && reader->keeps_scalable && !strcmp(convention->name, "riscv_vector_cc"))
+        for (uint32_t i = 0; i < border.count; i++) keeps_more &= !crossings[i].attributes->is_scalable;
+    if (!function.difference && !keeps_more) return;
     if (result->attributes.linkage != LINKAGE_INTERNAL || (function.difference && reader->platform.has_levels))
         ll_refuse_homebound(reader, &function);
     function.global = ll_global(reader, &result->name);

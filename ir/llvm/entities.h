@@ -226,6 +226,10 @@ typedef struct {
     Interner names;
     uint64_t next_number; // of the next value or block that has no name
     ARRAY(DistantUse) distant_uses;
+    struct {
+        Ref whole, fields[4];
+        unsigned count;
+    } interleaved;             // the latest scalable vector of records
     ARRAY(Argument) arguments; // of the present call
     uint32_t source_line;      // the latest from debug information; 0 without it
     uint32_t source_file;      // likewise, that of the first line
@@ -280,6 +284,8 @@ typedef struct {
     uint32_t vscale;         // if they become fixed types
     bool keeps_scalable;     // they become vxNT
     bool has_chosen_vscale;
+    uint8_t vscale_unit; // ll_vscale_per_granule
+
     bool has_read_scalable;             // set by each such type; whoever asks clears it first
     uint32_t named_parameters;          // of the latest function type; UINT32_MAX unless it is variadic
     uint32_t helper_line[HELPER_COUNT]; // of the first use; 0 if there is none

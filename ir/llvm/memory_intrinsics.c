@@ -37,6 +37,7 @@ static Value finish_access(Reader *reader, const IntrinsicCall *call, Node node,
         node.args[2] = node.args[1];
         node.args[1] = node.args[0];
         node.args[0] = operands->stored;
+        ll_store_as_records(reader, &node);
     } else {
         node.type = operands->type;
     }

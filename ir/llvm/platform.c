@@ -18,6 +18,8 @@ struct Architecture {
     bool extends_arguments; // so the callee counts on the bits above an i8 or i16
     bool extends_results;
     bool has_scalable_registers;
+    bool halves_granule;                  // its vscale counts 64 bits
+    int8_t frame_link;                    // where a frame's address has that of its caller's
     bool has_float_choice;                // the triple or the calling convention says whether floats have registers
     bool has_canary_of_linux;             // the target finds it where only Linux keeps it
     bool probes_stack, has_absolute_code; // these two are about the target too
@@ -56,6 +58,19 @@ static const Architecture architectures[] =
          .has_float_choice = true,
          .has_absolute_code = true,
          .no_vectors = "-fpregs"},
+        {{"riscv64"},
+         16,
+         128,
+         .copies_structs = true,
+         .extends_arguments = true,
+         .extends_results = true,
+         .has_scalable_registers = true,
+         .halves_granule = true,
+         .frame_link = -16,
+         .probes_stack = true,
+         .no_vectors = "-v",
+         .extends_words = true,
+         .va_list = {.size = 8}},
         {{"ve"}, UINT32_MAX, 0, .extends_arguments = true, .extends_results = true, .extends_words = true},
         {{"nyuzi"}, 0, 0, .extends_arguments = true, .extends_results = true},
 },
@@ -133,6 +148,12 @@ static void note_front_end(Platform *platform, const char *text) {
     platform->marks_scalars = version >= FIRST_TO_MARK_SCALARS || is_rust;
     platform->hides_copies =
         platform->source->copies_structs && (clang ? version < FIRST_TO_MARK_COPIES : is_rust) && shows_structs(text);
+}
+
+int ll_frame_link(const Reader *reader) { return target_architecture(reader)->frame_link; }
+
+unsigned ll_vscale_per_granule(const Reader *reader) {
+    return reader->machine && !reader->platform.is_foreign && target_architecture(reader)->halves_granule ? 2 : 1;
 }
 
 void ll_set_platform(Reader *reader, const Token *triple) {
@@ -393,7 +414,7 @@ const char *ll_border_difference(Reader *reader, const Border *border) {
     for (uint32_t i = 0; reader->machine && !difference && i < border->count; i++) {
         const Crossing *crossing = &border->crossings[i];
         if (crossing->attributes->is_scalable && platform->source && platform->source->has_scalable_registers &&
-            (platform->is_native || platform->is_foreign))
+            ((platform->is_native && !reader->keeps_scalable) || platform->is_foreign))
             difference = "a scalable vector";
         else if (!platform->is_foreign)
             difference = native_difference(reader, border, crossing);

@@ -176,10 +176,30 @@ static bool can_keep_scalable(const Module *module, const char *text, size_t siz
     return succeeds;
 }
 
+// False, with the module as it was, if it does something that needs the size of a scalable type.
+static bool read_keeping_scalable(Reader reader, const char *text, size_t size, const char *triple) {
+    Failure *failure = reader.arena->failure;
+    const Module before = *reader.module;
+    jmp_buf outer;
+    memcpy(outer, failure->landing, sizeof outer);
+    if (setjmp(failure->landing)) {
+        memcpy(failure->landing, outer, sizeof outer);
+        if (failure->kind != FAILURE_BAD_INPUT || !reader.module->has_scalable_types || before.symbols.count)
+            fail_again(failure, failure);
+        *reader.module = before;
+        return false;
+    }
+    reader.keeps_scalable = true;
+    read_module(reader, text, size, triple);
+    memcpy(failure->landing, outer, sizeof outer);
+    return true;
+}
+
 void read_llvm(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
                Arena *scratch) {
     check_encoding(module->arena->failure, text, size);
     Reader reader = {.module = module, .machine = machine, .arena = module->arena, .scratch = scratch};
+    if (machine && machine->most_vscale && read_keeping_scalable(reader, text, size, triple)) return;
     reader.keeps_scalable = !machine && can_keep_scalable(module, text, size);
     read_module(reader, text, size, triple);
 }

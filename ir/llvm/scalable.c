@@ -1,8 +1,8 @@
 // Chooses what `<vscale x N x T>` becomes.
 //
-// With no target it is vxNT. With one, vscale is that machine's constant, and the types are fixed from the start, so
-// all that counts lanes or bytes works on them. The exception is a machine whose size only the running program knows:
-// it has vxT, which suits a module with one N that divides its lane count.
+// With no target, or one whose registers scale, it is vxNT. With any other, vscale is that machine's constant, and the
+// types are fixed from the start, so all that counts lanes or bytes works on them. The exception is a machine whose
+// size only the running program knows: it has vxT, which suits a module with one N that divides its lane count.
 #include "ir/scalable.h"
 #include "ir/llvm/state.h"
 
@@ -63,6 +63,14 @@ void ll_choose_vscale(Reader *reader) {
     const Machine *machine = reader->machine;
     Module *module = reader->module;
     Survey survey = survey_text(reader->lexer.text);
+    unsigned unit = reader->vscale_unit = (uint8_t)ll_vscale_per_granule(reader);
+    if (machine && reader->keeps_scalable) {
+        // What a module for this machine says of the least size is a promise about the processor.
+        reader->keeps_scalable = survey.most_scale >= (uint64_t)machine->most_vscale * unit &&
+                                 (reader->platform.is_native || survey.least_scale <= unit);
+        module->has_scalable_types |= reader->keeps_scalable;
+        if (reader->keeps_scalable) return;
+    }
     if (machine && suits_any_size(&survey, machine)) {
         reader->scalable_lanes = (uint32_t)survey.most_lanes;
         module->has_scalable_types = true;
@@ -75,7 +83,7 @@ void ll_choose_vscale(Reader *reader) {
         narrow_range(reader, survey.least_scale, survey.most_scale);
     module->has_scalable_types |= reader->keeps_scalable;
     if (reader->keeps_scalable) return;
-    reader->vscale = vscale_for(module, machine ? vector_register_bits(machine) : GRANULE_BITS);
+    reader->vscale = vscale_for(module, machine ? vector_register_bits(machine) * unit : GRANULE_BITS);
     narrow_range(reader, reader->vscale, reader->vscale);
 }
 

@@ -48,9 +48,9 @@ static Value walk_frames(Reader *reader, const IntrinsicCall *call) {
     uint64_t depth = call->count ? known_bits_of(reader, call->values[0]) : 0;
     if (depth > MAX_FRAME_DEPTH) REFUSE(reader, "a frame more than %d calls away is not supported", MAX_FRAME_DEPTH);
     Ref frame = operate_on_frame(reader, OP_FRAME_ADDRESS, 0).ref;
-    while (depth--) frame = load_word(reader, LANE_PTR, frame, 0);
+    while (depth--) frame = load_word(reader, LANE_PTR, plus(reader, frame, ll_frame_link(reader)), 0);
     if (call->op == OP_RETURN_ADDRESS) return operate_on_frame(reader, call->op, frame);
-    return plain_value(reader, call->count ? frame : plus(reader, frame, WORD_BYTES));
+    return plain_value(reader, call->count ? frame : plus(reader, frame, ll_frame_link(reader) + WORD_BYTES));
 }
 
 static Value start_list(Reader *reader, const IntrinsicCall *call) {
@@ -74,11 +74,17 @@ static Value end_list(Reader *reader, const IntrinsicCall *call) {
 Value ll_read_va_arg(Reader *reader) {
     Builder *builder = &reader->builder;
     const VaList *layout = ll_va_list(reader, "va_arg");
+
     Ref list = read_address(reader);
     expect(reader, ',');
     LlvmType type = read_type(reader);
     if (!is_plain(type) || is_vector(type.held) || type.bits == 1)
         REFUSE(reader, "va_arg of %s is not supported", ll_type_name(reader, type).text);
+    if (layout->size == WORD_BYTES) { // the saved registers lie just below the stack arguments
+        Ref next = load_word(reader, LANE_PTR, list, 0);
+        ll_access(reader, LANE_PTR, plus(reader, next, WORD_BYTES), list, 0, WORD_BYTES, 0);
+        return value_of(type, load_word(reader, type.held, next, 0));
+    }
     bool kind = is_float(type.held);
     Ref taken = load_word(reader, LANE_I32, list, layout->taken[kind]),
         stack = load_word(reader, LANE_PTR, list, layout->stack);

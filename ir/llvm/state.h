@@ -108,6 +108,12 @@ void ll_read_data_layout(Reader *reader);
 void ll_read_triple(Reader *reader);
 // Sets Reader.scalable_lanes or Reader.vscale, once.
 void ll_choose_vscale(Reader *reader);
+// Makes a store of the latest interleaved scalable vectors a store_fields, if the machine has one.
+void ll_store_as_records(Reader *reader, Node *store);
+// The offset from a frame's address to the word with that of its caller's.
+int ll_frame_link(const Reader *reader);
+// What LLVM's vscale is where ours is 1.
+unsigned ll_vscale_per_granule(const Reader *reader);
 // The N of a scalable type, or else its lane count.
 unsigned ll_least_lanes(const Reader *reader, Type type);
 // Refuses a type whose size only the machine knows.

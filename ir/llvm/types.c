@@ -320,6 +320,7 @@ static LlvmType read_vector(Reader *reader) {
                (unsigned long long)(count * lane.bits), MAX_VECTOR_BITS);
     if (!scales) return (LlvmType){vector_of(lane.held, (unsigned)count), lane.bits};
     if (reader->keeps_scalable) {
+        count *= reader->vscale_unit;
         if (count > MAX_SCALED_LANES || is_wide(lane)) REFUSE(reader, "this scalable vector is not supported");
         return (LlvmType){scalable_of(lane.held, (unsigned)count), lane.bits};
     }

@@ -1,6 +1,7 @@
 // Intrinsics that move or join the lanes of vectors.
 #include "ir/lane_moves.h"
 #include "ir/llvm/intrinsics.h"
+#include "ir/scalable.h"
 
 // `start` may be 0. Unless they may be reassociated, float sums and products go in order.
 static Value reduce_from(Reader *reader, const IntrinsicCall *call, Ref start, Value vector, Ref predicate) {
@@ -64,7 +65,7 @@ static Value step_vector(Reader *reader, const IntrinsicCall *call) {
 static Value scale_factor(Reader *reader) {
     ll_choose_vscale(reader);
     if (reader->vscale) return ll_constant(reader, plain_type(LANE_I32), reader->vscale);
-    if (reader->keeps_scalable) return lane_total(reader, scalable_of(LANE_I1, 1));
+    if (reader->keeps_scalable) return lane_total(reader, scalable_of(LANE_I1, reader->vscale_unit));
     Value width = lane_total(reader, scalable_of(LANE_I1, 0));
     return combine(reader, OP_UDIV, width, ll_constant(reader, width.type, reader->scalable_lanes));
 }
@@ -78,7 +79,10 @@ static Value vector_length(Reader *reader, const IntrinsicCall *call) {
     if (known_bits_of(reader, call->values[2])) lanes = combine(reader, OP_MUL, scale_factor(reader), lanes);
     LlvmType type = plain_type(call->values[0].type.bits > 32 ? LANE_I64 : LANE_I32);
     Value left = ll_resize(reader, call->values[0], type, false);
-    return ll_resize(reader, combine(reader, OP_UMIN, left, ll_resize(reader, lanes, type, false)), call->type, false);
+    bool may_balance = reader->keeps_scalable && reader->machine && known_bits_of(reader, call->values[2]);
+    Ref length = build_binary(&reader->builder, may_balance ? OP_TRIP_LENGTH : OP_UMIN, left.ref,
+                              ll_resize(reader, lanes, type, false).ref);
+    return ll_resize(reader, value_of(type, length), call->type, false);
 }
 
 static Value select_lanes(Reader *reader, const IntrinsicCall *call) {
@@ -141,6 +145,72 @@ static Value splice(Reader *reader, const IntrinsicCall *call) {
                     build_op(builder, OP_SPLICE, call->type.held, call->values[0].ref, call->values[1].ref, start, 0));
 }
 
+// The first vector ends at its own length.
+static Value splice_at_length(Reader *reader, const IntrinsicCall *call) {
+    Builder *builder = &reader->builder;
+    Type type = call->type.held;
+    Ref a = call->values[0].ref, b = call->values[1].ref,
+        end = ll_resize(reader, call->values[4], plain_type(LANE_I32), false).ref, spliced;
+    int64_t offset = sign_extend(known_bits_of(reader, call->values[2]), call->values[2].type.bits);
+    Ref start = build_const(builder, LANE_I32, (uint64_t)offset);
+    if (offset == -1) {
+        Ref last = build_op(builder, OP_EXTRACT, lane_of(type), a, build_binary(builder, OP_ADD, end, start), 0, 0);
+        spliced = build_op(builder, OP_SPLICE, type, build_cast(builder, OP_SPLAT, type, last), b, start, 0);
+    } else {
+        Type numbers = with_lane(type, LANE_I16);
+        if (offset < 0) start = build_binary(builder, OP_ADD, end, start);
+        start = build_cast(builder, OP_SPLAT, numbers, build_resize(builder, numbers, start, false));
+        end = build_cast(builder, OP_SPLAT, numbers, build_resize(builder, numbers, end, false));
+        Ref places = build_binary(builder, OP_ADD, lane_places(reader, type), start),
+            early = pick_lanes(reader, a, places);
+        Ref late = pick_lanes(reader, b, build_binary(builder, OP_SUB, places, end));
+        spliced = build_select(builder, build_compare(builder, COND_ULT, places, end), early, late);
+    }
+    if (reader->machine && reader->keeps_scalable) {
+        // The result usually goes round a loop, where nothing else would tell that its other lanes are not needed.
+        Node limited = {
+            .op = OP_SELECT, .type = type, .args = {build_const(builder, mask_of(type), 1), spliced, spliced}};
+        limited.predicate = build_predicate(builder, 0, call->values[5].ref, 0);
+        spliced = build(builder, &limited);
+    }
+    return value_of(call->type, ll_wrap(reader, call->type, spliced));
+}
+
+// Whether the machine can do the access with a register for each field. Its length must be of whole records.
+static bool is_access_to_records(const Reader *reader, const Node *access, Type field, unsigned count) {
+    const Machine *machine = reader->machine;
+    if (!machine || !scaled_lanes(field) || count > COUNT_OF(reader->scope.interleaved.fields) ||
+        !(machine->fields.counts >> count & 1))
+        return false;
+    uint64_t bits = (uint64_t)max_of((int64_t)ceil_power_of_two(scaled_lanes(field) * lane_bits(field)), GRANULE_BITS);
+    if (!type_in(field, machine->fields.types) ||
+        bits * count > (machine->fields.most_bits ? machine->fields.most_bits : GRANULE_BITS * count))
+        return false;
+    if (access->flags & FLAG_VOLATILE || 8U << access->access.align_log2 < lane_bits(field)) return false;
+    const Ref *parts = node_for(reader, access->predicate)->args;
+    const Node *length = node_for(reader, parts[PREDICATE_LENGTH]);
+    if (parts[PREDICATE_MASK] || parts[PREDICATE_ELSE]) return false;
+    if (!parts[PREDICATE_LENGTH]) return true;
+    if ((length->op != OP_MUL && length->op != OP_SHL) || !(length->flags & FLAG_NUW) || length->predicate)
+        return false;
+    const Node *factor = node_for(reader, length->args[1]);
+    return factor->op == OP_CONST && const_bits(factor) <= count &&
+           (length->op == OP_MUL ? const_bits(factor) : 1U << const_bits(factor)) == count;
+}
+
+void ll_store_as_records(Reader *reader, Node *store) {
+    Builder *builder = &reader->builder;
+    const Ref *fields = reader->scope.interleaved.fields;
+    if (store->op != OP_STORE || store->args[0] != reader->scope.interleaved.whole) return;
+    Type field = type_of(builder, fields[0]);
+    if (!is_access_to_records(reader, store, field, reader->scope.interleaved.count)) return;
+    store->op = OP_STORE_FIELDS;
+    store->args[0] = fields[0];
+    for (unsigned i = 1; i < reader->scope.interleaved.count; i++)
+        store->args[0] = build_op(builder, OP_INTERLEAVE, scalable_of(field, scaled_lanes(field) * (i + 1)),
+                                  store->args[0], fields[i], 0, 0);
+}
+
 static Ref interleave_scalable(Reader *reader, const IntrinsicCall *call) {
     Builder *builder = &reader->builder;
     Ref places = lane_places(reader, call->type.held),
@@ -151,6 +221,11 @@ static Ref interleave_scalable(Reader *reader, const IntrinsicCall *call) {
         Ref is_its = build_compare(builder, COND_EQ, field, build_const(builder, type_of(builder, field), i));
         all = build_select(builder, is_its, pick_lanes(reader, call->values[i].ref, record), all);
     }
+
+    reader->scope.interleaved.whole = all;
+    reader->scope.interleaved.count = call->count;
+    for (unsigned i = 0; i < call->count && i < COUNT_OF(reader->scope.interleaved.fields); i++)
+        reader->scope.interleaved.fields[i] = call->values[i].ref;
     return all;
 }
 
@@ -185,9 +260,17 @@ static Value deinterleave(Reader *reader, const IntrinsicCall *call) {
     uint64_t ways = aggregate_of(reader, call->type)->count;
     if (!is_vector(type.held) || is_wide(type)) ll_fail_type(reader, type, "a vector");
     require_multiple(reader, whole.type, type, ways);
+    Node load = *node_for(reader, whole.ref);
+    Ref records = 0;
+    if (load.op == OP_LOAD && is_access_to_records(reader, &load, type.held, (unsigned)ways) &&
+        can_reload(&reader->builder, whole.ref)) {
+        load.op = OP_LOAD_FIELDS;
+        records = build(&reader->builder, &load);
+    }
     for (unsigned i = 0; i < ways; i++) {
         require_type(reader, ll_member(reader, call->type, i).type, type);
-        result.parts[i] = every_nth(reader, whole.ref, type.held, i, (unsigned)ways);
+        result.parts[i] = records ? build_op(&reader->builder, OP_FIELD, type.held, records, 0, 0, i)
+                                  : every_nth(reader, whole.ref, type.held, i, (unsigned)ways);
     }
     return result;
 }
@@ -197,7 +280,7 @@ static unsigned part_offset(Reader *reader, LlvmType whole, LlvmType part, Value
     require_type(reader, element_type(part), element_type(whole));
     require_divisible(reader, whole.held);
     uint64_t offset = known_bits_of(reader, index);
-    if (was_scalable && reader->vscale && offset <= MAX_LANES) offset *= reader->vscale;
+    if (was_scalable && offset <= MAX_LANES) offset *= reader->vscale ? reader->vscale : reader->vscale_unit;
     unsigned room = is_scalable(whole.held) > is_scalable(part.held) ? MAX_LANES : ll_least_lanes(reader, whole.held);
     if (is_scalable(part.held) > is_scalable(whole.held) || offset > room ||
         offset + ll_least_lanes(reader, part.held) > room)
@@ -375,6 +458,7 @@ const Intrinsic ll_vector_intrinsics[] = {
 
     {"vector.reverse", "v R", reverse, 0},
     {"vector.splice", "v RRk", splice, 0},
+    {"vp.splice", "v RRkmnn", splice_at_length, 0},
     {"vector.splice.left", "v RRk", splice, OP_SHL},
     {"vector.splice.right", "v RRk", splice, OP_LSHR},
     {"vector.interleave2", "v vA", interleave, 0},

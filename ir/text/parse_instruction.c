@@ -259,7 +259,7 @@ static Ref parse_operation(Parser *parser, unsigned op) {
     if (!has_no_type(op)) parse_modifiers(parser, &instruction);
     parse_operands(parser, &instruction);
     if (op == OP_SHUFFLE || op == OP_NATIVE_SHUFFLE) parse_shuffle_lanes(parser, &instruction);
-    if (op == OP_SLICE || op == OP_FIELD) {
+    if (op == OP_SLICE || op == OP_FIELD || op == OP_SCALED_SLICE) {
         expect_token(&parser->lexer, ',', "',' and the number of the first lane");
         node->aux = (uint32_t)expect_number(parser, "a lane number", MAX_LANES);
     }

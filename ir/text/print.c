@@ -265,7 +265,8 @@ static void print_immediates(const Printer *printer, const Node *node, Type name
         text_char(text, ']');
     }
     if (node->op == OP_NATIVE_SHUFFLE) print_setting(text, ", row ", node->flags);
-    if (node->op == OP_SLICE || node->op == OP_FIELD) print_setting(text, ", ", node->aux);
+    if (node->op == OP_SLICE || node->op == OP_FIELD || node->op == OP_SCALED_SLICE)
+        print_setting(text, ", ", node->aux);
     if (node->op >= OP_FIRST_TARGET && node->aux) print_setting(text, ", aux ", node->aux);
     if (is_access(node->op)) {
         print_access(printer, node, named);

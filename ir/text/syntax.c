@@ -58,6 +58,8 @@ static Type implied_operand_type(const TypeContext *context, unsigned index) {
     case OP_SLICE:
     case OP_FIELD:
     case OP_INTERLEAVE:
+    case OP_SCALED_SLICE:
+    case OP_SCALED_CONCAT:
     case OP_CONCAT:
     case OP_REDUCE: return LANE_VOID;
     default: return named;

@@ -11,8 +11,9 @@ static unsigned lanes_per_register(const Builder *builder, Type field, unsigned 
         return 0;
     unsigned count = lane_count(field);
     if (count < 2 || count > MAX_FIELD_LANES || !is_power_of_two(count)) return 0;
-    return type_bits(field) < machine->fields.least_bits ? 0
-                                                         : (unsigned)min_of(count, machine->max_lanes[lane_of(field)]);
+    if (type_bits(field) < machine->fields.least_bits) return 0;
+    while (machine->fields.most_bits && count * lane_bits(field) * fields > machine->fields.most_bits) count /= 2;
+    return (unsigned)min_of(count, machine->max_lanes[lane_of(field)]);
 }
 
 static bool is_aligned_enough(const Builder *builder, const Node *access, Type type) {

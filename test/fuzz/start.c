@@ -32,14 +32,17 @@ static void choose_target(Fuzzer *fuzzer, const char *name) {
     const Machine *machine = &target_of(fuzzer->target)->machine;
     bool refuses_fma = false;
     for (size_t i = 0; i < COUNT_OF(machine->refused_ops); i++) refuses_fma |= machine->refused_ops[i] == OP_FMA;
-    fuzzer->dialect = (Dialect){
-        machine->refused | target_of(fuzzer->target)->stored_only,
-        refuses_fma,
-        {machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32], vector_register_bits(machine) / GRANULE_BITS}};
+    fuzzer->dialect = (Dialect){machine->refused | target_of(fuzzer->target)->stored_only,
+                                refuses_fma,
+                                {.lanes = machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32],
+                                 .vscale = vector_register_bits(machine) / GRANULE_BITS}};
+    if (machine->most_vscale)
+        fuzzer->dialect.scale =
+            (Scale){.lanes = fuzzer->platform->vscale * GRANULE_BITS / 32, .vscale = fuzzer->platform->vscale};
 }
 
 void start_fuzzer(Fuzzer *fuzzer, const char *target) {
-    *fuzzer = (Fuzzer){.context = lw_context_create(NULL), .dialect.scale = {8, 3}};
+    *fuzzer = (Fuzzer){.context = lw_context_create(NULL), .dialect.scale = {.lanes = 8, .vscale = 3}};
     lw_context_set_handler(fuzzer->context, keep_message, fuzzer);
     lw_context_set_option(fuzzer->context, LW_VERIFY_EACH, 1);
     lw_context_set_option(fuzzer->context, LW_CHECK_ALLOCATION, 1);

@@ -23,6 +23,7 @@ void begin_invocation(Invocation *invocation) {
     lw_context_set_option(context, LW_SOURCE_LINES, invocation->source_lines);
     lw_context_set_option(context, LW_TIME_STEPS, invocation->time_passes);
     lw_context_set_option(context, LW_LANES, invocation->lanes);
+    require_usage(lw_context_set_option(context, LW_VECTOR_BITS, invocation->vector_bits));
     if (invocation->target_name || invocation->features)
         require_usage(lw_target_find(context, invocation->target_name, &invocation->target));
     if (invocation->features)

@@ -6,7 +6,7 @@
 typedef struct {
     const char *target_name, *features, *pipeline_path, *output_path, *library_path;
     bool print_after_all, verify_each, trace_rules, remarks, source_lines, time_passes;
-    uint64_t rule_limit, lanes;
+    uint64_t rule_limit, lanes, vector_bits;
 
     lw_context *context;
     const lw_target *target;
@@ -23,6 +23,7 @@ typedef struct {
     {"-o", "FILE", "write to FILE, not to standard output", .text = &(invocation).output_path}, \
     {"--features", "A,B", "optional extensions to use; `input` for those of each LLVM function", .text = &(invocation).features}, \
     {"--lanes", "N", "the size of the machine, for a target that has several", .number = &(invocation).lanes}, \
+    {"--vector-bits", "N", "the size of the registers, for a target that leaves it open", .number = &(invocation).vector_bits}, \
     {"--pipeline", "FILE", "run the passes of a YAML file", .text = &(invocation).pipeline_path}, \
     {"--library", "FILE", "let the input call the functions of a .vir file", .text = &(invocation).library_path}, \
     {"--print-after-all", NULL, "print each function after each pass", .on = &(invocation).print_after_all}, \

@@ -114,6 +114,7 @@ static TemplateLine parse_line(const Table *table, Instruction *instruction, con
     while (part->width == UNPRINTED) spell_part(&spelling, instruction, part++);
     if (!isdigit((unsigned char)part->character)) {
         const Part *end = end_of_name(part + (part->character == '.'));
+        while (table->has_dotted_mnemonics && end->character == '.') end = end_of_name(end + 1);
         line.mnemonic = pattern_of(part, end);
         if (strchr(line.mnemonic, '*')) line.opcode_operand = 1 + computed_name(instruction, part, end, true, at);
         part = end;

@@ -131,7 +131,7 @@ static void read_encoding(TableRow *row, const char *text) {
 
 static void read_row(Table *table, const char *text, Location at) {
     const char *colon = strstr(text, " : ");
-    size_t length = 1 + strcspn(text + 1, " .");
+    size_t length = 1 + strcspn(text + 1, table->has_dotted_mnemonics ? " " : " .");
     TableRow row = {.at = at, .text = text, .kinds = "0", .encoding = "0", .code = "0"};
     if (colon) {
         read_operands(table, &row, arena_string(&arena, text + length, (size_t)(colon - text) - length));
@@ -172,6 +172,8 @@ static void read_rows(Table *table, const char *root, const char *path, Location
             read_rows(table, root, path_beside(path, lines.items[i] + strlen("include ")), at);
         else if (!strncmp(lines.items[i], "spell ", strlen("spell ")))
             read_spelling(table, lines.items[i] + strlen("spell "), at);
+        else if (equal(lines.items[i], "dotted"))
+            table->has_dotted_mnemonics = true;
         else if (*lines.items[i] != '#')
             read_line(table, lines.items[i], at);
     }

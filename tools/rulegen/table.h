@@ -21,6 +21,7 @@ typedef ARRAY(TableName) TableNames;
 struct Table {
     TableNames mnemonics, words; // the id of each is 1 more than its index
     Strings shapes;              // likewise
+    bool has_dotted_mnemonics;
     bool has_encodings;
 };
 

@@ -14,7 +14,7 @@
 static Invocation invocation = NEW_INVOCATION;
 static const char *machine;
 static bool prints_stats, is_native;
-static uint64_t max_steps = SIM_DEFAULT_STEP_LIMIT, vector_bits;
+static uint64_t max_steps = SIM_DEFAULT_STEP_LIMIT;
 
 static const Flag flags[] = {
     {"--target", "TARGET",
@@ -22,7 +22,7 @@ static const Flag flags[] = {
     {"--native", NULL, "compile FILE into memory, and run it on this processor", .on = &is_native},
     {"--library", "FILE", "let the input call the functions of a .vir file", .text = &invocation.library_path},
     {"--vector-bits", "N", "interpret scalable types as on registers of N bits; 4096 by default",
-     .number = &vector_bits},
+     .number = &invocation.vector_bits},
     {"--stats", NULL, "print the number of instructions executed", .on = &prints_stats},
     {"--max-steps", "N", "stop with an error after N instructions; 1000000000 by default", .number = &max_steps},
     {0},
@@ -60,7 +60,7 @@ static void write_back(const char *word, const lw_argument *argument) {
 }
 
 static uint64_t run_module(const Call *call) {
-    require_usage(lw_context_set_option(invocation.context, LW_VECTOR_BITS, vector_bits));
+
     if (is_native) require_usage(lw_target_find(invocation.context, machine, &invocation.target));
     load_module(&invocation, call->path);
     require(lw_module_verify(invocation.module));
@@ -111,7 +111,7 @@ int main(int argc, char **argv) {
     if (!max_steps) die_of_usage("--max-steps must be at least 1");
     if (is_native && (prints_stats || max_steps != SIM_DEFAULT_STEP_LIMIT))
         die_of_usage("--native does not go with --stats or --max-steps");
-    if (vector_bits && (machine || is_native)) die_of_usage("--vector-bits is only for the interpreter");
+    if (invocation.vector_bits && (machine || is_native)) die_of_usage("--vector-bits is only for the interpreter");
     call = (Call){.path = argv[0], .function = argv[1], .words = argv + 2, .count = (size_t)count - 2};
     call.arguments = require_memory(calloc(call.count + 1, sizeof *call.arguments));
     for (size_t i = 0; i < call.count; i++) call.arguments[i] = load_argument(call.words[i]);

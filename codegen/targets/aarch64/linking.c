@@ -68,6 +68,7 @@ const Linking aarch64_linking = {
     .data_mark = "$d",
     .reference_of = reference_of,
     .apply = apply,
+    .stub_bytes = 8,
     .stub = {0x50, 0x00, 0x00, 0x58, 0x00, 0x02, 0x1f, 0xd6}, // ldr x16, .+8; br x16
 #ifdef __aarch64__
     .missing_feature = missing_feature,

@@ -1,8 +1,9 @@
 # NEC SX-Aurora VE: 256 elements of 64 bits, mask registers and a length register.
-include: [codegen/targets/ve/ve.h]
+include: [codegen/codegen.h, codegen/targets/ve/ve.h]
 triples: ["ve-"]
 syntax: !c "&ve_syntax"
 frames: !c "&ve_frames"
+after-allocating: set_length_register
 length: !LengthRegister
   {set: FORM_SET_LENGTH, set-large: FORM_SET_LARGE_LENGTH, max-immediate: 63, skip-if-zero: FORM_SKIP_IF_ZERO, resume: FORM_RESUME}
 

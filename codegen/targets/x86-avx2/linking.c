@@ -60,6 +60,7 @@ const Linking x86_linking = {
     .distance_type = R_X86_64_PC32,
     .reference_of = reference_of,
     .apply = apply,
+    .stub_bytes = 8,
     .stub = {0xff, 0x25, 2, 0, 0, 0, 0x0f, 0x0b}, // jmp *2(%rip); ud2
 #ifdef __x86_64__
     .missing_feature = missing_feature,
