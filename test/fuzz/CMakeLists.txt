@@ -2,6 +2,7 @@ add_library(lanewise_fuzzing OBJECT check.c generate.c generate_frozen.c generat
   generate_values.c input.c loaded.c native.c reduce.c same_code.c start.c)
 target_compile_definitions(lanewise_fuzzing PRIVATE RUNNER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/runner.c"
   BOARD="${PROJECT_SOURCE_DIR}/test/harness/board"
+  RISCV="${PROJECT_SOURCE_DIR}/test/harness/riscv"
   RUN_AVX512="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run-avx512"
   SIM_FOLDER="${PROJECT_SOURCE_DIR}/sim")
 target_link_libraries(lanewise_fuzzing PRIVATE lanewise_objects lanewise_sim)
@@ -13,7 +14,7 @@ target_link_libraries(lanewise-fuzz PRIVATE lanewise_fuzzing lanewise_objects la
 # The tests in ../coverage count on these seeds being run.
 add_test(NAME fuzz COMMAND lanewise-fuzz --count 2000)
 get_property(outside GLOBAL PROPERTY LANEWISE_SIMULATOR_NAMES)
-foreach(target x86-avx2 x86-avx512 nyuzi aarch64 aarch64+dotprod,fullfp16,i8mm arm-mve ve ${outside})
+foreach(target x86-avx2 x86-avx512 nyuzi aarch64 aarch64+dotprod,fullfp16,i8mm arm-mve riscv-v ve ${outside})
   add_test(NAME fuzz:${target} COMMAND lanewise-fuzz --target ${target} --count 600)
   set_tests_properties(fuzz:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

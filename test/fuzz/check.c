@@ -107,7 +107,8 @@ static bool succeeds(Trial *trial, bool success) {
     // Where a scalable vector gets its width at run time, what must count lanes is refused. So are offsets of 64 bits
     // on a machine without such lanes, if the pipeline does not narrow them.
     const Machine *machine = refusal ? &target_of(trial->fuzzer->target)->machine : NULL;
-    bool is_excused = refusal && ((machine->most_lanes && strstr(trial->one->text, " vx")) ||
+    bool is_excused = refusal && (strstr(refusal, "more scalable results") ||
+                                  (machine->most_lanes && strstr(trial->one->text, " vx")) ||
                                   (trial->one->seed % 4 == 3 && type_in(vector_of(LANE_I64, 1), machine->refused) &&
                                    strstr(trial->one->text, "i64 [")));
     if (is_excused)

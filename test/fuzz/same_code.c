@@ -28,6 +28,13 @@ static ElfFile read_elf(const void *bytes) {
     return file;
 }
 
+// The assembler for RISC-V fills in a branch, and still lists it for the linker.
+static bool is_settled_branch(const ElfFile *file, const Elf64_Rela *relocation) {
+    unsigned type = ELF64_R_TYPE(relocation->r_info);
+    return ((const Elf64_Ehdr *)file->bytes)->e_machine == EM_RISCV &&
+           (type == R_RISCV_BRANCH || type == R_RISCV_JAL || type == R_RISCV_RVC_BRANCH || type == R_RISCV_RVC_JUMP);
+}
+
 static Body body_of(const ElfFile *file, const Elf64_Sym *function, Arena *arena) {
     Body body = {file->bytes + file->sections[function->st_shndx].sh_offset + function->st_value,
                  NEW_ZEROED(arena, const Elf64_Rela *, function->st_size)};
@@ -35,7 +42,7 @@ static Body body_of(const ElfFile *file, const Elf64_Sym *function, Arena *arena
         if (section->sh_type != SHT_RELA || section->sh_info != function->st_shndx) continue;
         const Elf64_Rela *next = (const Elf64_Rela *)(file->bytes + section->sh_offset);
         for (const Elf64_Rela *end = next + section->sh_size / sizeof *next; next < end; next++)
-            if (next->r_offset - function->st_value < function->st_size)
+            if (next->r_offset - function->st_value < function->st_size && !is_settled_branch(file, next))
                 body.relocations[next->r_offset - function->st_value] = next;
     }
     return body;

@@ -3,6 +3,7 @@
 // RUN: both-halves aarch64 %s
 // RUN: vopt --target aarch64 ours.ll > printed.vir && vopt --target aarch64 printed.vir | diff printed.vir -
 // RUN: both-halves arm-mve %s
+// RUN: both-halves riscv-v %s
 #include <stdint.h>
 typedef struct {
     uint8_t byte;

@@ -3,6 +3,7 @@
 // RUN: LINK_FLAGS=-lstdc++ both-halves x86-avx2 %s -std=c++14 -O0
 // RUN: vopt ours.ll > printed.vir && vopt printed.vir | diff printed.vir -
 // RUN: LINK_FLAGS=-lstdc++ both-halves aarch64 %s -std=c++14 -mbranch-protection=pac-ret+b-key+bti
+// RUN: LINK_FLAGS=-lstdc++ both-halves riscv-v %s -std=c++14
 struct Base {
     int code;
 };

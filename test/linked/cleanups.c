@@ -1,6 +1,7 @@
 // C's cleanups run when a thread is cancelled, which unwinds by force.
 // RUN: both-halves x86-avx2 %s -fexceptions
 // RUN: both-halves aarch64 %s -fexceptions
+// RUN: both-halves riscv-v %s -fexceptions
 #include <pthread.h>
 extern int cleaned;
 void *guarded(void *unused);

@@ -2,6 +2,7 @@
 // RUN: both-halves x86-avx2 %s
 // RUN: both-halves aarch64 %s -O0
 // RUN: both-halves arm-mve %s
+// RUN: both-halves riscv-v %s -O0
 int by_table(const char *program), by_distance(const char *program);
 #ifdef UNDER_TEST
 #define STEPS(next)                                                                                                    \

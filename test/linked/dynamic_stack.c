@@ -2,6 +2,7 @@
 // RUN: both-halves x86-avx2 %s -fstack-protector-strong
 // RUN: both-halves x86-avx2 %s -O0
 // RUN: both-halves aarch64 %s -fstack-protector-strong
+// RUN: both-halves riscv-v %s -fstack-protector-strong
 #include <stdint.h>
 #include <string.h>
 long many(char *bytes, long count, long c, long d, long e, long f, long g, long h, long i, long j, long k);
@@ -25,7 +26,11 @@ void *returns_to(int depth) {
     void *volatile own = __builtin_return_address(0), *volatile found = callers();
     return depth ? found : own;
 }
+#ifdef __riscv
+void *frame(void) { return ((void **)__builtin_frame_address(0))[-1]; }
+#else
 void *frame(void) { return ((void **)__builtin_frame_address(0))[1]; }
+#endif
 #else
 long many(char *bytes, long count, long c, long d, long e, long f, long g, long h, long i, long j, long k) {
     while (count--) k += bytes[count];

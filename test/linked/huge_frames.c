@@ -2,6 +2,7 @@
 // RUN: both-halves x86-avx2 %s -fstack-protector-all
 // RUN: both-halves aarch64 %s -fstack-protector-all
 // RUN: both-halves aarch64 %s -O0
+// RUN: both-halves riscv-v %s -fstack-protector-all
 #define MANY long n, long a, long b, long c, long d, long e, long f, long g, long h, long i
 long plain(MANY), aligned(MANY);
 extern long (*volatile next)(MANY);

@@ -1,5 +1,6 @@
 // A local that does not change after setjmp keeps its value after longjmp, though the first path has no use for it.
 // RUN: for target in x86-avx2 aarch64 arm-mve; do both-halves $target %s; done
+// RUN: both-halves riscv-v %s
 #include <setjmp.h>
 extern jmp_buf landing;
 double get(double x), first(void), second(int trips);

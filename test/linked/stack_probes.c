@@ -2,6 +2,7 @@
 // RUN: both-halves x86-avx2 %s
 // RUN: both-halves aarch64 %s -fomit-frame-pointer
 // RUN: both-halves aarch64 %s -fstack-clash-protection
+// RUN: both-halves riscv-v %s
 #include "inputs/frames.h"
 
 #ifndef UNDER_TEST

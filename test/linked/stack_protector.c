@@ -2,6 +2,7 @@
 // RUN: for target in x86-avx2 aarch64 arm-mve; do both-halves $target %s -fstack-protector-strong; done
 // RUN: vllc --target arm-mve ours.ll > /dev/null
 // RUN: not vllc --target nyuzi ours.ll 2>&1 | grep -E "stack_protector|unknown target"
+// RUN: both-halves riscv-v %s -fstack-protector-strong
 int small(int size), large(int size), aligned(int size), leaving(int size), last(int size);
 void fill(char *buffer, int size);
 

@@ -2,6 +2,7 @@
 // RUN: for target in x86-avx2 aarch64 arm-mve; do both-halves $target %s; done
 // RUN: both-halves x86-avx2 %s -fno-omit-frame-pointer -fcf-protection
 // RUN: both-halves aarch64 %s -mbranch-protection=standard
+// RUN: both-halves riscv-v %s
 typedef struct {
     long words[5];
 } Five;

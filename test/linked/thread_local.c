@@ -4,6 +4,7 @@
 // RUN: both-halves x86-avx2 %s -fPIE && grep -q GOTTPOFF ours.s
 // RUN: both-halves aarch64 %s && grep -q tlsdesc ours.s
 // RUN: both-halves aarch64 %s -fPIE && grep -q gottprel ours.s
+// RUN: both-halves riscv-v %s
 #include <pthread.h>
 #include <stdint.h>
 extern _Thread_local int ours, theirs;

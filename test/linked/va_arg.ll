@@ -1,6 +1,7 @@
 ; The instruction va_arg reads integers and doubles from the saved registers, and then from the stack.
 ; RUN: both-halves x86-avx2 %s
 ; RUN: both-halves aarch64 %s
+; RUN: both-halves riscv-v %s
 define double @weigh(i32 %count, ...) {
 entry:
   %list = alloca [32 x i8], align 8

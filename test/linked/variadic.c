@@ -2,6 +2,7 @@
 // RUN: both-halves x86-avx2 %s
 // RUN: both-halves x86-avx2 %s -O0
 // RUN: both-halves aarch64 %s
+// RUN: both-halves riscv-v %s
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 ; RUN: sed 's/vscale_range(1,16)/vscale_range(4,4)/' %s > four.ll; both-halves x86-avx2 four.ll; vrun four.ll scale | grep -x 4
 ; RUN: vrun %s main | grep -x 0
 ; RUN: vllc --target ve %s -o ve.s; vrun --target ve ve.s main | grep -x 0; vrun --target ve ve.s scale | grep -x 16
+; RUN: both-halves riscv-v %s
 
 define i32 @scale() vscale_range(1,16) {
   %v = call i32 @llvm.vscale.i32()

@@ -145,6 +145,7 @@ static void add_member(Generator *generator, Type *record, Member member, bool i
     record->shapes |= member.type->shapes & ~SHAPE_DATA;
     if (size && !member.is_unnamed && (member.type->kind != KIND_RECORD || member.type->shapes & SHAPE_DATA))
         record->shapes |= SHAPE_DATA;
+    if (member.is_bit_field && member.type->size > 4) record->shapes |= SHAPE_LONG_BIT_FIELD;
     if (size && !member.is_bit_field && member.type->kind < KIND_VECTOR) record->shapes |= SHAPE_SCALAR;
     record->members[record->member_count++] = member;
 }

@@ -23,6 +23,7 @@ typedef enum {
     SHAPE_MIXED_VECTORS = 1 << 11,
     SHAPE_THREE_HALVES = 1 << 12, // a vector of them, on which it crashes if that is in a record of vectors
     SHAPE_RECORD_OF_THREE_HALVES = 1 << 13,
+    SHAPE_LONG_BIT_FIELD = 1 << 14,
 } Shape;
 
 typedef enum { KIND_INTEGER, KIND_SCALAR, KIND_VECTOR, KIND_RECORD } Kind; // an integer has at most 32 bits

@@ -1,0 +1,28 @@
+# The rules for one operation are tried in this order.
+lanewise_target(riscv_v
+  nodes.rules
+  masks.rules
+  scalar.rules
+  conditions.rules
+  float.rules
+  platform.rules
+  memory.rules
+  multiply.rules
+  widths.rules
+  arithmetic.rules
+  reductions.rules
+  movement.rules
+  frames.rules
+  accesses.c
+  compress.c
+  copies.c
+  encode.c
+  frames.c
+  lanes.c
+  linking.c
+  lp64d.c
+  operands.c
+  prepare.c
+  settings.c
+  syntax.c
+)
