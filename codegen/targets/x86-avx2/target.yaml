@@ -6,18 +6,18 @@ syntax: !c "&x86_avx2_syntax"
 frames: !c "&x86_frames"
 encoder: !c "&x86_encoder"
 baseline-features: "sse sse2 sse3 ssse3 sse4.1 sse4.2 avx avx2 fma f16c bmi bmi2 lzcnt popcnt movbe crc32"
-# Each with those that it implies.
+# Each with those that it implies. No processor has BW without the rest of x86-64-v4.
 features:
   avx512f: []
   avx512cd: [avx512f]
-  avx512bw: [avx512f]
+  avx512bw: [avx512f, avx512cd, avx512dq, avx512vl]
   avx512dq: [avx512f]
   avx512vl: [avx512f]
   avx512vnni: [avx512f]
-  avx512vbmi: [avx512f, avx512bw]
-  avx512vbmi2: [avx512f, avx512bw]
+  avx512vbmi: [avx512f, avx512cd, avx512bw, avx512dq, avx512vl]
+  avx512vbmi2: [avx512f, avx512cd, avx512bw, avx512dq, avx512vl]
   avx512vpopcntdq: [avx512f]
-  avx512bitalg: [avx512f, avx512bw]
+  avx512bitalg: [avx512f, avx512cd, avx512bw, avx512dq, avx512vl]
   avxvnni: []
 
 machine:

@@ -6,7 +6,7 @@ typedef unsigned Words __attribute__((vector_size(64), aligned(4)));
 
 void plain(unsigned *words) { *(Words *)words = __builtin_elementwise_popcount(*(Words *)words); }
 
-__attribute__((target("arch=x86-64-v4,avx512vpopcntdq"))) void wide(unsigned *words) {
+__attribute__((target("avx512bw,avx512vpopcntdq"))) void wide(unsigned *words) {
     *(Words *)words = __builtin_elementwise_popcount(*(Words *)words);
 }
 #else
