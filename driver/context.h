@@ -31,6 +31,7 @@ struct lw_context {
     ChunkCache chunks;
     lw_diagnostic_handler *handler;
     void *handler_user;
+    bool reads_rest; // of a refused text, only for what the back end refuses
     lw_output trace;
     uint64_t options[OPTION_COUNT];
     ARRAY(Timing) timings;

@@ -72,15 +72,39 @@ void require_whole(const lw_module *module) {
     if (module->is_broken) fail_at(&module->context->failure, 0, 0, "an earlier failure left the module incomplete");
 }
 
+static void pass_on_refusal(void *user, const lw_diagnostic *diagnostic) {
+    if (strstr(diagnostic->message, " support")) report_diagnostic(user, diagnostic);
+}
+
+// The back end's, of the functions that the reader takes.
+static void report_later_refusals(const lw_module *module, const char *text, size_t size) {
+    const Allocator *allocator = &module->context->allocator;
+    lw_context *context = lw_context_create(
+        allocator->allocate ? &(lw_allocator){allocator->allocate, allocator->release, allocator->user} : NULL);
+    lw_module *trial = NULL;
+    if (context && !lw_module_create(context, (const lw_target *)module->target, module->name, &trial)) {
+        context->reads_rest = true;
+        if (!lw_module_read(trial, LW_FORMAT_LLVM, text, size)) {
+            lw_context_set_handler(context, pass_on_refusal, module->context);
+            lw_module_compile(trial, NULL, (lw_output){0});
+        }
+    }
+    lw_module_destroy(trial);
+    lw_context_destroy(context);
+}
+
 static _Noreturn void refuse_llvm(lw_module *module, const char *text, size_t size) {
     lw_context *context = module->context;
     const Target *target = module->target;
     Failure *failure = &context->failure, first = *failure;
+    if (context->reads_rest) fail_again(failure, &first);
+    char *rest = arena_copy(&context->call, text, size + 1);
     Module *trial = new_module(&context->call);
     trial->target_ops = module->ir->target_ops;
     trial->pointer_bits = target ? target->machine.pointer_bits : 0;
     Refusals refusals = list_llvm_refusals(trial, text, size, target ? &target->machine : NULL,
-                                           target ? target->triples[0] : NULL, &context->scratch, &first);
+                                           target ? target->triples[0] : NULL, &context->scratch, &first, rest);
+    if (target && refusals.causes.count) report_later_refusals(module, rest, size + 1);
     fail_if_refused(module, &refusals);
     fail_again(failure, &first);
 }

@@ -12,8 +12,9 @@ void read_llvm(Module *module, const char *text, size_t size, const Machine *mac
 
 // For a text on which read_llvm has failed with `first`: each distinct refusal in it. Empty unless
 // `first` is a refusal too. `module` is a new one, which is of no use afterwards, and the list is in its arena.
+// In `rest`, a copy of the text, the functions that have one lose their bodies.
 Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
-                            Arena *scratch, const Failure *first);
+                            Arena *scratch, const Failure *first, char *rest);
 
 // Fails if the triple names a system whose ABI no target follows.
 void require_followed_triple(const char *triple, Failure *failure);

@@ -8,6 +8,7 @@ typedef struct {
     Reader reader;
     bool is_in_function;
     Refusals refusals;
+    uint32_t count; // of all refusals, each time
 } Survey;
 
 static bool is_refusal(const Failure *failure) {
@@ -80,14 +81,27 @@ static void take_step(Survey *survey, void (*step)(Survey *survey)) {
     if (attempt(survey, step)) return;
     if (failure->kind != FAILURE_BAD_INPUT) fail_again(failure, failure);
     if (is_refusal(failure)) count_refusal(&survey->refusals, refusal_of(failure));
+    survey->count += is_refusal(failure);
     reader->nesting = reader->type_stack.count = reader->predicate = 0;
     if (reader->aggregates.count < reader->aggregate_keys.entries.count)
         PUSH(reader->arena, reader->aggregates,
              arena_copy(reader->arena, &(Aggregate){.alignment = 1}, sizeof(Aggregate)));
 }
 
+// Every line keeps its number.
+static void empty_body(char *start, const char *end) {
+    static const char word[] = "unreachable";
+    for (char *at = start; at < end; at++) *at = *at == '\n' ? '\n' : ' ';
+    for (size_t length; start < end; start += length + 1) {
+        length = strcspn(start, "\n");
+        if (length < strlen(word)) continue;
+        memcpy(start, word, sizeof word - 1);
+        return;
+    }
+}
+
 Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const Machine *machine, const char *triple,
-                            Arena *scratch, const Failure *first) {
+                            Arena *scratch, const Failure *first, char *rest) {
     if (!is_refusal(first)) return (Refusals){0};
     Survey survey = {.reader = {.module = module,
                                 .machine = machine,
@@ -101,10 +115,18 @@ Refusals list_llvm_refusals(Module *module, const char *text, size_t size, const
     module_symbol(module, "llvm.survey", strlen("llvm.survey"));
     ll_open_reader(&survey.reader, text, size);
     take_step(&survey, index_text);
+    size_t body = 0;
+    uint32_t before_body = 0;
     for (Position line = {lexer->text, 1}; line.at < lexer->end; line.line++) {
+        if (*line.at == '}' && survey.is_in_function && survey.count > before_body)
+            empty_body(rest + body, rest + (line.at - text));
+        bool was_in_function = survey.is_in_function;
         lexer->counted = line;
         take_step(&survey, read_line);
         line.at += strcspn(line.at, "\n") + 1;
+        if (was_in_function) continue;
+        body = (size_t)(line.at - text);
+        before_body = survey.count;
     }
     return survey.refusals;
 }
