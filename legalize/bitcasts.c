@@ -2,13 +2,14 @@
 #include "legalize/legalizer.h"
 
 // Both sides are cut at the same bit, chosen by the side with the wider lanes.
-static Ref bitcast_in_halves(Builder *builder, Type to, Ref source) {
-    Type from = type_of(builder, source), coarse = lane_count(from) < lane_count(to) ? from : to;
-    unsigned cut = low_lane_count(lane_count(coarse)) * lane_bits(coarse), taken = cut / lane_bits(from),
+Ref bitcast_in_halves(Builder *builder, Type to, Ref source) {
+    Type from = type_of(builder, source), coarse = least_lanes(from) < least_lanes(to) ? from : to;
+    unsigned cut = low_lane_count(least_lanes(coarse)) * lane_bits(coarse), taken = cut / lane_bits(from),
              made = cut / lane_bits(to);
-    Ref low = build_cast(builder, OP_BITCAST, vector_of(to, made), build_slice(builder, source, 0, taken));
-    Ref high = build_slice(builder, source, taken, lane_count(from) - taken);
-    return build_concat(builder, low, build_cast(builder, OP_BITCAST, vector_of(to, lane_count(to) - made), high));
+    Ref low = build_cast(builder, OP_BITCAST, with_least_lanes(to, made), build_part(builder, source, 0, taken));
+    Ref high = build_part(builder, source, taken, least_lanes(from) - taken);
+    return build_join(builder, low,
+                      build_cast(builder, OP_BITCAST, with_least_lanes(to, least_lanes(to) - made), high));
 }
 
 static Ref shifts_within_groups(Builder *builder, Type type, unsigned group, unsigned step) {

@@ -99,6 +99,7 @@ Ref access_by_pieces(Builder *builder, const Node *node);
 
 // bitcasts.c
 Ref expand_bitcast(Builder *builder, const Node *node);
+Ref bitcast_in_halves(Builder *builder, Type to, Ref source);
 
 // reductions.c
 Ref expand_reduction(Builder *builder, const Node *node);

@@ -123,15 +123,6 @@ static Ref split_iota(Builder *builder, Type type) {
         build_binary(builder, OP_ADD, high, in_each_lane(builder, rest, count_of(builder, lane_of(type), low))));
 }
 
-static Ref split_bitcast(Builder *builder, Type to, Ref source) {
-    Type from = type_of(builder, source), coarse = scaled_lanes(from) < scaled_lanes(to) ? from : to;
-    unsigned cut = low_lane_count(scaled_lanes(coarse)) * lane_bits(coarse), taken = cut / lane_bits(from),
-             made = cut / lane_bits(to);
-    Ref low = build_cast(builder, OP_BITCAST, scalable_of(to, made), build_part(builder, source, 0, taken));
-    Ref high = build_part(builder, source, taken, scaled_lanes(from) - taken);
-    return build_join(builder, low, build_cast(builder, OP_BITCAST, scalable_of(to, scaled_lanes(to) - made), high));
-}
-
 static Ref split_picking(Builder *builder, const Node *node) {
     Ref vector = node->args[0], low_mask = low_lanes(builder, node->args[1]),
         high_mask = high_lanes(builder, node->args[1]);
@@ -165,7 +156,7 @@ Ref split_scalable(Builder *builder, const Node *node) {
     case OP_IOTA: return split_iota(builder, node->type);
     case OP_EXTRACT: return split_extract(builder, node);
     case OP_PERMUTE: return permute_in_halves(builder, node);
-    case OP_BITCAST: return split_bitcast(builder, node->type, node->args[0]);
+    case OP_BITCAST: return bitcast_in_halves(builder, node->type, node->args[0]);
     case OP_COMPRESS:
     case OP_EXPAND: return split_picking(builder, node);
     default: return expand_node(builder, node);

@@ -15,6 +15,7 @@ struct Architecture {
     uint16_t vector_bits;   // a wider vector goes by address; 0 if none does
     bool splits_structs;    // into a parameter for each eight bytes
     bool copies_structs;    // a larger one is passed as the address of a copy
+    bool flattens_structs;  // one of a float and an integer takes a register of each kind
     bool extends_arguments; // so the callee counts on the bits above an i8 or i16
     bool extends_results;
     bool has_scalable_registers;
@@ -69,7 +70,7 @@ static const Architecture architectures[] =
          .frame_link = -16,
          .probes_stack = true,
          .no_vectors = "-v",
-         .extends_words = true,
+         .flattens_structs = true,
          .va_list = {.size = 8}},
         {{"ve"}, UINT32_MAX, 0, .extends_arguments = true, .extends_results = true, .extends_words = true},
         {{"nyuzi"}, 0, 0, .extends_arguments = true, .extends_results = true},
@@ -294,6 +295,7 @@ static bool is_coerced(const Reader *reader, const Border *border, const Crossin
 static bool passes_coerced_alike(Reader *reader, const Border *border, const Crossing *crossing) {
     const Platform *platform = &reader->platform;
     if (platform->source->struct_bytes != 16 || platform->target->struct_bytes != 16) return false;
+    if (platform->target->flattens_structs && crossing->type.held != LANE_PTR) return false;
     if (is_float(crossing->type.held) || (!platform->source->splits_structs && crossing->type.held != LANE_PTR))
         return false;
     const Crossing *next = crossing + 1;

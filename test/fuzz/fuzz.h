@@ -17,7 +17,6 @@ typedef struct {
     const char *source_name, *link_flags, *local_prefix;
     size_t most_at_once;        // programs in one run, if there is a limit
     const char *miscomputed[6]; // instructions that its emulator gets wrong; ends at NULL
-    unsigned vscale;            // of the emulator, if the target leaves it open
 } Platform;
 
 typedef struct {

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const uint8_t *bytes;
     const Elf64_Rela **relocations; // by offset in the function; the assembler lists those of jumps last
+    bool *is_branch;                // by offset too
 } Body;
 
 static ElfFile read_elf(const void *bytes) {
@@ -37,13 +38,19 @@ static bool is_settled_branch(const ElfFile *file, const Elf64_Rela *relocation)
 
 static Body body_of(const ElfFile *file, const Elf64_Sym *function, Arena *arena) {
     Body body = {file->bytes + file->sections[function->st_shndx].sh_offset + function->st_value,
-                 NEW_ZEROED(arena, const Elf64_Rela *, function->st_size)};
+                 NEW_ZEROED(arena, const Elf64_Rela *, function->st_size),
+                 NEW_ZEROED(arena, bool, function->st_size + 4)};
     for (const Elf64_Shdr *section = file->sections; section < file->sections + file->section_count; section++) {
         if (section->sh_type != SHT_RELA || section->sh_info != function->st_shndx) continue;
         const Elf64_Rela *next = (const Elf64_Rela *)(file->bytes + section->sh_offset);
-        for (const Elf64_Rela *end = next + section->sh_size / sizeof *next; next < end; next++)
-            if (next->r_offset - function->st_value < function->st_size && !is_settled_branch(file, next))
-                body.relocations[next->r_offset - function->st_value] = next;
+        for (const Elf64_Rela *end = next + section->sh_size / sizeof *next; next < end; next++) {
+            uint64_t at = next->r_offset - function->st_value;
+            if (at >= function->st_size) continue;
+            if (is_settled_branch(file, next))
+                memset(body.is_branch + at, true, 4);
+            else
+                body.relocations[at] = next;
+        }
     }
     return body;
 }
@@ -58,7 +65,7 @@ static bool refer_alike(const ElfFile files[2], const Elf64_Rela *ours, const El
            !strcmp(files[0].names + our->st_name, files[1].names + their->st_name);
 }
 
-// The offset of the first difference, or the size.
+// The offset of the first difference, or UINT64_MAX.
 static uint64_t first_difference(const ElfFile files[2], const Elf64_Sym *ours, const Elf64_Sym *theirs) {
     Arena arena = new_arena();
     Body our = body_of(&files[0], ours, &arena), their = body_of(&files[1], theirs, &arena);
@@ -66,8 +73,10 @@ static uint64_t first_difference(const ElfFile files[2], const Elf64_Sym *ours, 
     while (at < ours->st_size && at < theirs->st_size && our.bytes[at] == their.bytes[at] &&
            refer_alike(files, our.relocations[at], their.relocations[at]))
         at++;
+    // That assembler leaves a branch long if it would reach only once it is short.
+    bool is_shorter = ours->st_size < theirs->st_size && their.is_branch[at];
     arena_release(&arena);
-    return at;
+    return is_shorter || (at == ours->st_size && at == theirs->st_size) ? UINT64_MAX : at;
 }
 
 void compare_code(Case *one, const void *our_object, const void *assembled) {
@@ -78,7 +87,7 @@ void compare_code(Case *one, const void *our_object, const void *assembled) {
         const Elf64_Sym *theirs = files[1].symbols;
         while (theirs < files[1].symbols_end && strcmp(files[1].names + theirs->st_name, name) != 0) theirs++;
         uint64_t same = theirs < files[1].symbols_end ? first_difference(files, ours, theirs) : 0;
-        if (same && same == ours->st_size && same == theirs->st_size) continue;
+        if (same == UINT64_MAX) continue;
         fail_case(one, "the code differs from the assembler's at @%s+%#llx", name, (unsigned long long)same);
         return;
     }

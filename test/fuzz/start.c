@@ -36,9 +36,9 @@ static void choose_target(Fuzzer *fuzzer, const char *name) {
                                 refuses_fma,
                                 {.lanes = machine->max_lanes[machine->most_lanes ? LANE_I16 : LANE_I32],
                                  .vscale = vector_register_bits(machine) / GRANULE_BITS}};
-    if (machine->most_vscale)
-        fuzzer->dialect.scale =
-            (Scale){.lanes = fuzzer->platform->vscale * GRANULE_BITS / 32, .vscale = fuzzer->platform->vscale};
+    // The emulator of a machine that scales takes its size from the same variable.
+    unsigned bits = getenv("VLEN") ? (unsigned)strtoul(getenv("VLEN"), NULL, 10) : 2 * GRANULE_BITS;
+    if (machine->most_vscale) fuzzer->dialect.scale = (Scale){.lanes = bits / 32, .vscale = bits / GRANULE_BITS};
 }
 
 void start_fuzzer(Fuzzer *fuzzer, const char *target) {

@@ -15,7 +15,7 @@ static bool has_all_lanes(Setting setting) {
 }
 static bool have_same_length(Setting a, Setting b) { return a.length == b.length && a.count == b.count; }
 
-static bool has_enough_lanes(Setting held, Setting wanted, unsigned needs) {
+static inline bool has_enough_lanes(Setting held, Setting wanted, unsigned needs) {
     if (needs & ANY_LENGTH || have_same_length(held, wanted)) return true;
     if (held.length != LENGTH_CONSTANT && held.length != LENGTH_SCALED) return false;
     if (needs & ONE_LANE) return true;
@@ -24,7 +24,7 @@ static bool has_enough_lanes(Setting held, Setting wanted, unsigned needs) {
     return held.length >= wanted.length && held.count >= wanted.count;
 }
 
-static bool serves(Setting held, Setting wanted, unsigned needs) {
+static inline bool serves(Setting held, Setting wanted, unsigned needs) {
     bool has_width =
         needs & ANY_WIDTH || held.width == wanted.width || (needs & MORE_WIDTH && held.width > wanted.width);
     return held.is_valid && has_width && (needs & ANY_RATIO || held.ratio == wanted.ratio) &&
@@ -44,6 +44,7 @@ static Setting surviving(const Inst *inst, Setting setting) {
 static Setting choose_setting(Setting wanted, unsigned needs, Setting next) {
     next.keeps_tail |= wanted.keeps_tail;
     next.keeps_masked |= wanted.keeps_masked;
+    if (next.bits == wanted.bits) return next;
     if (next.length != LENGTH_UNKNOWN && serves(next, wanted, needs)) return next;
     Setting wider = wanted;
     wider.width = next.width;
@@ -123,7 +124,9 @@ static StateEffect effect_of(const State *state, const Inst *inst, Held held) {
     const Operand *wish = wish_of(inst);
     unsigned needs = wish ? needs_of(wish) : IS_IDLE;
     if (needs & SETS_LENGTH) return (StateEffect){.result = wish->id};
-    Held wanted = needs & IS_IDLE || serves((Setting){.bits = held}, setting_of(wish), needs) ? held : wish->id;
+    Held wanted = needs & IS_IDLE || held == wish->id || serves((Setting){.bits = held}, setting_of(wish), needs)
+                      ? held
+                      : wish->id;
     return (StateEffect){wanted, surviving(inst, (Setting){.bits = wanted}).bits, inst->kind == INST_CALL};
 }
 
