@@ -415,13 +415,15 @@ static bool check_predicate(const Checker *checker, const OpInfo *info, const Re
 
 RARE static bool name_culprit(const Checker *checker, const Ref predicate[3]) {
     TypeFault *fault = checker->fault;
-    if (fault->culprit == CULPRIT_NODE) return false;
-    bool is_operand = fault->culprit < CULPRIT_PREDICATE;
-    const char *name = value_name(checker->function, is_operand ? checker->node->args[fault->culprit]
-                                                                : predicate[fault->culprit - CULPRIT_PREDICATE]);
+    // A node's own type mostly comes from its first operand.
+    unsigned culprit = fault->culprit == CULPRIT_NODE ? 0 : fault->culprit;
+    const char *name =
+        value_name(checker->function,
+                   culprit < CULPRIT_PREDICATE ? checker->node->args[culprit] : predicate[culprit - CULPRIT_PREDICATE]);
     size_t length = strlen(fault->message);
     if (name)
-        snprintf(fault->message + length, sizeof fault->message - length, " (it is %s)", describe_name(name).text);
+        snprintf(fault->message + length, sizeof fault->message - length, " (%s is %s)",
+                 culprit == fault->culprit ? "it" : "its first operand", describe_name(name).text);
     return false;
 }
 

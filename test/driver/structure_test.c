@@ -194,6 +194,9 @@ static void misuse_is_an_error(void **state) {
     begin();
     lw_for(b, lw_constant(b, LW_I8, 1), LW_I8);
     expect_error("0: the count of lw_for must be i32 or i64, not i8");
+    x = begin();
+    lw_binary(b, "fadd", lw_name_value(b, x, "count"), x);
+    expect_error("0: the type of 'fadd' must be a float type, not i32 (its first operand is 'count')");
     begin();
     lw_get(b, 1);
     expect_error("0: 1 is not a variable of this function");
