@@ -108,7 +108,9 @@ static void plan_scalable_area(const MFunction *function, Frame *frame) {
         const RegisterClass *registers = class_at(function->target, class);
         frame->saved_whole[class] =
             set_of(registers->preserved_if_scalable) & (function->has_calls ? ~(RegSet)0 : function->written[class]);
-        frame->scalable_bytes += (uint32_t)__builtin_popcountll(frame->saved_whole[class]) * registers->min_spill_bytes;
+        Type whole = scalable_of(type_in(vector_of(LANE_I8, 1), registers->types) ? LANE_I8 : LANE_I1, 1);
+        frame->scalable_bytes +=
+            (uint32_t)__builtin_popcountll(frame->saved_whole[class]) * register_bytes(function->target, whole);
     }
     frame->realigns |= frame->scalable_bytes != 0;
 }

@@ -89,7 +89,7 @@ static inline void select_by_rule(Selector *selector, Ref ref) {
     selector->root_kind = INST_FORM;
     Ref otherwise =
         node->predicate && machine->has_length ? predicate_part(source_of(selector), node, PREDICATE_ELSE) : 0;
-    bool is_lane_mask = is_mask(node->type) && machine->masks == MASKS_IN_LANES;
+    bool is_lane_mask = is_mask(node->type) && has_mask_in_lanes(machine, node->type);
     bool fits = fits_register(machine, node->type) || gives_records(selector, ref);
     if (!fits || is_lane_mask || !selector->target->select(selector, node)) fail_to_select(selector, node);
     if (otherwise) tie_pass_through(selector, otherwise);

@@ -183,6 +183,7 @@ static inline RegSet set_of(const Reg *list) {
 static inline unsigned register_bytes(const Target *target, Type type) {
     unsigned least = class_at(target, class_for(target, type))->min_spill_bytes;
     if (is_mask(type)) return least;
+    if (scaled_lanes(type)) least = GRANULE_BITS / 8;
     int64_t bits = is_vector(type) ? held_lane_bits(&target->machine, type) * least_lanes(type) : lane_bits(type);
     return (unsigned)max_of((int64_t)ceil_power_of_two((uint64_t)bits / 8), least);
 }

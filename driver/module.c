@@ -32,6 +32,8 @@ static const Target *with_vector_bits(lw_module *module, const Target *target, u
     if (!is_power_of_two(vscale) || vscale > most)
         fail_at(&module->context->failure, 0, 0, "the vector bits of %s must be a power of two from %d to %u",
                 machine->name, GRANULE_BITS, (unsigned)most * GRANULE_BITS);
+    // Fixed vectors that have masks of their own kind also have registers of their own size.
+    if (machine->masks == MASKS_IN_LANES) return target;
     Target *sized = arena_copy(&module->arena, target, sizeof *target);
     sized->machine.most_vscale = 0;
     sized->machine.grouped_bits *= (uint16_t)vscale;

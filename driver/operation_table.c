@@ -100,6 +100,11 @@ static Function *build_probe(Prober *prober, const Probe *probe) {
     block_at(function, 0)->exit = EXIT_RETURN;
     Edge *exit = add_edge(function, 0, NO_BLOCK);
     if (!node.type) return function;
+    // Only so many registers can return a scalable vector.
+    if (probe->scales && prober->target->machine.most_vscale) {
+        build_op(&builder, OP_STORE, LANE_VOID, value, build_param(&builder, 0, LANE_PTR), 0, 0);
+        return function;
+    }
     PUSH(function->arena, exit->args, value);
     PUSH(function->arena, function->results, node.type);
     return function;

@@ -16,6 +16,9 @@ typedef struct {
     Features implies;
 } Feature;
 
+// The bits of one register of vx16i8, vx4i32 or vx2f64, for each unit of vscale.
+enum { GRANULE_BITS = 128 };
+
 typedef struct ShuffleTable ShuffleTable;
 typedef struct PassContext PassContext;
 typedef struct LoopHooks LoopHooks;
@@ -87,6 +90,11 @@ typedef struct Machine {
     TypeSet selected_types[OP_FIRST_TARGET], native_types[OP_FIRST_TARGET];
     bool (*is_native)(Builder *builder, const Node *node); // whether a selection rule takes the node
 } Machine;
+
+// Whether the mask of such a vector is lanes. That of a vxNT never is.
+static inline bool has_mask_in_lanes(const Machine *machine, Type type) {
+    return machine->masks == MASKS_IN_LANES && !scaled_lanes(type);
+}
 
 static inline Type pointer_integer(const Machine *machine) { return integer_lane(machine->pointer_bits); }
 

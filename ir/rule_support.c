@@ -34,6 +34,6 @@ bool has_instruction(Builder *builder, unsigned op, Type result, Type operand, u
 }
 
 bool has_native_compare(Builder *builder, Cond cond, Type operand) {
-    bool in_lanes = builder->machine && builder->machine->masks == MASKS_IN_LANES && is_vector(operand);
+    bool in_lanes = builder->machine && has_mask_in_lanes(builder->machine, operand) && is_vector(operand);
     return has_instruction(builder, OP_SETCC, in_lanes ? as_integer(operand) : mask_of(operand), operand, cond);
 }

@@ -25,6 +25,11 @@ static inline bool is_constant_value(const Builder *builder, Ref ref) { return i
 
 static inline bool is_undef_value(const Builder *builder, Ref ref) { return node_of(builder, ref)->op == OP_UNDEF; }
 
+static inline bool is_on_scaled_lanes(const Builder *builder, const Node *node) {
+    if (node->op == OP_CONST) return scaled_lanes(node->type);
+    return scaled_lanes(node->type | type_of(builder, node->args[0]) | type_of(builder, node->args[1]));
+}
+
 // Whether one register of the target holds the type.
 static inline bool fits_register(const Machine *machine, Type type) {
     if (is_vector(type)) return max_of(least_lanes(type), 1) <= machine->max_lanes[lane_of(type)];

@@ -11,8 +11,7 @@ typedef struct {
     bool stays_open; // those two are only the least, and vxT becomes a vxNT
 } Scale;
 
-// The bits of one register of vx16i8, vx4i32 or vx2f64, for each unit of vscale.
-enum { GRANULE_BITS = 128, MAX_VSCALE = 1024 };
+enum { MAX_VSCALE = 1024 };
 
 unsigned vector_register_bits(const Machine *machine);
 // N, if the integer is plainly N times vscale; else 0.

@@ -61,7 +61,7 @@ static Form form_of(Builder *builder, Type type, Crossing crossing) {
     const Machine *machine = builder->machine;
     unsigned actions = legalizer_of(builder)->actions;
     if (type_in(type, machine->refused)) refuse_values(builder, type);
-    if (is_mask(type) && machine->masks == MASKS_IN_LANES && actions & LEGALIZE_MASKS) return FORM_LANES;
+    if (is_mask(type) && has_mask_in_lanes(machine, type) && actions & LEGALIZE_MASKS) return FORM_LANES;
     if (!(actions & LEGALIZE_TYPES)) return FORM_WHOLE;
     Type passed = passed_type(machine, type, crossing);
     if (passed != type) return is_vector(passed) == is_vector(type) ? FORM_CONVERTED : FORM_APART;

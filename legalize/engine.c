@@ -195,7 +195,7 @@ APART static Ref take_step(Builder *builder, const Node *node, unsigned facts, u
         actions &= LEGALIZE_TYPES;
     }
     if (facts & HAS_REFUSED) refuse_node(builder, node);
-    if (facts & HAS_MASK && machine->masks == MASKS_IN_LANES) {
+    if (facts & HAS_MASK && machine->masks == MASKS_IN_LANES && !is_on_scaled_lanes(builder, node)) {
         if (actions & LEGALIZE_MASKS) return put_masks_in_lanes(builder, node);
         actions &= LEGALIZE_TYPES | LEGALIZE_SETCC;
     }

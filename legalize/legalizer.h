@@ -74,9 +74,6 @@ static inline bool needs_pair(const Machine *machine, Type type) {
 // scalable.c: vxNT on a machine that keeps it. The second gives 0 where the generic rules serve.
 Ref split_scalable(Builder *builder, const Node *node);
 Ref expand_scalable(Builder *builder, const Node *node);
-static inline bool is_on_scaled_lanes(const Builder *builder, const Node *node) {
-    return scaled_lanes(node->type | type_of(builder, node->args[0]) | type_of(builder, node->args[1]));
-}
 
 // boundaries.c
 Ref receive_param(Rewrite *rewrite, Ref old_param, Type type);

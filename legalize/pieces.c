@@ -15,7 +15,7 @@ static bool can_mask(Builder *builder, Lane lane, Ref address) {
 bool is_access_by_pieces(Builder *builder, const Node *node) {
     Type type = governed_type(builder, node);
     bool is_contiguous = node->op == OP_LOAD || node->op == OP_STORE;
-    if (!is_contiguous || builder->machine->masks != MASKS_IN_LANES || node->flags & FLAG_VOLATILE) return false;
+    if (!is_contiguous || !has_mask_in_lanes(builder->machine, type) || node->flags & FLAG_VOLATILE) return false;
     if (predicate_part(builder->function, node, PREDICATE_MASK) || is_mask(type) ||
         lane_count(type) < MIN_LANES_FOR_PIECES)
         return false;

@@ -142,15 +142,68 @@ static Ref split_picking(Builder *builder, const Node *node) {
                    build_select(builder, build_compare(builder, COND_ULT, lanes, boundary), lanes, past_gap));
 }
 
+static Ref split_first(Builder *builder, const Node *node) {
+    Type word = pointer_integer(builder->machine),
+         early = scalable_of(LANE_I1, low_lane_count(scaled_lanes(node->type)));
+    Ref low = build_cast(builder, OP_FIRST, early, node->args[0]),
+        length = build_resize(builder, word, node->args[0], false);
+    Ref rest = build_binary(builder, OP_USUB_SAT, length, build_lane_count(builder, word, early));
+    return build_join(
+        builder, low,
+        build_cast(builder, OP_FIRST, scalable_of(LANE_I1, scaled_lanes(node->type) - scaled_lanes(early)), rest));
+}
+
+static Ref split_reduction(Builder *builder, const Node *node) {
+    if (node->predicate || !is_power_of_two(scaled_lanes(type_of(builder, node->args[0]))))
+        return split_in_step(builder, node);
+    Ref low = low_lanes(builder, node->args[0]), high = high_lanes(builder, node->args[0]);
+    Node half = *node, both = {.op = (uint16_t)node->aux,
+                               .flags = node->flags & ~(FLAG_NSW | FLAG_NUW),
+                               .type = type_of(builder, low),
+                               .args = {low, high}};
+    half.args[0] = build(builder, &both);
+    return build(builder, &half);
+}
+
+// Each half of the result is such a move of two of the operands' four halves.
+static Ref split_lane_move(Builder *builder, const Node *node) {
+    int64_t middle = scaled_lanes(node->type) / 2;
+    const Node *offset = node_of(builder, node->args[2]);
+    bool is_near = node->op != OP_SPLICE ||
+                   (offset->op == OP_CONST && const_signed(offset) >= -middle && const_signed(offset) < middle);
+    if (!is_power_of_two(scaled_lanes(node->type)) || !is_near) return expand_node(builder, node);
+    Ref halves[4] = {0}, results[2];
+    for (unsigned i = 0; i < 4 && node->args[i / 2]; i++)
+        halves[i] = (i % 2 ? high_lanes : low_lanes)(builder, node->args[i / 2]);
+    for (unsigned i = 0; i < 2; i++) {
+        Node half = {.op = node->op, .type = type_of(builder, halves[0]), .args = {0, 0, node->args[2]}};
+        unsigned first = 2 * i, second = first + 1;
+        if (node->op == OP_REVERSE) first = !i, second = 2;
+        if (node->op == OP_SPLICE) first = i + (const_signed(offset) < 0), second = first + 1;
+        if (node->op == OP_ZIP_LOW || node->op == OP_ZIP_HIGH) {
+            first = node->op == OP_ZIP_HIGH, second = first + 2;
+            half.op = i ? OP_ZIP_HIGH : OP_ZIP_LOW;
+        }
+        half.args[0] = halves[first];
+        half.args[1] = halves[second];
+        results[i] = build(builder, &half);
+    }
+    return build_join(builder, results[0], results[1]);
+}
+
 Ref split_scalable(Builder *builder, const Node *node) {
+    if (has_trait(builder->function, node, TRAIT_READS | TRAIT_WRITES) && is_mask(governed_type(builder, node)))
+        return expand_node(builder, node);
+    if (is_lane_move(node->op)) return split_lane_move(builder, node);
     if (has_trait(builder->function, node, TRAIT_LANEWISE | TRAIT_READS | TRAIT_WRITES))
         return split_in_step(builder, node);
     switch (node->op) {
     case OP_SPLAT:
     case OP_FREEZE:
     case OP_OPAQUE:
-    case OP_REDUCE:
     case OP_ACCUMULATE: return split_in_step(builder, node);
+    case OP_REDUCE: return split_reduction(builder, node);
+    case OP_FIRST: return split_first(builder, node);
     case OP_SCALED_CONCAT: return 0;
     case OP_SCALED_SLICE: return build_part(builder, node->args[0], node->aux, scaled_lanes(node->type));
     case OP_IOTA: return split_iota(builder, node->type);

@@ -58,7 +58,7 @@ static bool is_legal(Builder *builder, const Node *node) {
     if (node->op == OP_SHUFFLE) return !is_mask(node->type);
     if (machine->spread_bits && (node->op == OP_SLICE || node->op == OP_CONCAT)) return true;
     if (node->op != OP_ICMP && node->op != OP_FCMP) return machine->is_native(builder, node);
-    return !(is_mask(node->type) && machine->masks == MASKS_IN_LANES);
+    return !(is_mask(node->type) && has_mask_in_lanes(machine, node->type));
 }
 
 // A rule whose result needs a node that the target lacks is dropped, with all that it built.

@@ -136,6 +136,7 @@ Ref ll_access(Reader *reader, Type type, Ref stored, Ref address, uint64_t offse
                  .predicate = reader->predicate};
     node.args[stored != 0] = address_plus(reader, address, offset);
     node.access.align_log2 = (unsigned)min_of(trailing_zeros(alignment | offset), 15);
+    if (stored) ll_store_as_records(reader, &node);
     return build_in_place(&reader->builder, &node);
 }
 

@@ -189,7 +189,9 @@ bool ll_has_operation(Reader *reader, Op op) {
         probe.args[0] = op == OP_THREAD_ADDRESS
                             ? build_op(builder, OP_SYMBOL, probe.type, 0, 0, 0, builder->function->symbol)
                             : build_const(builder, address_lane(reader), 0);
-    return reader->machine->is_native(builder, &probe);
+    Builder asker = *builder;
+    asker.machine = reader->machine;
+    return reader->machine->is_native(&asker, &probe);
 }
 
 void ll_require_operation(Reader *reader, Op op, const char *what) {

@@ -190,6 +190,8 @@ static bool is_access_to_records(const Reader *reader, const Node *access, Type 
     const Ref *parts = node_for(reader, access->predicate)->args;
     const Node *length = node_for(reader, parts[PREDICATE_LENGTH]);
     if (parts[PREDICATE_MASK] || parts[PREDICATE_ELSE]) return false;
+    // Without an active length, the instruction fills its registers.
+    if (!machine->has_length) return !parts[PREDICATE_LENGTH] && scaled_lanes(field) * lane_bits(field) == GRANULE_BITS;
     if (!parts[PREDICATE_LENGTH]) return true;
     if ((length->op != OP_MUL && length->op != OP_SHL) || !(length->flags & FLAG_NUW) || length->predicate)
         return false;

@@ -70,7 +70,7 @@ bool can_mask(Builder *builder, Ref mask, Ref value, Ref otherwise) {
     if (!has_trait(builder->function, node, TRAIT_LANEWISE) || node->op == OP_SELECT || is_mask(node->type))
         return false;
     if (!machine) return true;
-    if (machine->masks == MASKS_IN_LANES || !fits_register(machine, node->type) ||
+    if (has_mask_in_lanes(machine, node->type) || !fits_register(machine, node->type) ||
         !fits_register(machine, type_of(builder, node->args[0])))
         return false;
     Node masked = masked_node(builder, mask, value, otherwise);

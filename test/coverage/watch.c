@@ -3,6 +3,7 @@
 #include "codegen/encode.h"
 #include "codegen/select.h"
 #include "ir/rule_log.h"
+#include "ir/rule_support.h"
 
 #include <stdio.h>
 
@@ -17,11 +18,25 @@ static void count_rule(void *user, const Rule *rule, uint32_t line) {
     for (Item *item = items.items; item < rows; item++) item->uses += !strcmp(item->text, text);
 }
 
+static RuleLog counting_log = {.combine_limit = UINT64_MAX, .budget = UINT64_MAX, .observe = count_rule};
+
 static Selector *with_log(Selector *selector) {
-    static RuleLog log = {.combine_limit = UINT64_MAX, .budget = UINT64_MAX, .observe = count_rule};
-    selector_builder(selector)->log = &log;
+    selector_builder(selector)->log = &counting_log;
     return selector;
 }
+
+// The soundness test makes up no scalable nodes, so the rules for those count here.
+static Ref rewrite(RuleSet *rules, Builder *builder, const Node *node) {
+    RuleLog *log = builder->log;
+    if (is_on_scaled_lanes(builder, node)) builder->log = &counting_log;
+    Ref value = rules ? rules(builder, node) : 0;
+    builder->log = log;
+    return value;
+}
+
+static Ref combine_node(Builder *builder, const Node *node) { return rewrite(real->machine.combine, builder, node); }
+static Ref split_node(Builder *builder, const Node *node) { return rewrite(real->machine.split, builder, node); }
+static Ref expand_node(Builder *builder, const Node *node) { return rewrite(real->machine.expand, builder, node); }
 
 static bool select_node(Selector *selector, const Node *node) { return real->select(with_log(selector), node); }
 static bool select_branch(Selector *selector, Ref root) { return real->select_branch(with_log(selector), root); }
@@ -58,6 +73,9 @@ const Target *watch_target(const Target *target, Inventory inventory) {
     copy.select = select_node;
     copy.select_branch = select_branch;
     copy.select_jump_table = select_table;
+    copy.machine.combine = combine_node;
+    copy.machine.split = split_node;
+    copy.machine.expand = expand_node;
     if (!target->instructions) return &copy;
     frames = *target->frames;
     copy.frames = &frames;

@@ -17,6 +17,7 @@ typedef struct {
     RuleKind kind;
     const char *name, *result, *parameter, *argument;
     bool only_asks; // whether a rule applies, without applying it
+    bool is_scalable;
 } Dispatcher;
 
 static const char *const selector_prologue = "Builder *builder = selector_builder(selector);";
@@ -79,6 +80,7 @@ static bool emit_operation(Emitter *emitter, const Dispatcher *dispatcher, const
     for (uint32_t i = 0; i < emitter->program->rules.count; i++) {
         const RuleDefinition *rule = emitter->program->rules.items[i];
         if (rule->kind != dispatcher->kind || rule->pattern->operation != operation) continue;
+        if (rule->needs.scalable != dispatcher->is_scalable) continue;
         if (dispatcher->only_asks && needs_folding(rule->pattern)) continue;
         if (!found)
             text_format(&emitter->out, "\nRULE_FUNCTION %s %s_on_%s(%s, const Node *self) { %s", dispatcher->result,
@@ -91,7 +93,23 @@ static bool emit_operation(Emitter *emitter, const Dispatcher *dispatcher, const
     return found;
 }
 
+static bool has_scalable_rules(const Program *program) {
+    FOR_EACH (RuleDefinition *const, rule, program->rules)
+        if ((*rule)->needs.scalable) return true;
+    return false;
+}
+
 static void emit_dispatcher(Emitter *emitter, Dispatcher dispatcher) {
+    const char *detour = "";
+    if (!dispatcher.is_scalable && has_scalable_rules(emitter->program)) {
+        Dispatcher scalable = dispatcher;
+        scalable.name = format("%s_scalable", dispatcher.name);
+        scalable.is_scalable = true;
+        emit_dispatcher(emitter, scalable);
+        detour = format(
+            "    %s if (builder->machine->most_vscale && is_on_scaled_lanes(builder, self)) return %s(%s, self);\n",
+            equal(dispatcher.argument, "selector") ? selector_prologue : "", scalable.name, dispatcher.argument);
+    }
     Text cases = new_text();
     for (uint32_t op = 0; op < emitter->program->operations.count; op++) {
         const Operation *operation = emitter->program->operations.items[op];
@@ -100,9 +118,11 @@ static void emit_dispatcher(Emitter *emitter, Dispatcher dispatcher) {
                         operation->name, dispatcher.argument);
     }
     text_format(&emitter->out,
-                "\n%s%s %s(%s, const Node *self) {\n    switch (self->op) {\n%s    default: return 0;\n    }\n}\n",
-                is_rewrite(dispatcher.kind) ? "" : "static ", dispatcher.result, dispatcher.name, dispatcher.parameter,
-                text_finish(&cases));
+                "\n%s%s %s(%s, const Node *self) {\n%s    switch (self->op) {\n%s    default: return 0;\n    }\n}\n",
+                dispatcher.is_scalable        ? "APART static "
+                : is_rewrite(dispatcher.kind) ? ""
+                                              : "static ",
+                dispatcher.result, dispatcher.name, dispatcher.parameter, detour, text_finish(&cases));
 }
 
 static void emit_exit_selector(Emitter *emitter, RuleKind kind) {
@@ -143,10 +163,10 @@ static void emit_target_nodes(Emitter *emitter, const TargetDescription *target)
 static void emit_target(Emitter *emitter, const char *name, const TargetDescription *target) {
     emit_target_nodes(emitter, target);
     emit_intrinsics(emitter->program, &emitter->out, name);
-    emit_dispatcher(emitter,
-                    (Dispatcher){RULE_SELECT, "target_is_native", "bool", "Builder *builder", "builder", true});
-    emit_dispatcher(emitter,
-                    (Dispatcher){RULE_SELECT, "target_select", "bool", "Selector *selector", "selector", false});
+    emit_dispatcher(emitter, (Dispatcher){RULE_SELECT, "target_is_native", "bool", "Builder *builder", "builder",
+                                          .only_asks = true});
+    emit_dispatcher(emitter, (Dispatcher){RULE_SELECT, "target_select", "bool", "Selector *selector", "selector",
+                                          .only_asks = false});
     emit_exit_selector(emitter, RULE_BRANCH);
     emit_exit_selector(emitter, RULE_JUMP_TABLE);
     FOR_EACH (const NamedForm, form, emitter->program->forms)
@@ -229,7 +249,7 @@ const char *emit_source(const Program *program, const char *name, const TargetDe
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
         if (has_rules(program, kind))
             emit_dispatcher(&emitter, (Dispatcher){kind, format("%s_%s", name, rule_kind_names[kind]), "Ref",
-                                                   "Builder *builder", "builder", false});
+                                                   "Builder *builder", "builder", .only_asks = false});
     if (target)
         emit_target(&emitter, name, target);
     else

@@ -37,7 +37,7 @@ const char *emit_shapes(const Program *program, const char *name, const TargetDe
                 emit_header(program, name, target));
     for (uint32_t i = 0; i < program->rules.count; i++) {
         const RuleDefinition *rule = program->rules.items[i];
-        if (!is_rewrite(rule->kind)) continue;
+        if (!is_rewrite(rule->kind) || rule->needs.scalable) continue;
         const char *kind = rule_kind_names[rule->kind];
         text_format(&out, "    {%s, %s, %u, KIND_%s, %s_%s, %s, ", quoted(rule->name), quoted(rule->at.file),
                     rule->at.line, upper_case(kind), name, kind, code_features(&rule->needs.present));
@@ -52,7 +52,7 @@ const char *emit_shapes(const Program *program, const char *name, const TargetDe
 const char *emit_inventory(const Program *program) {
     Text out = new_text();
     FOR_EACH (RuleDefinition *const, rule, program->rules)
-        if (!is_rewrite((*rule)->kind))
+        if (!is_rewrite((*rule)->kind) || (*rule)->needs.scalable)
             text_format(&out, "%s:%u: %s\n", (*rule)->at.file, (*rule)->at.line, (*rule)->name);
     for (uint32_t i = 0; program->table && i < program->table->mnemonics.count; i++)
         FOR_EACH (const TableRow, row, program->table->mnemonics.items[i].rows)

@@ -83,6 +83,7 @@ static void parse_rule(Reader *reader, Cursor *cursor, RuleKind kind) {
 static Needs parse_needs(Cursor *cursor) {
     Needs needs = {0};
     if (accept(cursor, "nothing")) return needs;
+    if (accept(cursor, "scalable")) return (Needs){.scalable = true};
     do {
         Strings *list = accept(cursor, "no") ? &needs.absent : &needs.present;
         APPEND(*list, expect_name(cursor));

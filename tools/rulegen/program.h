@@ -133,6 +133,7 @@ static inline bool is_rewrite(RuleKind kind) { return kind < RULE_SELECT; }
 // The features that a rule is for, and those that it is not for.
 typedef struct {
     Strings present, absent;
+    bool scalable; // the rule is for nodes on vxNT, and so the others are not
 } Needs;
 
 typedef struct {

@@ -67,7 +67,8 @@ void check_reachable(const Program *program, uint32_t index) {
     const RuleDefinition *rule = program->rules.items[index];
     for (uint32_t i = 0; i < index; i++) {
         const RuleDefinition *earlier = program->rules.items[i];
-        if (earlier->kind != rule->kind || earlier->guard.count) continue;
+        if (earlier->kind != rule->kind || earlier->guard.count || earlier->needs.scalable != rule->needs.scalable)
+            continue;
         if (!equal(code_features(&earlier->needs.present), code_features(&rule->needs.present)) ||
             earlier->needs.absent.count)
             continue;

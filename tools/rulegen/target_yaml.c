@@ -285,7 +285,7 @@ static void tabulate_operation(Text *fields, const Program *program, const Opera
     TypeSet selected = 0, native = 0;
     FOR_EACH (RuleDefinition *const, rule, program->rules) {
         if ((*rule)->kind != RULE_SELECT || (*rule)->pattern->operation != operation) continue;
-        if (!holds_with(&(*rule)->needs, features)) continue;
+        if ((*rule)->needs.scalable || !holds_with(&(*rule)->needs, features)) continue;
         selected |= (*rule)->pattern->types;
         if (is_arithmetic && takes_any_operands(*rule) && !(*rule)->needs.absent.count)
             native |= (*rule)->pattern->types;
@@ -294,9 +294,10 @@ static void tabulate_operation(Text *fields, const Program *program, const Opera
     if (native) text_format(fields, ".native_types[%s] = %#xU, ", operation->constant, native);
 }
 
-static const char *machine_fields(const Program *program, const char *name, const Strings *features) {
+static const char *machine_fields(const Program *program, const char *name, const Strings *features,
+                                  const Strings *own) {
     Text fields = new_text();
-    text_format(&fields, ".features = %s, .level_features = %s, ", code_features(features), code_features(features));
+    text_format(&fields, ".features = %s, .level_features = %s, ", code_features(features), code_features(own));
     text_format(&fields, ".ops = {target_nodes, %u}, .is_native = target_is_native, ",
                 program->operations.count - OP_FIRST_TARGET);
     for (RuleKind kind = RULE_COMBINE; is_rewrite(kind); kind++)
@@ -320,11 +321,18 @@ static const char *convert_target(Converter *converter, const yaml_node_t *top, 
     Text *out = &converter->out;
     *out = new_text();
     const yaml_node_t *changes = level ? find_field(converter, level, "machine", true) : NULL;
-    Strings features = level ? expand_list(converter, find_field(converter, level, "features", true)) : (Strings){0};
+    Strings own = level ? expand_list(converter, find_field(converter, level, "features", true)) : (Strings){0};
+    Strings features = {0};
+    FOR_EACH (const char *, feature, own) {
+        Strings implied =
+            expand_list(converter, find_field(converter, find_field(converter, top, "features", true), *feature, true));
+        APPEND(features, *feature);
+        FOR_EACH (const char *, other, implied) APPEND(features, *other);
+    }
     text_string(out, "{.machine = {");
     convert_some_fields(converter, find_field(converter, top, "machine", true), changes, "");
     if (level) convert_some_fields(converter, changes, NULL, "");
-    text_string(out, machine_fields(converter->program, name, &features));
+    text_string(out, machine_fields(converter->program, name, &features, &own));
     if (find_field(converter, top, "features", false)) text_string(out, ".optional = target_features, ");
     if (!level && find_field(converter, top, "level", false)) text_string(out, ".next_level = &next_level.machine, ");
     text_string(out, "}, ");
