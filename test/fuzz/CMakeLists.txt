@@ -14,7 +14,7 @@ target_link_libraries(lanewise-fuzz PRIVATE lanewise_fuzzing lanewise_objects la
 # The tests in ../coverage count on these seeds being run.
 add_test(NAME fuzz COMMAND lanewise-fuzz --count 2000)
 get_property(outside GLOBAL PROPERTY LANEWISE_SIMULATOR_NAMES)
-foreach(target x86-avx2 x86-avx512 nyuzi aarch64 aarch64+dotprod,fullfp16,i8mm arm-mve riscv-v ve ${outside})
+foreach(target x86-avx2 x86-avx512 nyuzi aarch64 aarch64+dotprod,fullfp16,i8mm aarch64-sve arm-mve riscv-v ve ${outside})
   add_test(NAME fuzz:${target} COMMAND lanewise-fuzz --target ${target} --count 600)
   set_tests_properties(fuzz:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

@@ -17,6 +17,8 @@ static const Platform platforms[] = {
     {"x86-avx512", .compiler = "cc -static -s", .launcher = RUN_AVX512, .most_at_once = 50,
      .miscomputed = {"vcvtps2ph", "vcvtudq2ps", "vcvtusi2s", "vcvttpd2uqq", "vcvttsd2usi"}},
     {"aarch64", .compiler = "aarch64-linux-gnu-gcc -static", .launcher = "qemu-aarch64"},
+    {"aarch64-sve", .compiler = "aarch64-linux-gnu-gcc -static",
+     .launcher = "qemu-aarch64 -cpu max,sve-default-vector-length=$((${VLEN:-256} / 8))"},
     {"riscv-v", .compiler = RISCV "/cc", .launcher = RISCV "/run"},
     {"arm-mve", .compiler = BOARD "/cc", .launcher = BOARD "/run"},
     // With these options GCC fuses products and sums where it can.

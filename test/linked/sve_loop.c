@@ -1,5 +1,7 @@
 // RUN: both-halves aarch64 %s -march=armv9-a
 // RUN: both-halves aarch64 %s -march=armv9-a -msve-vector-bits=256
+// RUN: both-halves aarch64-sve %s
+// RUN: both-halves aarch64-sve %s -msve-vector-bits=256
 // clang for an SVE processor vectorizes this with <vscale x 16 x i8>. LangRef: vscale is a positive integer.
 void inc(unsigned char *p, long n);
 #ifdef UNDER_TEST

@@ -10,7 +10,7 @@ target_compile_definitions(check-signatures PRIVATE _XOPEN_SOURCE=700 VLLC="$<TA
 target_link_libraries(check-signatures PRIVATE lanewise_tool)
 add_dependencies(check-signatures vllc)
 
-foreach(target x86-avx2 x86-avx512 aarch64 arm-mve riscv-v)
+foreach(target x86-avx2 x86-avx512 aarch64 aarch64-sve arm-mve riscv-v)
   add_test(NAME signatures:${target} COMMAND check-signatures ${target} --count 150)
   set_tests_properties(signatures:${target} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

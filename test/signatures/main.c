@@ -18,6 +18,8 @@ static const Target targets[] = {
      .omitted_from_variadic = SHAPE_VECTOR_UNION | SHAPE_PADDING},
     {"aarch64", "--target=aarch64-linux-gnu", "aarch64-linux-gnu-gcc", "-static", "qemu-aarch64 program",
      "command -v aarch64-linux-gnu-gcc && command -v qemu-aarch64", .omitted = 0},
+    {"aarch64-sve", "--target=aarch64-linux-gnu -march=armv8.2-a+sve2", "aarch64-linux-gnu-gcc", "-static",
+     "qemu-aarch64 -cpu max program", "command -v aarch64-linux-gnu-gcc && command -v qemu-aarch64", .omitted = 0},
     {"riscv-v", "--target=riscv64-linux-gnu -march=rv64gcv", "riscv64-linux-gnu-gcc", "-static",
      "'" BOARD "/../riscv/run' program", "command -v riscv64-linux-gnu-gcc && command -v qemu-riscv64",
      .omitted = SHAPE_LONG_BIT_FIELD},

@@ -2,6 +2,13 @@
 lanewise_target(aarch64
   ../../doubling_products.rules
   nodes.rules
+  sve/counts.rules
+  sve/masks.rules
+  sve/memory.rules
+  sve/integer.rules
+  sve/float.rules
+  sve/reductions.rules
+  sve/lanes.rules
   idioms.rules
   intrinsics.rules
   dots.rules
@@ -30,4 +37,10 @@ lanewise_target(aarch64
   operands.c
   syntax.c
   frames.c
+  sve/accesses.c
+  sve/encode.c
+  sve/frames.c
+  sve/loops.c
+  sve/operands.c
+  sve/peepholes.c
 )

@@ -10,7 +10,7 @@ enum { SHORT_VECTOR_BITS = 64, MAX_ARGUMENT_ALIGNMENT = 16 };
 Type aapcs64_passed_vector(Type type, bool follows_llvm) {
     (void)follows_llvm;
     unsigned count = lane_count(type);
-    if (!is_integer(type) || count == 1 || lane_bits(type) * ceil_power_of_two(count) >= SHORT_VECTOR_BITS) return type;
+    if (!is_integer(type) || count <= 1 || lane_bits(type) * ceil_power_of_two(count) >= SHORT_VECTOR_BITS) return type;
     return is_power_of_two(count) ? with_integer_lanes(type, SHORT_VECTOR_BITS / count) : lane_of(type);
 }
 
@@ -48,6 +48,9 @@ void classify_aapcs64(CallSignature *signature) {
         } else if (value->flags & FLAG_RECORD) {
             place_record(&places, value);
             i += value->size - 1;
+        } else if (is_scalable(value->type) && !count_free_registers(&places, class_of(&places, value->type))) {
+            value->is_indirect = true;
+            value->place = place_in_order(&places, LANE_I64);
         } else {
             value->place = place_in_order(&places, value->type);
         }

@@ -8,8 +8,14 @@
 enum { GENERAL_CLASS = 1, VECTOR_CLASS = 2 };
 enum { SCRATCH = 16 };
 enum { SUBSET_LOW = 1 };
-// The last is only for frames.
-typedef enum { ADDRESS_SCALED, ADDRESS_UNSCALED, ADDRESS_PAIRED, ADDRESS_BARE, ADDRESS_PRE_INDEXED } AddressForm;
+typedef enum {
+    ADDRESS_SCALED,
+    ADDRESS_UNSCALED,
+    ADDRESS_PAIRED,
+    ADDRESS_BARE,
+    ADDRESS_PRE_INDEXED, // only for frames
+    ADDRESS_VECTORS,     // SVE's, whose offset counts registers
+} AddressForm;
 
 static inline Operand doubleword(Reg reg) { return sized_register(reg, 64); }
 
@@ -20,7 +26,7 @@ Type aapcs64_passed_vector(Type type, bool follows_llvm);
 // syntax.c
 extern const Syntax aarch64_syntax;
 
-typedef enum { SHAPE_NONE, SHAPE_GENERAL, SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_ELEMENT } RegisterShape;
+typedef enum { SHAPE_NONE, SHAPE_GENERAL, SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_ELEMENT, SHAPE_SCALABLE } RegisterShape;
 
 // How an instruction names a register.
 typedef struct {
@@ -70,6 +76,8 @@ static inline bool has_condition_code(Cond cond) { return condition_code(cond); 
 uint64_t repeat_bits(uint64_t value, unsigned bits);
 // Whether and, orr and eor can hold a constant of `bits` bits.
 bool is_logical_immediate(uint64_t value, unsigned bits);
+// Its 13 bits N, immr and imms, for a register of 64 bits.
+unsigned logical_fields(uint64_t value);
 // The 8 bits from which fmov makes the float of `bits` bits that `pattern` repeats, or -1.
 int float_immediate(uint64_t pattern, unsigned bits);
 // If `pattern` repeats `bits` bits that are zero but for one byte, the position of that byte; else -1.

@@ -1,6 +1,6 @@
 // Constants, sums, copies, and addresses that no one instruction reaches.
-#include "codegen/targets/aarch64/aarch64.h"
 #include "codegen/targets/aarch64/generated.h"
+#include "codegen/targets/aarch64/sve/sve.h"
 
 enum { IMMEDIATE_BITS = 12, UNSCALED_BITS = 9, HALFWORD = 0xffff };
 
@@ -83,6 +83,7 @@ void add_access(Listing *listing, bool stores, Reg reg, unsigned bytes, Operand 
 void add_aarch64_copy(Listing *listing, const Inst *inst) {
     Reg reg = inst->operands[0].reg;
     Operand other = inst->operands[1];
+    if (listing->function->target->machine.most_vscale && add_scalable_copy(listing, inst)) return;
     if (inst->kind == INST_ADDRESS) {
         resolve_address(listing, &other);
         add_sum(listing, reg, other.reg, other.number);

@@ -1,7 +1,7 @@
 // The A64 encodings, as in part C of Arm's reference manual.
 #include "codegen/targets/aarch64/aarch64.h"
-#include "codegen/targets/aarch64/encoding.h"
 #include "codegen/targets/aarch64/generated.h"
+#include "codegen/targets/aarch64/sve/encoding.h"
 
 #include <elf.h>
 
@@ -29,8 +29,8 @@ static View view_of_argument(const MFunction *function, const Argument *argument
     if (argument->kind == ARGUMENT_WORD && (argument->number == WORD_WZR || argument->number == WORD_XZR))
         return (View){.shape = SHAPE_GENERAL, .bits = argument->number == WORD_XZR ? 64 : 32};
     if (argument->kind != ARGUMENT_REGISTER) return (View){.shape = SHAPE_NONE};
-    View view = argument->suffix                   ? suffixes[argument->suffix - WORD_B]
-                : argument->width < FORM_OWN_WIDTH ? scalar_view(argument->reg, argument->bits)
+    View view = argument->suffix && argument->width != 'n' ? suffixes[argument->suffix - WORD_B]
+                : argument->width < FORM_OWN_WIDTH         ? scalar_view(argument->reg, argument->bits)
                                                    : view_of(function, argument->operand, (char)argument->width);
     if (argument->subscript) view.element = argument->subscript - 1;
     return view;
@@ -103,16 +103,9 @@ static bool put_arithmetic(Instruction *instruction, int64_t number) {
     return put(instruction, size, 10);
 }
 
-// A run of ones, rotated within a period that repeats.
 static bool put_logical(Instruction *instruction, uint64_t value) {
-    if (!is_logical_immediate(value, instruction->general_bits)) return false;
-    value = repeat_bits(value, instruction->general_bits);
-    unsigned period = 64;
-    while (period > 2 && repeat_bits(value, period / 2) == value) period /= 2;
-    unsigned start = trailing_zeros(value & ~(value << 1 | value >> 63));
-    unsigned ones = (unsigned)__builtin_popcountll(value & low_bits(period));
-    return put(instruction, period == 64, 22) && put(instruction, -start & (period - 1), 16) &&
-           put(instruction, (-2 * period | (ones - 1)) & 63, 10);
+    return is_logical_immediate(value, instruction->general_bits) &&
+           put(instruction, logical_fields(repeat_bits(value, instruction->general_bits)), 10);
 }
 
 static bool put_halfword(Instruction *instruction, uint64_t value) {
@@ -264,8 +257,16 @@ static void write_word(uint8_t *to, uint32_t word) {
     for (unsigned i = 0; i < INSTRUCTION_BYTES; i++) to[i] = (uint8_t)(word >> 8 * i);
 }
 
+static bool add_word(Assembly *assembly, uint32_t word) {
+    write_word((uint8_t *)assembly->bytes.bytes + assembly->bytes.length, word);
+    assembly->bytes.length += INSTRUCTION_BYTES;
+    return true;
+}
+
 static bool encode(Assembly *assembly, const Row *row, const Argument *arguments) {
     const MFunction *function = assembly->listing->function;
+    uint32_t word;
+    if (is_sve_row(row)) return encode_sve(function, row, arguments, &word) && add_word(assembly, word);
     unsigned subject = row->encoding & SUBJECT_MASK, only = row->encoding >> ONLY_SHIFT & UINT8_MAX;
     Instruction instruction = {.code = row->code, .subject = view_of_argument(function, &arguments[subject])};
     if (only && only != instruction.subject.bits) return false;
@@ -290,10 +291,7 @@ static bool encode(Assembly *assembly, const Row *row, const Argument *arguments
         return true;
     }
     if (instruction.place) add_fixup(assembly, 0, instruction.relocation, instruction.place, 0);
-    if (row->kinds[0] == KIND_DESCRIPTOR_CALL) return true;
-    write_word((uint8_t *)assembly->bytes.bytes + assembly->bytes.length, instruction.code);
-    assembly->bytes.length += INSTRUCTION_BYTES;
-    return true;
+    return row->kinds[0] == KIND_DESCRIPTOR_CALL || add_word(assembly, instruction.code);
 }
 
 // Those of b, of tbz and tbnz, and of the others.

@@ -1,6 +1,6 @@
 // AAPCS64 frames. The saved registers lie at the top, in pairs. x9 and x10 hold neither an argument nor a result.
-#include "codegen/targets/aarch64/aarch64.h"
 #include "codegen/targets/aarch64/generated.h"
+#include "codegen/targets/aarch64/sve/sve.h"
 
 enum { WORD_BYTES = 8, PAIR_BYTES = 16, MAX_PAIRS = 12 };
 // A callee counts on a probe within MAX_UNPROBED bytes of the stack pointer.
@@ -35,10 +35,12 @@ static void add_pair(Listing *listing, const Saved *saved, unsigned index, bool 
     Operand address = address_past(REG_SP, index ? offset : stores ? -size : size);
     address.mode = !index && stores ? ADDRESS_PRE_INDEXED : ADDRESS_PAIRED;
     address.steps = !index && !stores;
-    if (pair[1])
+    // What has come back whole was saved here only for the unwinder.
+    bool is_restored = !stores && listing->frame.saved_whole[reg_class(pair[0])];
+    if (pair[1] && !is_restored)
         ADD_FORM(listing, FORM_THREE, number_operand(stores ? OPCODE_STP : OPCODE_LDP), doubleword(pair[0]),
                  doubleword(pair[1]), address);
-    else
+    else if (!is_restored)
         ADD_FORM(listing, FORM_TWO, number_operand(stores ? OPCODE_STR : OPCODE_LDR), doubleword(pair[0]), address);
     if (!index) add_note(listing, UNWIND_FRAME, REG_SP, stores ? size : 0);
     for (unsigned i = 0; i < 2 && pair[i]; i++)
@@ -130,6 +132,7 @@ static void add_prologue(Listing *listing) {
         add_move(listing, REG_X29, REG_SP);
         add_note(listing, UNWIND_FRAME, REG_X29, depth);
     }
+    if (frame->scalable_bytes) add_scalable_area(listing);
     if (frame->realigns)
         lower_and_align_stack(listing, depth);
     else
@@ -149,6 +152,7 @@ static bool add_epilogue(Listing *listing, const Inst *exit) {
         ADD_FORM(listing, FORM_CHECK_GUARD, stack_guard_failure(listing));
     }
     int64_t depth = frame->incoming_offset;
+    if (frame->scalable_bytes) restore_whole_registers(listing);
     if (frame->realigns)
         add_move(listing, REG_SP, REG_X29);
     else
@@ -176,4 +180,5 @@ const Frames aarch64_frames = {
     .add_copy = add_aarch64_copy,
     .reach_address = reach_aarch64_address,
     .expand = expand_aarch64_pseudo,
+    .revise = revise_sve,
 };

@@ -56,7 +56,8 @@ static const char *missing_feature(void) { return getauxval(AT_HWCAP) & HWCAP_AS
 static Features extensions_here(void) {
     unsigned long first = getauxval(AT_HWCAP), halves = HWCAP_FPHP | HWCAP_ASIMDHP;
     return (first & HWCAP_ASIMDDP ? FEATURE_DOTPROD : 0) | ((first & halves) == halves ? FEATURE_FULLFP16 : 0) |
-           (getauxval(AT_HWCAP2) & HWCAP2_I8MM ? FEATURE_I8MM : 0);
+           (getauxval(AT_HWCAP2) & HWCAP2_I8MM ? FEATURE_I8MM : 0) |
+           (getauxval(AT_HWCAP2) & HWCAP2_SVE2 ? FEATURE_SVE | FEATURE_SVE2 : 0);
 }
 #endif
 

@@ -30,6 +30,15 @@ bool is_logical_immediate(uint64_t value, unsigned bits) {
     return changes && is_power_of_two(changes & (changes - 1));
 }
 
+// A run of ones, rotated within a period that repeats.
+unsigned logical_fields(uint64_t value) {
+    unsigned period = 64;
+    while (period > 2 && repeat_bits(value, period / 2) == value) period /= 2;
+    unsigned start = trailing_zeros(value & ~(value << 1 | value >> 63));
+    unsigned ones = (unsigned)__builtin_popcountll(value & low_bits(period));
+    return (period == 64) << 12 | (-start & (period - 1)) << 6 | ((-2 * period | (ones - 1)) & 63);
+}
+
 int float_immediate(uint64_t pattern, unsigned bits) {
     unsigned zeros = bits == 64 ? 48 : 19, fixed = bits - zeros - 7;
     uint64_t exponent = pattern >> (zeros + 6) & low_bits(fixed);

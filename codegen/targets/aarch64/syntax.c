@@ -1,12 +1,12 @@
 // Registers and addresses in GNU syntax.
-#include "codegen/targets/aarch64/aarch64.h"
 #include "codegen/targets/aarch64/generated.h"
+#include "codegen/targets/aarch64/sve/sve.h"
 
 // As v3, then the number of lanes unless it is 0, and their letter unless their width is.
-static void print_vector(Printer *printer, Reg reg, unsigned lanes, unsigned bits) {
+static void print_vector(Printer *printer, char letter, Reg reg, unsigned lanes, unsigned bits) {
     char *start = text_reserve(printer->out, 8), *end = start;
     unsigned number = reg_number(reg);
-    *end++ = 'v';
+    *end++ = letter;
     if (number > 9) *end++ = (char)('0' + number / 10);
     *end++ = (char)('0' + number % 10);
     if (bits) *end++ = '.';
@@ -52,6 +52,8 @@ static void print_address(Printer *printer, const Operand *address) {
     }
     if (!address->number)
         text_char(out, ']');
+    else if (address->mode == ADDRESS_VECTORS)
+        print_number(printer, ", #", address->number, ", mul vl]");
     else if (address->steps)
         print_number(printer, "], #", address->number, "");
     else
@@ -63,7 +65,10 @@ View view_of(const MFunction *function, const Operand *operand, char modifier) {
     Type type = type_of_operand(function, operand);
     uint8_t bits = (uint8_t)lane_bits(type), size = type_bits(type) > 64 ? 128 : 64;
     switch (modifier) {
-    case 'v': return (View){.shape = SHAPE_VECTOR};
+    case 'v': return (View){.shape = is_scalable(type) ? SHAPE_SCALABLE : SHAPE_VECTOR};
+    case 'n': return (View){.shape = SHAPE_SCALABLE};
+    case 'z': return (View){.shape = SHAPE_SCALABLE, .bits = bits, .run_length = operand->run.length};
+    case 'c': return (View){.shape = SHAPE_SCALABLE, .bits = (uint8_t)cell_bits(type)};
     case 'e': return (View){.shape = SHAPE_ELEMENT, .bits = bits};
     case 'b': return (View){.shape = SHAPE_VECTOR, size / 8, 8};
     case 'w': return (View){.shape = SHAPE_VECTOR, 128 / bits, bits};
@@ -87,18 +92,28 @@ static void print_modified(Printer *printer, const Operand *operand, char modifi
         return;
     }
     View view = view_of(printer->function, operand, modifier);
+    char letter = view.shape != SHAPE_SCALABLE ? 'v' : reg_class(operand->reg) == PREDICATE_CLASS ? 'p' : 'z';
     if (view.shape == SHAPE_GENERAL || view.shape == SHAPE_SCALAR) {
         print_register(printer, operand->reg, view.bits);
     } else if (!view.run_length) {
-        print_vector(printer, operand->reg, modifier == 'q' ? 4 : view.lanes, modifier == 'q' ? 8 : view.bits);
+        print_vector(printer, letter, operand->reg, modifier == 'q' ? 4 : view.lanes, modifier == 'q' ? 8 : view.bits);
         if ((modifier == FORM_OWN_WIDTH || modifier == 'q') && view.shape == SHAPE_ELEMENT)
             print_number(printer, "[", view.element, "]");
     } else {
         for (unsigned i = 0; i < view.run_length; i++) {
             text_string(printer->out, i ? ", " : "{");
-            print_vector(printer, (Reg)(operand->reg + i), view.lanes, view.bits);
+            print_vector(printer, letter, (Reg)(operand->reg + i), view.lanes, view.bits);
         }
         text_char(printer->out, '}');
+    }
+}
+
+// A function may have the feature by itself.
+static void print_preamble(Printer *printer) {
+    if (printer->target->machine.features & FEATURE_SVE2) text_string(printer->out, "\t.arch_extension sve2\n");
+    if (printer->function->has_scalable_signature) {
+        print_symbol_directive(printer, "\t.variant_pcs ", printer->function->source->symbol);
+        text_char(printer->out, '\n');
     }
 }
 
@@ -112,6 +127,7 @@ const Syntax aarch64_syntax = {
     .branch_reach = 1 << 18,
     .print_address = print_address,
     .print_modified = print_modified,
+    .print_preamble = print_preamble,
 };
 
 const InlineAssembly aarch64_inline_assembly = {

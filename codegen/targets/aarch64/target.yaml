@@ -1,11 +1,11 @@
 # Armv8-A with NEON and the AAPCS64 of Linux.
-include: [legalize/shuffles/table.h, codegen/targets/aarch64/aarch64.h, codegen/targets/aarch64/encoding.h]
+include: [legalize/shuffles/table.h, codegen/targets/aarch64/sve/sve.h, codegen/targets/aarch64/sve/encoding.h]
 triples: ["aarch64-", "arm64-"]
 syntax: !c "&aarch64_syntax"
 frames: !c "&aarch64_frames"
 encoder: !c "&aarch64_encoder"
 baseline-features: "neon fp-armv8"
-features: {dotprod: [], fullfp16: [], i8mm: []}
+features: {dotprod: [], fullfp16: [], i8mm: [], sve: [fullfp16], sve2: [sve, dotprod, fullfp16]}
 
 machine:
   name: "aarch64"
@@ -29,7 +29,8 @@ machine:
 classes:
   # x16 is never allocated: it reaches labels, and offsets that no immediate holds. Nor is x18, which some systems
   # keep for themselves. Number 31 is the stack pointer.
-  - types: i1 | sint
+  - &general
+    types: i1 | sint
     registers: [x0..x30, sp]
     allocatable: [x8..x15, x17, x7, x6, x5, x4, x3, x2, x1, x0, x19..x29]
     preserved: [x19..x29]
@@ -48,7 +49,7 @@ classes:
     min-spill-bytes: 8
     arguments: [v0..v7]
     results: [v0..v7]
-    views:
+    views: &scalars
       - {bits: 8, names: ["b0..31"]}
       - {bits: 16, names: ["h0..31"]}
       - {bits: 32, names: ["s0..31"]}
@@ -61,6 +62,8 @@ address-modes: # in the order of AddressForm
   - {min-offset: -256, max-offset: 255, slots: true, paired-mode: ADDRESS_PAIRED, min-step: -256, max-step: 255}
   - {min-offset: -64, max-offset: 63, offset-is-scaled: true, min-step: -64, max-step: 63, step-is-scaled: true}
   - {min-step: 1, max-step: 1, step-is-scaled: true}
+  - &no_offset {min-offset: 1, max-offset: 0} # nothing merges with these two
+  - *no_offset
 merges-accesses: true
 
 abi:
@@ -93,3 +96,33 @@ unwinding: !Unwinding
   data-unit: -8
   at-entry: [0x0c, 31, 0] # the frame's address is the stack pointer
   at-entry-size: 3
+
+level:
+  features: [sve, sve2]
+  machine:
+    name: "aarch64-sve"
+    most-vscale: 16
+    loops: !c "&sve_loops"
+  classes:
+    - *general
+    - types: vint | vfloat | vf16 | vbf16 | sfloat | f16 | bf16
+      registers: [v0..v31]
+      allocatable: [v0..v7, v24..v31, v16..v23, v8..v15]
+      preserved: [v8..v15]
+      preserved-bits: 64
+      preserved-if-scalable: [v8..v23]
+      subsets: {SUBSET_LOW: !set [v0..v15]}
+      min-spill-bytes: 8
+      arguments: [v0..v7]
+      results: [v0..v7]
+      views: *scalars
+    - types: vi1
+      registers: [p0..p15]
+      allocatable: [p0..p15]
+      preserved-if-scalable: [p4..p15]
+      subsets: {SUBSET_LOW: !set [p0..p7]} # those that can govern most instructions
+      min-spill-bytes: 2
+      arguments: [p0..p3]
+      results: [p0..p3]
+      views:
+        - {bits: 16, names: ["p0..15"]}
