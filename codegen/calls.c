@@ -246,6 +246,14 @@ static void classify(const Selector *selector, CallSignature *signature) {
                     signature->target->machine.name);
 }
 
+// The results follow the arguments.
+static bool has_scalable_values(const CallSignature *signature) {
+    for (uint32_t i = 0;
+         signature->target->machine.most_vscale && i < signature->argument_count + signature->result_count; i++)
+        if (is_scalable(signature->arguments[i].type)) return true;
+    return false;
+}
+
 void classify_function(Selector *selector) {
     const Function *function = source_of(selector);
     const Refs *params = &block_at(function, 0)->params;
@@ -254,8 +262,7 @@ void classify_function(Selector *selector) {
     for (uint32_t i = 0; i < function->results.count; i++) signature->results[i].type = function->results.items[i];
     signature->is_variadic = symbol_at(function->module, function->symbol)->attributes & ATTRIBUTE_VARIADIC;
     classify(selector, signature);
-    for (uint32_t i = 0; selector->target->machine.most_vscale && i < params->count + function->results.count; i++)
-        selector->code->has_scalable_signature |= is_scalable(signature->arguments[i].type);
+    selector->code->has_scalable_signature = has_scalable_values(signature);
     if (signature->result_address) selector->result_memory = new_vreg(selector, pointer_type(selector));
     for (uint32_t i = 0; i < params->count; i++)
         if (signature->arguments[i].flags & FLAG_SRET) selector->result_address = params->items[i];
@@ -348,6 +355,8 @@ static const char *tail_call_obstacle(const Selector *selector, const CallSignat
     if (!frames || !frames->spare) obstacle = "it has no tail calls";
     if (signature->stack_bytes > selector->signature->stack_bytes)
         obstacle = "the callee takes more arguments on the stack than the caller";
+    if (selector->code->has_scalable_signature && !has_scalable_values(signature))
+        obstacle = "the callee keeps fewer registers than the caller must";
     for (uint32_t i = 0; i < signature->argument_count; i++)
         if (signature->arguments[i].is_indirect ||
             (selected_node(selector, selected_node(selector, arguments[i])->args[0])->op == OP_SLOT &&
