@@ -71,7 +71,9 @@ static bool is_allocatable(const Target *target, Reg reg) {
 
 static Type type_for_class(const Selector *selector, unsigned class, unsigned bits) {
     Lane lane = bits <= 32 ? LANE_I32 : LANE_I64;
-    return class_for(selector->target, lane) == class ? lane : lane == LANE_I32 ? LANE_F32 : LANE_F64;
+    if (class_for(selector->target, lane) == class) return lane;
+    if (class_for(selector->target, LANE_F64) == class) return lane == LANE_I32 ? LANE_F32 : LANE_F64;
+    return selector->target->machine.most_vscale ? scalable_of(LANE_I1, GRANULE_BITS / 8) : vector_of(LANE_I1, bits);
 }
 
 // 0 for one that is never allocated, which holds nothing of ours unless it is the return address.
@@ -110,7 +112,7 @@ static Operand in_register(Statement *statement, const Constraint *constraint, R
     statement->wanted[0][class] += role != ROLE_DEF;
     statement->wanted[1][class] += role != ROLE_USE;
     if (class_for(selector->target, type) == class) return register_operand(selector, own, role);
-    if (type_bits(type) > 64) refuse_constraint(statement, constraint);
+    if (type_bits(type) > 64 || is_scalable(type)) refuse_constraint(statement, constraint);
     VReg other = new_vreg(selector, type_for_class(selector, class, type_bits(type)));
     Operand move[] = {register_operand(selector, constraint->is_output ? own : other, ROLE_DEF),
                       register_operand(selector, constraint->is_output ? other : own, ROLE_USE)};

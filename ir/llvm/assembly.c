@@ -108,6 +108,7 @@ static Manner read_keywords(Reader *reader) {
 }
 
 static void require_register_type(Reader *reader, LlvmType type) {
+    if (is_plain(type) && scaled_lanes(type.held) * lane_bits(type.held) == GRANULE_BITS && !is_mask(type.held)) return;
     bool is_odd = is_vector(type.held) && (is_scalable(type.held) || is_mask(type.held) || type_bits(type.held) < 64 ||
                                            !is_power_of_two(lane_count(type.held)));
     if (!is_plain(type) || is_odd)

@@ -409,6 +409,8 @@ static bool has_own_layouts(const char *name) {
     return false;
 }
 
+static const char scalable_vector[] = "a scalable vector";
+
 const char *ll_border_difference(Reader *reader, const Border *border) {
     const Platform *platform = &reader->platform;
     bool calls_library =
@@ -419,7 +421,7 @@ const char *ll_border_difference(Reader *reader, const Border *border) {
         const Crossing *crossing = &border->crossings[i];
         if (crossing->attributes->is_scalable && platform->source && platform->source->has_scalable_registers &&
             ((platform->is_native && !reader->keeps_scalable) || platform->is_foreign))
-            difference = "a scalable vector";
+            difference = scalable_vector;
         else if (!platform->is_foreign)
             difference = native_difference(reader, border, crossing);
         else
@@ -429,6 +431,10 @@ const char *ll_border_difference(Reader *reader, const Border *border) {
 }
 
 void ll_refuse_border(Reader *reader, const char *at, const char *difference) {
+    if (difference == scalable_vector && reader->machine->most_vscale && reader->platform.is_native)
+        ll_fail_at(&reader->lexer, at,
+                   "passing a scalable vector is not supported in a module that has a narrow vscale_range, needs the "
+                   "size of a scalable type (as an alloca does), or has another refusal; pass a pointer");
     ll_fail_at(&reader->lexer, at,
                "the platform that this module was made for and %s pass %s differently; pass a pointer, make the "
                "function internal, or compile the source for the target",

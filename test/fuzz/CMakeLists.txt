@@ -24,6 +24,8 @@ set_tests_properties(fuzz:x86-avx512-features PROPERTIES SKIP_RETURN_CODE 77)
 # Only on the smallest machine does a fixed vector fill its registers.
 add_test(NAME fuzz:riscv-v:128 COMMAND lanewise-fuzz --target riscv-v --seed 601 --count 300)
 set_tests_properties(fuzz:riscv-v:128 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT VLEN=128)
+add_test(NAME fuzz:aarch64-sve:128 COMMAND lanewise-fuzz --target aarch64-sve --seed 601 --count 300)
+set_tests_properties(fuzz:aarch64-sve:128 PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT VLEN=128)
 # Its programs go through a C++ compiler.
 add_test(NAME fuzz:connex COMMAND lanewise-fuzz --target connex --count 40)
 set_tests_properties(fuzz:connex PROPERTIES SKIP_RETURN_CODE 77)
