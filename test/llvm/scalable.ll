@@ -2,10 +2,13 @@
 ; RUN: vopt %s -o %t.vir; vcheck %s < %t.vir
 ; RUN: for bits in 128 384 4096; do vrun --vector-bits $bits %s check | grep -x 1; done
 ; RUN: vrun --vector-bits 384 %t.vir bytes_in_a_step | grep -x 48
-; RUN: for target in $(vllc --list-targets); do vopt --target $target --passes inline %t.vir -o fixed.vir; \
+; RUN: for target in $(vllc --list-targets | grep -vx 'riscv-v\|aarch64-sve'); do vopt --target $target --passes inline %t.vir -o fixed.vir; \
 ; RUN:   not grep 'vx\|permute' fixed.vir; vrun fixed.vir check | grep -x 1; \
 ; RUN:   vopt --target $target %s -o direct.vir; vrun direct.vir check | grep -x 1; \
 ; RUN:   test $(vrun fixed.vir bytes_in_a_step) = $(vrun direct.vir bytes_in_a_step); done
+; A machine whose registers scale keeps them scalable.
+; RUN: for target in $(vllc --list-targets | grep -x 'riscv-v\|aarch64-sve'); do vopt --target $target --passes inline %t.vir -o open.vir; \
+; RUN:   grep -q vx open.vir; vrun open.vir check | grep -x 1; done
 
 ; CHECK-LABEL: func @bytes_in_a_step
 ; CHECK: vscale i32
