@@ -355,6 +355,11 @@ static const char *tail_call_obstacle(const Selector *selector, const CallSignat
     if (!frames || !frames->spare) obstacle = "it has no tail calls";
     if (signature->stack_bytes > selector->signature->stack_bytes)
         obstacle = "the callee takes more arguments on the stack than the caller";
+    for (uint32_t i = 0; i < signature->result_count && i < selector->signature->result_count; i++) {
+        const Place *theirs = &signature->results[i].place, *ours = &selector->signature->results[i].place;
+        if (theirs->kind != ours->kind || theirs->reg != ours->reg || theirs->words != ours->words)
+            obstacle = "the callee returns its results in other registers";
+    }
     if (selector->code->has_scalable_signature && !has_scalable_values(signature))
         obstacle = "the callee keeps fewer registers than the caller must";
     for (uint32_t i = 0; i < signature->argument_count; i++)

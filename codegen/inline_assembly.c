@@ -112,8 +112,10 @@ static Operand in_register(Statement *statement, const Constraint *constraint, R
     statement->wanted[0][class] += role != ROLE_DEF;
     statement->wanted[1][class] += role != ROLE_USE;
     if (class_for(selector->target, type) == class) return register_operand(selector, own, role);
-    if (type_bits(type) > 64 || is_scalable(type)) refuse_constraint(statement, constraint);
-    VReg other = new_vreg(selector, type_for_class(selector, class, type_bits(type)));
+    Type moved = type_for_class(selector, class, type_bits(type));
+    if (type_bits(type) > 64 || is_scalable(type) || is_mask(type) || is_mask(moved))
+        refuse_constraint(statement, constraint);
+    VReg other = new_vreg(selector, moved);
     Operand move[] = {register_operand(selector, constraint->is_output ? own : other, ROLE_DEF),
                       register_operand(selector, constraint->is_output ? other : own, ROLE_USE)};
     if (constraint->is_output) memcpy(add_inst(selector, INST_MOVE, 2), move, sizeof move);

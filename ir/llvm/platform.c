@@ -362,7 +362,9 @@ static const char *native_difference(Reader *reader, const Border *border, const
     for (uint32_t i = 0; i < ll_part_count(reader, crossing->type); i++) {
         Type part = ll_part(reader, crossing->type, i).type.held;
         if (is_soft && (is_float(part) || is_vector(part))) return "a float or vector under the soft-float ABI";
-        if (!is_soft && is_vector(part) && type_bits(part) > min_of(ours, theirs))
+        // A mask travels in lanes of at least a byte.
+        unsigned bits = is_mask(part) ? 8 * lane_count(part) : type_bits(part);
+        if (!is_soft && is_vector(part) && bits > min_of(ours, theirs))
             return "a vector that only one of them holds in a register";
     }
     return NULL;

@@ -123,7 +123,7 @@ static Indexed find_indexed(const Reducer *reducer, const ExitTest *test) {
     Ref indices[MAX_MOVED_BASES];
     FOR_EACH (const Ref, sum, reducer->sums[reducer->header]) {
         const Node *node = node_of(builder, *sum);
-        if (*sum == test->next || node->op != OP_ADD) continue;
+        if (*sum == test->next || node->op != OP_ADD || !uses[*sum]) continue;
         bool is_second = is_invariant(reducer, node->args[0]);
         const Node *index = node_of(builder, node->args[is_second]);
         if ((index->op == OP_SHL ? index->args[0] : node->args[is_second]) != test->counter) continue;
