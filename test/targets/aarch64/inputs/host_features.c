@@ -6,6 +6,6 @@
 
 int main(void) {
     Features found = aarch64_linking.host_features();
-    printf("dotprod %d, fullfp16 %d, i8mm %d\n", !!(found & FEATURE_DOTPROD), !!(found & FEATURE_FULLFP16),
-           !!(found & FEATURE_I8MM));
+    printf("dotprod %d, fullfp16 %d, i8mm %d, sve2 %d\n", !!(found & FEATURE_DOTPROD), !!(found & FEATURE_FULLFP16),
+           !!(found & FEATURE_I8MM), !!(found & FEATURE_SVE2));
 }
