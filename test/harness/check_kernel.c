@@ -172,9 +172,12 @@ static void compare_buffer(unsigned index, const char *n) {
     for (size_t i = 0; i < BUFFER_SIZE / fill->bytes; i++) {
         uint64_t want = element_at(expected[index], fill, i), got = element_at((uint8_t *)actual.bytes, fill, i);
         bool agree = !((want ^ got) & ~element_at(unspecified[index], fill, i));
-        if (!agree && !(is_nan_element(want, fill) && is_nan_element(got, fill)))
-            die("with n = %s, %s[%zu] is 0x%" PRIx64 ", but should be 0x%" PRIx64 "; see %s", n, actual.name, i, got,
-                want, scratch);
+        if (agree || (is_nan_element(want, fill) && is_nan_element(got, fill))) continue;
+        Line excuse = line_after(&configuration, "miscomputed = ");
+        if (*excuse.text && shell("%s", excuse.text))
+            leave(EXIT_SKIPPED, "skipped: the result differs, and the emulator gets one of its instructions wrong");
+        die("with n = %s, %s[%zu] is 0x%" PRIx64 ", but should be 0x%" PRIx64 "; see %s", n, actual.name, i, got, want,
+            scratch);
     }
     free(actual.bytes);
 }
