@@ -33,7 +33,9 @@ static bool has_row(const Piece *piece, ShuffleFamily family) {
 static bool can_permute_across(const Piece *piece) {
     unsigned bits = lane_bits(type_of(piece->builder, piece->vectors[0]));
     for (const ShuffleRow *row = piece->builder->machine->shuffles->rows; row->family; row++)
-        if (row->family == SHUFFLE_LOOKUP && !row->block_bits && row->lane_bits <= bits) return true;
+        if (row->family == SHUFFLE_LOOKUP && !row->block_bits && row->lane_bits <= bits &&
+            !(row->needs & ~piece->builder->machine->features))
+            return true;
     return false;
 }
 
